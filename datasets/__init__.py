@@ -1,0 +1,1 @@
+"""Renderers and measurements. Run from a checkout; never installed."""
