@@ -1,0 +1,135 @@
+"""Number cards in many makers' styles, and the backs of all cards."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from datasets import art
+from datasets.art import Face
+from datasets.drawing import (
+    Colour,
+    any_colour,
+    filled,
+    fonts,
+    hsv,
+    lettering,
+    paper_colour,
+    rounded,
+    sized,
+    stamp,
+    strong_colour,
+    to_height,
+    turned,
+)
+from datasets.rasterise import HEIGHT, WIDTH
+from vision.alphabet import SHAPES
+
+_CROSS = [(1, 3), (1, 1), (3, 1), (3, -1), (1, -1), (1, -3)]
+
+
+def shape_mask(shape: str, size: float, rng: Random) -> np.ndarray:
+    if shape == "cross":
+        points = np.array(_CROSS + [(-x, -y) for x, y in _CROSS]) / 3.2
+        if rng.random() < 0.3:
+            points = points @ np.array([[1, 1], [-1, 1]]) * 0.707
+    else:
+        count = {"circle": 48, "square": 4, "triangle": 3, "star": 10}[shape]
+        angles = (np.arange(count) + (shape == "square") / 2) * 2 * np.pi / count
+        radii = np.where(np.arange(count) % 2 * (shape == "star"), rng.uniform(0.38, 0.52), 1)
+        points = np.stack([np.sin(angles), -np.cos(angles)], 1) * radii[:, None]
+    mask = np.zeros((200, 200), np.uint8)
+    outline = [(points * 92 + 100).astype(np.int32)]
+    if rng.random() < 0.2:
+        cv2.polylines(mask, outline, True, 255, rng.randint(8, 16))
+    else:
+        cv2.fillPoly(mask, outline, 255)
+    return sized(mask, size, size)
+
+
+def _panel(rng: Random, colour: Colour) -> np.ndarray:
+    card = filled(WIDTH, HEIGHT, paper_colour(rng))
+    inset = rng.choice([0, rng.randint(8, 22), rng.randint(8, 22)])
+    stamp(card, rounded(WIDTH, HEIGHT, rng.randint(1, 16), inset), WIDTH / 2, HEIGHT / 2, colour)
+    return card
+
+
+def _numeral(number: int, font_number: int, rng: Random) -> np.ndarray:
+    mask = lettering(str(number), fonts(slanted=True)[font_number])
+    if set(str(number)) <= set("01689") and set(str(number)) & set("69") or rng.random() < 0.15:
+        height, width = mask.shape
+        mask = cv2.copyMakeBorder(mask, 0, height // 5, 0, 0, cv2.BORDER_CONSTANT, value=0)
+        mask[-height // 10 :, width // 12 : -width // 12] = 255
+    return mask
+
+
+def number_face(number: int, rng: Random) -> Face:
+    colour, white = strong_colour(rng), paper_colour(rng)
+    dark = rng.choice([colour, hsv(0, 0, rng.uniform(0, 0.25))])
+    ground, ink = rng.choice([(white, dark), (colour, white)])
+    card = _panel(rng, ground)
+    centre_ink = ink
+    if rng.random() < 0.45:
+        axes = rng.randint(75, 110), rng.randint(90, 165)
+        solid = rng.random() < 0.6
+        centre, tilt = (WIDTH // 2, HEIGHT // 2), rng.choice([0, rng.uniform(-35, 35)])
+        cv2.ellipse(card, centre, axes, tilt, 0, 360, ink, -1 if solid else rng.randint(3, 9))
+        centre_ink = ground if solid else ink
+    numeral = _numeral(number, rng.randrange(len(fonts(slanted=True))), rng)
+    large = to_height(numeral, rng.uniform(85, 170), rng.uniform(0.8, 1.2))
+    large = sized(large, min(large.shape[1], rng.uniform(150, 195)), len(large))
+    y = HEIGHT / 2 + rng.choice([0, 0, rng.uniform(-35, 10)])
+    if rng.random() < 0.35:
+        padded = cv2.copyMakeBorder(large, 6, 6, 6, 6, cv2.BORDER_CONSTANT, value=0)
+        shift = rng.uniform(0, 6)
+        shadow = cv2.dilate(padded, np.ones((5, 5), np.uint8))
+        stamp(card, shadow, WIDTH / 2 + shift, y + shift, (20, 20, 20))
+    stamp(card, large, WIDTH / 2, y, centre_ink)
+    if rng.random() < 0.4:
+        sign = shape_mask(rng.choice(SHAPES[:-1]), rng.uniform(35, 65), rng)
+        stamp(card, sign, WIDTH / 2, y + len(large) / 2 + 38, rng.choice([ink, colour]))
+    small = to_height(numeral, rng.uniform(26, 50))
+    x = small.shape[1] / 2 + rng.uniform(14, 28)
+    if rng.random() < 0.9:
+        for index in art.corner_indices(x, len(small) / 2 + 24, 0, rng.random() < 0.35):
+            stamp(card, small if index.upright else turned(small), index.x, index.y, ink)
+    return Face(card, "number", number=number)
+
+
+def _pattern(rng: Random) -> np.ndarray:
+    size = rng.randint(3, 26)
+    tile = np.zeros((size, size), np.uint8)
+    for _ in range(rng.randint(1, 4)):
+        x, y, far_x, far_y = (rng.randrange(size) for _ in range(4))
+        cv2.line(tile, (x, y), (far_x, far_y), 255, 1, cv2.LINE_AA)
+        cv2.circle(tile, (x, y), rng.randrange(size), 255, 1, cv2.LINE_AA)
+    return cv2.copyMakeBorder(tile, 0, HEIGHT - 50 - size, 0, WIDTH - 44 - size, cv2.BORDER_REFLECT)
+
+
+def plain_back(rng: Random, held_out: bool = False) -> Face:
+    if rng.random() < 0.4:
+        picture = rng.choice(art.extras("back", held_out))
+        return Face(np.ascontiguousarray(picture[..., rng.sample(range(3), 3)]), "back")
+    card = _panel(rng, strong_colour(rng))
+    stamp(card, _pattern(rng), WIDTH / 2, HEIGHT / 2, rng.choice([paper_colour, any_colour])(rng))
+    if rng.random() < 0.4:
+        for y in (HEIGHT * 3 // 10, HEIGHT * 7 // 10):
+            for radius in range(rng.randint(25, 50), 4, -9):
+                cv2.circle(card, (WIDTH // 2, y), radius, paper_colour(rng), 2)
+    return Face(card, "back")
+
+
+def shape_back(shape: str, rng: Random) -> Face:
+    dark = rng.choice([strong_colour(rng), hsv(0, 0, rng.uniform(0, 0.3))])
+    ground, ink = rng.choice([(paper_colour(rng), dark), (dark, paper_colour(rng))])
+    card = _panel(rng, ground)
+    if rng.random() < 0.5:
+        stamp(card, _pattern(rng) // rng.randint(2, 5), WIDTH / 2, HEIGHT / 2, ink)
+    if rng.random() < 0.4:
+        cv2.rectangle(card, (18, 18), (WIDTH - 18, HEIGHT - 18), ink, rng.randint(2, 8))
+    stamp(card, shape_mask(shape, rng.uniform(110, 205), rng), WIDTH / 2, HEIGHT / 2, ink)
+    if rng.random() < 0.4:
+        small = shape_mask(shape, rng.uniform(28, 46), rng)
+        for index in art.corner_indices(42, 44, 0, rng.random() < 0.5):
+            stamp(card, small if index.upright else turned(small), index.x, index.y, ink)
+    return Face(card, "back", shape=shape)

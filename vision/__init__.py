@@ -1,0 +1,1 @@
+"""Pixels to sightings: sources, locating, reading and steadiness. Internal to Kiebitz."""

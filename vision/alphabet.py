@@ -1,0 +1,32 @@
+"""What the models can tell apart. Training and reading share these orders."""
+
+LOCATOR_CLASSES = ("face", "back", "index", "hand")
+KINDS = ("none", "playing", "joker", "back", "number")
+RANKS = tuple("23456789TJQKA")
+# What is printed in a corner. "T" is a printed 10, "1" the French ace, "*" a joker's mark.
+LETTERS = (*"23456789TAKQJDBVHOUR1*", "none")
+FRENCH_SUITS = ("c", "d", "h", "s")
+GERMAN_SUITS = ("acorns", "bells", "german-hearts", "leaves")
+SUITS = FRENCH_SUITS + GERMAN_SUITS
+SHAPES = ("circle", "square", "triangle", "star", "cross", "none")
+HIGHEST_NUMBER = 120
+
+INDEX_HEADS = {"letter": len(LETTERS), "suit": len(SUITS), "pose": 4}
+CARD_HEADS = {
+    "kind": len(KINDS),
+    "rank": len(RANKS),
+    "suit": len(SUITS),
+    "shape": len(SHAPES),
+    "tens": HIGHEST_NUMBER // 10 + 1,
+    "units": 10,
+    "corners": 8,
+}
+
+_COURT_LETTERS = {"B": "J", "U": "J", "O": "Q", "V": "Q", "D": "Q", "H": "K", "R": "K", "1": "A"}
+
+
+def rank_of(letter: str, suit: str) -> str:
+    """The rank that a printed letter means. D is Dame on French suits and Daus on German ones."""
+    if letter == "D" and suit in GERMAN_SUITS:
+        return "A"
+    return _COURT_LETTERS.get(letter, letter)
