@@ -16,7 +16,7 @@ INDEXED = {
     "ancient_french": "VDR1",
     **dict.fromkeys(["atlasnye_skat", "berlin", "lattmann", "kde-xskat-french"], "BDKA"),
     **dict.fromkeys(
-        "anglo anglo_modern anglo_modern_4_color anglo_poker atlasnye bellot dondorf paris "
+        "anglo anglo_modern anglo_modern_4_color anglo_poker atlasnye dondorf paris "
         "simplistic tigullio kde-gm-paris kde-jolly-royal kde-nicu-ornamental kde-nicu-white "
         "kde-penguins kde-standard".split(),
         "JQKA",
@@ -28,7 +28,7 @@ FOUR_CORNERS_ON_COURTS = ("berlin",)
 # Repeats weight the patterns that real decks follow most.
 COURTS = (
     "berlin berlin berlin berlin lattmann lattmann anglo anglo_modern anglo_modern anglo_poker "
-    "anglo_poker kde-standard kde-standard atlasnye bellot dondorf tigullio tarocco "
+    "anglo_poker kde-standard kde-standard atlasnye paris dondorf tigullio tarocco "
     "slavic_costumes kde-xskat-french ancient_french"
 ).split()
 GERMAN = "kde-xskat-german"
@@ -131,7 +131,7 @@ def pip_sets() -> list[dict[str, np.ndarray]]:
     """Masks of the four French suits, from the decks' twos and from fonts."""
     sets = []
     for family in [*INDEXED, "tarocco", "guyenne-classic", "slavic_costumes"]:
-        if family in ("kde-jolly-royal", "atlasnye_skat", "anglo_modern_4_color"):
+        if family in ("kde-jolly-royal", "kde-nicu-ornamental", "atlasnye_skat", "anglo_modern_4_color"):
             continue
         masks = {}
         for suit in "cdhs":

@@ -61,7 +61,7 @@ def filmed(picture: np.ndarray, rng: Random, card_width: float) -> np.ndarray:
         x, y = (round(rng.uniform(-1, 1) * min(4, card_width / 60)) for _ in range(2))
         cv2.line(streak, (4 - x, 4 - y), (4 + x, 4 + y), 1)
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
-    picture = noisy(picture, rng, 9 * rng.random() ** 2)
+    picture = noisy(picture, rng, 9 * rng.random() ** 2 * picture[::8, ::8].max() / 255)
     if rng.random() < 0.3:
         amount = rng.uniform(0.3, 1.3)
         soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2))

@@ -1,0 +1,1 @@
+"""The scripts that train and export the shipped weights. Run from a checkout; never installed."""

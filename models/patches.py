@@ -1,0 +1,105 @@
+"""Cut training patches for the two readers, as roughly as the locator will place them."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import cv2
+import numpy as np
+
+from datasets.canvas import rectangle, rotation
+from vision import crops
+from vision.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS
+
+# A head that is absent from the truth is not trained by that patch.
+Patch = tuple[np.ndarray, dict[str, Any]]
+
+
+def _offset(rng: Random, spread: float) -> np.ndarray:
+    return np.array([rng.gauss(0, spread), rng.gauss(0, spread)])
+
+
+def _false_index(card: dict[str, Any], rng: Random) -> tuple[np.ndarray, np.ndarray]:
+    """A pip, a piece of a picture, a bare corner, or an index the wrong way up."""
+    a, b, _, d = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
+    up, choice = (a - d) * rng.uniform(0.07, 0.16), rng.random()
+    if choice < 0.3 and card["indices"]:
+        x, y, up_x, up_y, _ = rng.choice(card["indices"])
+        turn = rng.choice([np.pi, np.pi, np.pi / 2, -np.pi / 2]) + rng.gauss(0, 0.2)
+        return np.array([x, y]) + _offset(rng, 2), rotation(turn) @ (up_x, up_y)
+    if choice < 0.5:
+        return a + (b - a) * rng.choice([0.1, 0.9]) + (d - a) * 0.14, up
+    across, down = rng.uniform(-0.6, 1.6), rng.uniform(-0.4, 1.4)
+    if choice < 0.8:
+        across, down = rng.uniform(0.2, 0.8), rng.uniform(0.1, 0.9)
+    return a + (b - a) * across + (d - a) * down, rotation(rng.choice([0, rng.uniform(0, 7)])) @ up
+
+
+def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
+    none = {"letter": LETTERS.index("none")}
+    every = [index for card in label["cards"] for index in card["indices"] if index[4] > 0.4]
+    known = np.array(every).reshape(-1, 5)
+    # Small cards crowd a scene; thinning them keeps the sizes even and the batches varied.
+    keep = min(1, 9 / max(1, len(known)))
+    for card in label["cards"]:
+        for x, y, up_x, up_y, showing in card["indices"]:
+            hidden = 0.15 < showing < 0.62 and rng.random() < 0.5
+            if rng.random() > keep or not (hidden or showing > 0.85):
+                continue
+            centre, up = np.array([x, y]), np.array([up_x, up_y])
+            rough = rng.choice([0.4, 0.4, 1, 1.7]) * (0.4 if hidden else 1)
+            at = centre + _offset(rng, 0.16 * rough).clip(-0.55, 0.55) * np.hypot(*up)
+            turn = np.clip(rng.gauss(0, 0.2 * rough), -0.7, 0.7)
+            tilted = rotation(turn) @ up * np.exp(rng.gauss(0, 0.14 * rough))
+            frame = np.linalg.inv(crops.index_frame(at, tilted))
+            middle, top = crops.project(frame, np.array([centre, centre + up]))
+            reach = crops.INDEX_SIZE[1] / 2 / crops.INDEX_REACH
+            pose = np.r_[middle - np.array(crops.INDEX_SIZE) / 2, top - middle + (0, reach)] / reach
+            truth = {"letter": LETTERS.index(card["letter"]), "pose": pose}
+            if card["suit"]:
+                truth["suit"] = SUITS.index(card["suit"].replace("german-hearts", "h"))
+            yield crops.cut_index(pyramid, at, tilted), none if hidden else truth
+    for card in rng.choices(label["cards"], k=3) if label["cards"] else []:
+        centre, up = _false_index(card, rng)
+        near = np.hypot(*(known[:, :2] - centre).T) < np.hypot(*known[:, 2:4].T) * 0.9
+        if not (near & (known[:, 2:4] @ up > 0.5 * np.hypot(*known[:, 2:4].T) * np.hypot(*up))).any():
+            yield crops.cut_index(pyramid, centre, up), none
+
+
+def _overlap(one: np.ndarray, other: np.ndarray) -> float:
+    one, other = one.astype(np.float32), other.astype(np.float32)
+    shared = cv2.intersectConvexConvex(one, other)[0]
+    return float(shared / (cv2.contourArea(one) + cv2.contourArea(other) - shared))
+
+
+def _card_truth(card: dict[str, Any]) -> dict[str, Any]:
+    truth = {"kind": KINDS.index(card["kind"])}
+    if card["kind"] == "playing":
+        truth |= {"rank": RANKS.index(card["rank"]), "suit": SUITS.index(card["suit"])}
+    elif card["kind"] == "number":
+        truth |= {"tens": card["number"] // 10, "units": card["number"] % 10}
+    elif card["kind"] == "back":
+        truth["shape"] = SHAPES.index(card["shape"])
+    return truth
+
+
+def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
+    cards = [card for card in label["cards"] if card["showing"] > 0.3]
+    for card in cards:
+        keep = (1 if card["kind"] == "number" else 5 / len(cards)) * (card["showing"] + 0.1)
+        if card["showing"] < 0.42 or rng.random() > keep:
+            continue
+        corners = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
+        centre, width = corners.mean(axis=0), np.hypot(*(corners[1] - corners[0]))
+        rough = rng.choice([0.3, 0.3, 1, 1.8])
+        at = (corners - centre) @ rotation(rng.gauss(0, 0.08 * rough))
+        at = at * np.exp(rng.gauss(0, 0.05 * rough)) + centre + _offset(rng, 0.05 * rough * width)
+        at += np.array([_offset(rng, 0.025 * rough * width) for _ in at])
+        true = crops.project(np.linalg.inv(crops.card_frame(at)), corners)
+        shift = ((true - crops.CARD_IN_PATCH) / 16).ravel()
+        yield crops.cut_card(pyramid, at), _card_truth(card) | {"corners": shift}
+    width = label["width"] * rng.uniform(0.35, 1.6)
+    centre = np.array([rng.uniform(40, 470), rng.uniform(40, 470)])
+    at = rectangle(centre, width, width * 1.5, rng.uniform(0, 7))
+    if all(_overlap(at, np.array(card["corners"])) < 0.42 for card in cards):
+        yield crops.cut_card(pyramid, at), {"kind": KINDS.index("none")}

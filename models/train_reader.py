@@ -1,0 +1,102 @@
+"""Train one of the two readers: python -m models.train_reader index (or: card)"""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from models import patches, training
+from vision import crops
+from vision.alphabet import CARD_HEADS, INDEX_HEADS
+
+BATCH = 128
+SHUFFLED = 4000
+GEOMETRY = ("pose", "corners")
+DESIGNS = {
+    "index": (crops.INDEX_SIZE, (32, 64, 112), INDEX_HEADS, patches.index_patches),
+    "card": (crops.CARD_SIZE, (24, 48, 80, 112), CARD_HEADS, patches.card_patches),
+}
+
+
+def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_layer(width, width), _layer(width, width))
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        return features + torch.as_tensor(self.body(features))
+
+
+class Reader(nn.Module):
+    def __init__(self, size: tuple[int, int], widths: tuple[int, ...], outputs: int) -> None:
+        super().__init__()
+        layers: list[nn.Module] = []
+        for inputs, width in zip((3, *widths), widths, strict=False):
+            layers.append(_layer(inputs, width, 5 if inputs == 3 else 3, stride=2))
+            if width >= 32:
+                layers.append(Residual(width))
+        cells = size[0] * size[1] // 4 ** len(widths)
+        self.body = nn.Sequential(
+            *layers,
+            _layer(widths[-1], 48, kernel=1),
+            nn.Flatten(),
+            nn.Linear(48 * cells, 192, bias=False),
+            nn.BatchNorm1d(192),
+            nn.ReLU(),
+        )
+        self.head = nn.Linear(192, outputs)
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        # The brightest spot is taken for white paper, which cancels the lamp's colour.
+        white = functional.avg_pool2d(pixels, 4).amax((2, 3), keepdim=True)
+        pixels = pixels / (white + 8)
+        pixels = pixels - pixels.mean((1, 2, 3), keepdim=True)
+        pixels = pixels / (pixels.abs().mean((1, 2, 3), keepdim=True) + 0.03)
+        return torch.as_tensor(self.head(self.body(pixels)))
+
+
+def _shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
+    pool: list[patches.Patch] = []
+    for picture, label in training.scenes(rng):
+        pool += DESIGNS[name][3](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
+        while len(pool) > SHUFFLED:
+            yield pool.pop(rng.randrange(len(pool)))
+
+
+def main() -> None:
+    parser = training.options(__doc__, minutes=25)
+    parser.add_argument("name", choices=list(DESIGNS))
+    run = parser.parse_args()
+    size, widths, heads, _ = DESIGNS[run.name]
+    model, source = Reader(size, widths, sum(heads.values())), _shuffled(run.name, Random())
+
+    def step() -> training.Losses:
+        pictures, truths = zip(*islice(source, BATCH), strict=True)
+        with training.fast_precision():
+            outputs = model(training.as_batch(list(pictures)))
+        losses = {}
+        for head, output in zip(heads, outputs.float().split(list(heads.values()), 1), strict=True):
+            if rows := [row for row, truth in enumerate(truths) if head in truth]:
+                true = torch.tensor(np.array([truths[row][head] for row in rows]))
+                if head in GEOMETRY:
+                    loss = functional.smooth_l1_loss(output[rows], true.float(), beta=0.03) * 4
+                else:
+                    loss = functional.cross_entropy(output[rows], true)
+                losses[head] = loss * (len(rows) / BATCH) ** 0.5
+        return losses
+
+    training.train(f"{run.name}-reader", model, step, run)
+    training.export(f"{run.name}-reader", model, size, free_axes=[0])
+
+
+if __name__ == "__main__":
+    main()

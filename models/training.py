@@ -1,0 +1,133 @@
+"""One training loop for all three models: a time budget, checkpoints, and export to ONNX."""
+
+import argparse
+import json
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import cv2
+import numpy as np
+import onnx
+import onnxslim
+import torch
+from onnx import helper, numpy_helper
+from torch import nn
+
+from datasets.materials import BUILD
+
+SCENES = BUILD / "scenes"
+RUNS = BUILD / "runs"
+Losses = dict[str, torch.Tensor]
+# bfloat16 doubles the speed where the processor has it, and halves it where not.
+_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--minutes", type=float, default=minutes)
+    parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
+    parser.add_argument("--fresh", action="store_true", help="ignore the last checkpoint")
+    return parser
+
+
+def scenes(rng: Random) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
+    """The training scenes, shuffled, without end."""
+    while True:
+        paths = sorted((SCENES / "train").glob("*.json"))
+        if not paths:
+            raise SystemExit("No scenes to train on. Run: python -m datasets.prepare")
+        rng.shuffle(paths)
+        for path in paths:
+            picture = cv2.imread(str(path.with_suffix(".jpg")))
+            assert picture is not None, path
+            yield picture, json.loads(path.read_text())
+
+
+def recoloured(picture: np.ndarray, rng: Random) -> np.ndarray:
+    """A scene is met many times, and should not look the same twice."""
+    mix = np.eye(3) + np.array([[rng.gauss(0, 0.04) for _ in range(3)] for _ in range(3)])
+    return cv2.transform(picture, np.c_[mix * rng.uniform(0.7, 1.2), [rng.uniform(-15, 20)] * 3])
+
+
+def as_batch(pictures: list[np.ndarray]) -> torch.Tensor:
+    return torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float()
+
+
+def fast_precision() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16)
+
+
+def _as_matrix(weight: torch.Tensor) -> torch.Tensor:
+    return weight.permute(0, 2, 3, 1).flatten(1) if weight.ndim == 4 else weight
+
+
+def train(name: str, model: nn.Module, step: Callable[[], Losses], run: argparse.Namespace) -> None:
+    """Muon moves the hidden layers, because it needs far fewer examples than Adam alone."""
+    cv2.setNumThreads(1)
+    RUNS.mkdir(parents=True, exist_ok=True)
+    checkpoint = RUNS / f"{name}.pt"
+    if checkpoint.exists() and not run.fresh:
+        model.load_state_dict(torch.load(checkpoint))
+    model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    learnt = [weight for weight in model.parameters() if weight.requires_grad]
+    hidden = [weight for weight in learnt if weight.ndim > 1 and min(weight.shape[:2]) >= 16]
+    rest = [weight for weight in learnt if all(weight is not other for other in hidden)]
+    matrices = [_as_matrix(weight.detach()) for weight in hidden]
+    optimisers = [
+        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, weight_decay=0),
+    ]
+    start = reported = time.monotonic()
+    history, steps = defaultdict(list), 0
+    while (progress := (time.monotonic() - start) / (60 * run.minutes)) < 1:
+        steps += 1
+        losses = step()
+        model.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(learnt, 10)
+        for weight, matrix in zip(hidden, matrices, strict=True):
+            matrix.grad = None if weight.grad is None else _as_matrix(weight.grad)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = run.rate * min(steps / 60, 1, (1.005 - progress) / 0.7)
+            optimiser.step()
+        for key, loss in losses.items():
+            history[key].append(loss.item())
+        if time.monotonic() - reported > 60:
+            means = " ".join(f"{key} {np.mean(values):.3f}" for key, values in history.items())
+            print(f"{name} {progress:.0%} step {steps}: {means}", flush=True)
+            history.clear()
+            torch.save(model.state_dict(), checkpoint)
+            reported = time.monotonic()
+    torch.save(model.state_dict(), checkpoint)
+
+
+def _halve_storage(graph: onnx.GraphProto) -> None:
+    """Store large weights as float16; the runtime widens them once, on loading."""
+    for weight in graph.initializer:
+        values = numpy_helper.to_array(weight)
+        if values.dtype == np.float32 and values.size > 1000:
+            name = weight.name
+            weight.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+            graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=1))
+
+
+def export(name: str, model: nn.Module, size: tuple[int, int], free_axes: list[int]) -> None:
+    path: Path = RUNS / f"{name}.onnx"
+    torch.onnx.export(
+        model.eval(),
+        (torch.zeros(1, 3, size[1], size[0]),),
+        path,
+        input_names=["pixels"],
+        output_names=["found"],
+        dynamic_axes={"pixels": {axis: f"axis{axis}" for axis in free_axes}},
+        opset_version=17,
+        dynamo=False,
+    )
+    slim = onnxslim.slim(onnx.load(path))
+    _halve_storage(slim.graph)
+    onnx.save(slim, path)
+    print(f"Wrote {path}. Measure it, then copy it to models/.")
