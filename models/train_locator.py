@@ -18,7 +18,7 @@ from models import training
 from vision.alphabet import LOCATOR_CLASSES
 from vision.crops import doubled, project
 
-TILE, BATCH = 256, 16
+TILE, BATCH = 256, 12
 LEAST_SHOWING = 0.42
 FACE, BACK, INDEX, HAND = range(len(LOCATOR_CLASSES))
 Target = tuple[int, np.ndarray, np.ndarray]
@@ -118,7 +118,7 @@ def main() -> None:
         losses, _ = criterion(found, batch)
         return dict(zip(criterion.loss_names, losses / BATCH, strict=True))
 
-    training.train("locator", model, step, run)
+    training.train("locator", model, step, rng, run)
     head = model.model[-1]
     head.export, head.dynamic, head.format = True, True, "onnx"
     training.export("locator", model, (TILE, TILE), free_axes=[2, 3])

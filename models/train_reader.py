@@ -13,7 +13,7 @@ from models import patches, training
 from vision import crops
 from vision.alphabet import CARD_HEADS, INDEX_HEADS
 
-BATCH = 128
+BATCH = 96
 SHUFFLED = 4000
 GEOMETRY = ("pose", "corners")
 DESIGNS = {
@@ -77,7 +77,8 @@ def main() -> None:
     parser.add_argument("name", choices=list(DESIGNS))
     run = parser.parse_args()
     size, widths, heads, _ = DESIGNS[run.name]
-    model, source = Reader(size, widths, sum(heads.values())), _shuffled(run.name, Random())
+    model, rng = Reader(size, widths, sum(heads.values())), Random()
+    source = _shuffled(run.name, rng)
 
     def step() -> training.Losses:
         pictures, truths = zip(*islice(source, BATCH), strict=True)
@@ -94,7 +95,7 @@ def main() -> None:
                 losses[head] = loss * (len(rows) / BATCH) ** 0.5
         return losses
 
-    training.train(f"{run.name}-reader", model, step, run)
+    training.train(f"{run.name}-reader", model, step, rng, run)
     training.export(f"{run.name}-reader", model, size, free_axes=[0])
 
 

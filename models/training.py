@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import multiprocessing
+import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -27,6 +29,8 @@ _BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
+    cv2.setNumThreads(0)
+    torch.set_num_threads(1)
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--minutes", type=float, default=minutes)
     parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
@@ -65,9 +69,28 @@ def _as_matrix(weight: torch.Tensor) -> torch.Tensor:
     return weight.permute(0, 2, 3, 1).flatten(1) if weight.ndim == 4 else weight
 
 
-def train(name: str, model: nn.Module, step: Callable[[], Losses], run: argparse.Namespace) -> None:
+class _Team:
+    """One process for each core, averaging gradients: faster than threads on nets this small."""
+
+    def __init__(self, length: int) -> None:
+        self.size = min(4, os.cpu_count() or 1)
+        self._shared = torch.zeros(self.size, length).share_memory_()  # type: ignore[no-untyped-call]
+        self._barrier = multiprocessing.Barrier(self.size, timeout=600)
+        self.rank = next((rank for rank in range(1, self.size) if os.fork() == 0), 0)
+
+    def average(self, parts: list[torch.Tensor]) -> None:
+        self._shared[self.rank] = torch.cat([part.flatten() for part in parts])
+        self._barrier.wait()
+        means = self._shared.mean(0).split([part.numel() for part in parts])
+        self._barrier.wait()
+        for part, mean in zip(parts, means, strict=True):
+            part.copy_(mean.view(part.shape))
+
+
+def train(
+    name: str, model: nn.Module, step: Callable[[], Losses], rng: Random, run: argparse.Namespace
+) -> None:
     """Muon moves the hidden layers, because it needs far fewer examples than Adam alone."""
-    cv2.setNumThreads(1)
     RUNS.mkdir(parents=True, exist_ok=True)
     checkpoint = RUNS / f"{name}.pt"
     if checkpoint.exists() and not run.fresh:
@@ -76,33 +99,43 @@ def train(name: str, model: nn.Module, step: Callable[[], Losses], run: argparse
     learnt = [weight for weight in model.parameters() if weight.requires_grad]
     hidden = [weight for weight in learnt if weight.ndim > 1 and min(weight.shape[:2]) >= 16]
     rest = [weight for weight in learnt if all(weight is not other for other in hidden)]
+    gradients = [torch.zeros_like(weight) for weight in learnt]
+    for weight, gradient in zip(learnt, gradients, strict=True):
+        weight.grad = gradient
     matrices = [_as_matrix(weight.detach()) for weight in hidden]
+    for weight, matrix in zip(hidden, matrices, strict=True):
+        assert weight.grad is not None
+        matrix.grad = _as_matrix(weight.grad)
     optimisers = [
         torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(rest, weight_decay=0),
     ]
+    team = _Team(sum(gradient.numel() for gradient in gradients) + 1)
+    rng.seed()
     start = reported = time.monotonic()
-    history, steps = defaultdict(list), 0
-    while (progress := (time.monotonic() - start) / (60 * run.minutes)) < 1:
+    history, steps, progress = defaultdict(list), 0, 0.0
+    while progress < 1:
         steps += 1
         losses = step()
-        model.zero_grad()
+        model.zero_grad(set_to_none=False)
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(learnt, 10)
-        for weight, matrix in zip(hidden, matrices, strict=True):
-            matrix.grad = None if weight.grad is None else _as_matrix(weight.grad)
+        clock = torch.tensor((time.monotonic() - start) / (60 * run.minutes))
+        team.average([*gradients, clock])
+        progress = min(1, clock.item())
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = run.rate * min(steps / 60, 1, (1.005 - progress) / 0.7)
             optimiser.step()
         for key, loss in losses.items():
             history[key].append(loss.item())
-        if time.monotonic() - reported > 60:
+        if team.rank == 0 and (time.monotonic() - reported > 60 or progress == 1):
             means = " ".join(f"{key} {np.mean(values):.3f}" for key, values in history.items())
             print(f"{name} {progress:.0%} step {steps}: {means}", flush=True)
             history.clear()
             torch.save(model.state_dict(), checkpoint)
             reported = time.monotonic()
-    torch.save(model.state_dict(), checkpoint)
+    if team.rank:
+        os._exit(0)
 
 
 def _halve_storage(graph: onnx.GraphProto) -> None:
