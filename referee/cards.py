@@ -1,0 +1,77 @@
+"""Playing cards. A card is its two-letter name, such as "Ah"."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from referee.errors import InputError, shown, unknown
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+UNSEEN = "?"
+SKAT_DECK = tuple(rank + suit for suit in SUITS for rank in RANKS[5:])
+
+_SUIT_WORDS = {
+    "c": "♣ ♧ clubs club kreuz treff eichel eicheln klaveren klaver",
+    "d": "♦ ♢ diamonds diamond karo schellen schelle schell ruiten ruit",
+    "h": "♥ ♡ hearts heart herz rot harten hart",
+    "s": "♠ ♤ spades spade pik grün gruen grun laub blatt gras schippe schoppen schop",
+}
+_RANK_WORDS = {
+    "2": "2 two zwei twee",
+    "3": "3 three drei drie",
+    "4": "4 four vier",
+    "5": "5 five fünf fuenf vijf",
+    "6": "6 six sechs zes",
+    "7": "7 seven sieben zeven",
+    "8": "8 eight acht",
+    "9": "9 nine neun negen",
+    "T": "10 t ten zehn tien",
+    "J": "j b u jack bube bauer unter boer",
+    "Q": "q d o v queen dame ober vrouw",
+    "K": "k h king könig koenig konig heer koning",
+    "A": "a ace ass as daus sau aas",
+}
+_JOINERS = re.compile(r"[\s_\-\u2010-\u2015\ufe0e\ufe0f]+")
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    spellings = {}
+    for rank, rank_words in _RANK_WORDS.items():
+        for suit, suit_words in _SUIT_WORDS.items():
+            for rank_word in rank_words.split():
+                for word in suit_words.split():
+                    for spelling in (word + rank_word, rank_word + word, f"{rank_word}of{word}"):
+                        spellings[spelling] = rank + suit
+            spellings[rank.lower() + suit] = rank + suit
+    return spellings | {f"10{suit}": f"T{suit}" for suit in SUITS}
+
+
+def _lookup(text: str) -> str | None:
+    return _spellings().get(_JOINERS.sub("", text.casefold()))
+
+
+def parse_card(text: str) -> str:
+    """The card that `text` names: Ah, 10h, ♥A, Herz-Ass, schoppen-vrouw, ace of hearts."""
+    if card := _lookup(text):
+        return card
+    if len(text) <= 3:
+        raise InputError(
+            f"unknown card {shown(text)}; write a rank (2-10, J, Q, K, A) and a suit (c, d, h, s), "
+            "such as 'Ah'"
+        )
+    suits, ranks = (" ".join(words.values()).split() for words in (_SUIT_WORDS, _RANK_WORDS))
+    raise unknown("card", text, (f"{suit}-{rank}" for suit in suits for rank in ranks))
+
+
+def parse_cards(words: Sequence[str]) -> tuple[str, ...]:
+    """The cards in a run of words, where one name may take up to three of them."""
+    cards, start = [], 0
+    while start < len(words):
+        spans = (n for n in (1, 2, 3) if _lookup("".join(words[start : start + n])))
+        length = next(spans, 1)
+        name = " ".join(words[start : start + length])
+        cards.append(UNSEEN if name == UNSEEN else parse_card(name))
+        start += length
+    return tuple(cards)

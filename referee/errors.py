@@ -1,0 +1,30 @@
+"""Input that cannot be used. An illegal move is no error: it is a Foul."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input, with a message of one line that names the cause."""
+
+
+class NotationError(InputError):
+    """A line that cannot be parsed."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+        self.line, self.cause = line, cause
+
+
+def shown(text: str) -> str:
+    """Quote users' text for a message: short, on one line, and with no terminal codes."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def unknown(kind: str, word: str, valid: Iterable[str]) -> InputError:
+    by_folded = {choice.casefold(): choice for choice in valid}
+    nearest = get_close_matches(word[:60].casefold(), by_folded, n=1, cutoff=0.5)
+    if nearest:
+        return InputError(f"unknown {kind} {shown(word)}; did you mean {by_folded[nearest[0]]!r}?")
+    choices = f"; choose from {', '.join(by_folded.values())}" if len(by_folded) < 25 else ""
+    return InputError(f"unknown {kind} {shown(word)}{choices}")

@@ -1,0 +1,1 @@
+"""Kraak de code, the deduction game for two."""

@@ -1,0 +1,164 @@
+"""A game of Kraak de code: turns, hands and the stock."""
+
+from collections.abc import Iterator
+
+from referee.errors import InputError
+from referee.events import Call, Dealer, Event, Give, Guess, Redeal, Row
+from referee.game import Foul, Game, Outcome, View, foul
+from referee.kraak_de_code.code import LENGTH, Answer, Code
+from referee.messages import Message, say
+
+_DEALT = 4 * LENGTH
+
+
+class KraakDeCode(Game):
+    name = "kraak-de-code"
+    fewest_players = most_players = 2
+    verbs = ("row", "give", "guess", "exchange", "penalty", "redeal", "dealer")
+    house_rules = {"refill": ("no", "yes")}
+    never_allowed = ("row-length", "no-such-place", "already-open")
+
+    def set_up(self) -> None:
+        if len(self.deck) < _DEALT:
+            raise InputError(f"too few cards: two players need {_DEALT}, not {len(self.deck)}")
+        self.penalties = dict.fromkeys(self.players, 0)
+        self._deal()
+
+    def _deal(self) -> None:
+        self.codes = {name: Code(name, self.deck) for name in self.players}
+        self.in_hand = dict.fromkeys(self.players, LENGTH)
+        self.stock = len(self.deck) - _DEALT
+        self.turn, self.has_given = self.players[0], False
+
+    def opponent(self, player: str) -> str:
+        return self.players[1 - self.players.index(player)]
+
+    def _face_up(self) -> set[int]:
+        return {n for code in self.codes.values() for n in (*code.given, *code.opened.values())}
+
+    def _against_give(self, give: Give) -> Iterator[Foul]:
+        player, owner = give.player, self.opponent(give.player)
+        if self.has_given:
+            yield foul("guess-due", player)
+        if not self.in_hand[player]:
+            yield foul("no-cards", player, "hand")
+        if give.number in self._face_up():
+            yield foul("card-twice", player, "number", number=give.number)
+        if give.below > LENGTH:
+            yield foul("no-such-place", owner, place=give.below)
+        elif (other := self.codes[owner].open_card_against(give.number, give.below)) is not None:
+            yield foul("out-of-order", owner, number=give.number, other=other)
+
+    def _against_guess(self, guess: Guess) -> Iterator[Foul]:
+        owner, number = self.opponent(guess.player), guess.number
+        if self.in_hand[guess.player] and not self.has_given:
+            yield foul("give-due", guess.player)
+        if guess.place is None:
+            return
+        code, place = self.codes[owner], guess.place - 1
+        if not 0 <= place < LENGTH:
+            yield foul("no-such-place", owner, place=guess.place)
+        elif place in code.opened:
+            if code.opened[place] != number:
+                yield foul("already-open", owner, place=guess.place, number=code.opened[place])
+        elif number in self._face_up():
+            yield foul("card-twice", owner, "number", number=number)
+        elif (shape := code.shapes[place]) not in (None, self.deck.get(number)):
+            yield foul("wrong-shape", owner, "back", number=number, shape=shape)
+
+    def objections(self, event: Event) -> Iterator[Foul]:
+        match event:
+            case Row(player, cards) if len(cards) != LENGTH:
+                yield foul("row-length", player, count=LENGTH)
+            case Give(player) | Guess(player) | Call(player, "exchange") if player != self.turn:
+                yield foul("out-of-turn", player, due=self.turn)
+        match event:
+            case Give(player, number) | Guess(player, number) if number not in self.deck:
+                yield foul("not-in-deck", player, number=number)
+        match event:
+            case Give():
+                yield from self._against_give(event)
+            case Guess():
+                yield from self._against_guess(event)
+            case Call(player, "exchange") if self.has_given:
+                yield foul("guess-due", player)
+            case Call(player, "exchange") if not self.in_hand[player]:
+                yield foul("no-cards", player, "hand")
+
+    def _give(self, give: Give, line: int) -> Outcome:
+        player, code = give.player, self.codes[self.opponent(give.player)]
+        if code.open_card_against(give.number, give.below) is None:
+            code.answers.append(Answer(line, give.number, give.below))
+        code.given[give.number] = give.below
+        if self.rules["refill"] == "yes" and self.stock:
+            self.stock -= 1
+        else:
+            self.in_hand[player] = max(0, self.in_hand[player] - 1)
+        self.turn, self.has_given = player, True
+        return [say("code.give", player=player, number=give.number)]
+
+    def _guess(self, guess: Guess, line: int) -> Outcome:
+        player, number = guess.player, guess.number
+        code = self.codes[self.opponent(player)]
+        self.turn, self.has_given = code.owner, False
+        if guess.place is None or guess.place - 1 in code.opened:
+            code.miss(number, line)
+            return [say("code.miss", player=player, number=number)]
+        fouls = list(code.turn_over(guess.place - 1, number, line))
+        return [say("code.hit", player=player, number=number, count=len(code.opened)), *fouls]
+
+    def _make(self, event: Event, line: int) -> Outcome:
+        match event:
+            case Row(player, cards):
+                shapes = [self.deck.get(card) if isinstance(card, int) else card for card in cards]
+                self.codes[player].shapes = shapes
+                return [say("move.row", player=player)]
+            case Give():
+                return self._give(event, line)
+            case Guess():
+                return self._guess(event, line)
+            case Call(player, "exchange"):
+                self.turn, self.has_given = self.opponent(player), False
+                return [say("code.exchange", player=player)]
+            case Call(player, "penalty"):
+                self.penalties[player] += 1
+                return [say("code.penalty", player=player, other=self.opponent(player))]
+            case Redeal():
+                self._deal()
+                return [say("move.redeal")]
+            case Dealer(player):
+                self.turn, self.has_given = player, self.has_given and player == self.turn
+                return [say("code.starts", player=player)]
+        raise TypeError(f"{event} is no event of Kraak de code")
+
+    def apply(self, event: Event, line: int) -> Outcome:
+        outcome, face_up = self._make(event, line), self._face_up()
+        outcome += filter(None, [code.contradiction(face_up) for code in self.codes.values()])
+        self.winners = [name for name, score in self.scores().items() if score >= LENGTH]
+        if self.winners:
+            outcome.append(say("move.wins", players=self.winners, count=1))
+        return outcome
+
+    def scores(self) -> dict[str, int]:
+        others = {name: self.opponent(name) for name in self.players}
+        return {
+            name: len(self.codes[other].opened) + self.penalties[other]
+            for name, other in others.items()
+        }
+
+    def possible(self, player: str) -> list[set[int]]:
+        return self.codes[player].possible(self._face_up())
+
+    def _layout(self, player: str) -> Message:
+        signs = {"circle": "○", "square": "□", "triangle": "△", "star": "☆", "cross": "✚"}
+        cards = self.codes[player].layout()
+        row = " ".join(signs.get(card, "▯") if isinstance(card, str) else str(card) for card in cards)
+        return say("table.code", player=player, row=row)
+
+    def view(self) -> View:
+        standings = {name: say("table.opened", count=n) for name, n in self.scores().items()}
+        table = tuple(map(self._layout, self.players))
+        if self.winners:
+            return View(None, say("waiting.nothing"), standings, table)
+        step = "guess" if self.has_given or not self.in_hand[self.turn] else "give"
+        return View(self.turn, say(f"waiting.{step}", player=self.turn), standings, table)

@@ -1,0 +1,115 @@
+"""A game together with its record. The record is the only state; all else is a replay of it."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from referee import notation, words
+from referee.errors import InputError, NotationError
+from referee.events import Correction, Event, Join
+from referee.game import Foul, Game, View
+from referee.games import find_game
+from referee.messages import say
+from referee.players import find_player
+from referee.timeline import Entry, Ruling, Timeline
+
+FORMAT_VERSION = 1
+LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029]")
+
+
+class Match:
+    """One game of Schnauz, Niet twijfelen or Kraak de code, played line by line."""
+
+    def __init__(
+        self, game: str, players: Sequence[str], rules: Mapping[str, object] | None = None
+    ) -> None:
+        state = find_game(game)(players, rules or {})
+        self.timeline, self._verbs, self._names = Timeline(state), state.verbs, list(state.players)
+        self.game: str = state.name
+        self.rules: Mapping[str, str] = dict(state.rules)
+        changed = [item for item in state.rules.items() if item[1] != state.house_rules[item[0]][0]]
+        self.lines = [
+            f"kiebitz {FORMAT_VERSION}",
+            f"game {state.name}",
+            f"players {' '.join(map(words.quoted, state.players))}",
+            *(f"rule {name}={value}" for name, value in changed),
+        ]
+
+    @property
+    def _state(self) -> Game:
+        return self.timeline.game
+
+    @property
+    def players(self) -> list[str]:
+        return list(self._state.players)
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return self._state.scores()
+
+    @property
+    def winners(self) -> list[str]:
+        return list(self._state.winners)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._state.winners)
+
+    @property
+    def fouls(self) -> list[Foul]:
+        return [found for entry in self.timeline.entries for found in entry.ruling.fouls]
+
+    @property
+    def view(self) -> View:
+        return self._state.view()
+
+    @property
+    def record(self) -> str:
+        return "\n".join(self.lines) + "\n"
+
+    def possible(self, player: str) -> list[set[int]]:
+        """What each card of a player's row or code can be, from public knowledge alone."""
+        return self._state.possible(find_player(player, self._names))
+
+    def objection(self, line: str) -> Foul | None:
+        """Why this event would be refused now, or None. Changes nothing."""
+        parts = words.split(line)
+        event = notation.parse(parts, self._names, self._verbs) if parts.words else None
+        if event is None or isinstance(event, Correction):
+            raise InputError("only an event can be legal or illegal")
+        return self._state.objection(event)
+
+    def play(self, line: str) -> Ruling:
+        """Add one line of notation. One that cannot be parsed raises NotationError and adds nothing."""
+        step, entry = self.take_in(line.strip())
+        self.timeline.catch_up()
+        number = len(self.lines)
+        if not isinstance(step, Correction):
+            return entry.ruling if entry else Ruling(number, True)
+        if not entry:
+            return Ruling(number, True, (say("correction.taken-back"),))
+        done = say(f"correction.{step.word}", line=step.line or entry.line)
+        if entry.dropped:
+            return Ruling(number, True, (done,))
+        return Ruling(number, entry.ruling.accepted, (done, *entry.ruling.said), entry.ruling.fouls)
+
+    def take_in(self, line: str) -> tuple[Event | Correction | None, Entry | None]:
+        """Take a line in without judging it, so that a record of many corrections replays once."""
+        number, step, entry = len(self.lines) + 1, None, None
+        try:
+            if LINE_BREAK.search(line):
+                raise InputError("give one line at a time")
+            parts = words.split(line)
+            if parts.words:
+                step = notation.parse(parts, self._names, self._verbs)
+                if isinstance(step, Correction):
+                    entry = self.timeline.correct(step, number, parts.time, parts.notes)
+                else:
+                    self.timeline.add(entry := Entry(step, number, parts.time, parts.notes))
+            elif parts.notes:
+                raise InputError("a note such as key=value needs an event before it")
+        except InputError as error:
+            raise NotationError(number, str(error)) from None
+        if entry and isinstance(entry.event, Join) and entry.event.player not in self._names:
+            self._names.append(entry.event.player)
+        self.lines.append(line)
+        return step, entry

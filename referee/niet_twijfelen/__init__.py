@@ -1,0 +1,1 @@
+"""Niet twijfelen, the bluffing game with number cards."""

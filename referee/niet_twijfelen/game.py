@@ -1,0 +1,251 @@
+"""A game of Niet twijfelen: piles, doubts and points."""
+
+from collections.abc import Iterator
+
+from referee.errors import InputError
+from referee.events import Call, Claim, Dealer, Event, Redeal, Reveal, Row
+from referee.game import Foul, Game, Outcome, View, foul
+from referee.messages import say
+from referee.niet_twijfelen.evidence import Evidence
+from referee.niet_twijfelen.hand import OPENING, Hand, Play
+from referee.number_deck import numbers_of
+from referee.players import clockwise_after
+
+
+class NietTwijfelen(Game):
+    name = "niet-twijfelen"
+    fewest_players, most_players = 2, 7
+    verbs = ("row", "claim", "pass", "doubt", "reveal", "penalty", "redeal", "dealer")
+    house_rules = {"six-player-cards": ("6", "8"), "claims": ("rising", "free")}
+    never_allowed = ("no-cards", "nothing-to-doubt", "row-length", "no-such-place")
+
+    def set_up(self) -> None:
+        self.penalties = dict.fromkeys(self.players, 0)
+        self.first_opener = self.players[0]
+        self._deal()
+
+    def _deal(self) -> None:
+        size = {6: int(self.rules["six-player-cards"]), 7: 7}.get(len(self.players), 10)
+        if (needed := size * len(self.players)) > len(self.deck):
+            raise InputError(f"too few cards: these players need {needed}, not {len(self.deck)}")
+        self.hands = {name: Hand([None] * size, [None] * size) for name in self.players}
+        self.evidence = Evidence(self.deck, self.hands)
+        self.collected = dict.fromkeys(self.players, 0)
+        self.turn, self.next_opener = self.first_opener, ""
+        self.pile: list[Play] = []
+        self.shape: str | None = None
+        self.passers: set[str] = set()
+        self.doubter = ""
+
+    def _left_of(self, player: str) -> str:
+        return clockwise_after(player, self.players)[0]
+
+    def _can_go_higher(self) -> bool:
+        return any(number > self.pile[-1].named for number in numbers_of(self.deck, self.shape))
+
+    def _hand_of(self, row: Row) -> Hand:
+        numbers = [card if isinstance(card, int) else None for card in row.cards]
+        shapes = [self.deck.get(card) if isinstance(card, int) else card for card in row.cards]
+        return Hand(shapes, numbers)
+
+    def _play_of(self, claim: Claim, line: int) -> Play:
+        hand = self.hands[claim.player]
+        card, shape = claim.card, claim.shape
+        place = claim.place if claim.place and claim.place <= len(hand.shapes) else None
+        if place:
+            card = hand.numbers[place - 1] if card is None else card
+            shape = shape or hand.shapes[place - 1]
+        shape = shape if card is None else self.deck.get(card)
+        shape = shape or (self.shape if self.pile else self.deck.get(claim.number))
+        standing = self.pile[-1].named if self.pile else OPENING
+        return Play(claim.player, line, shape, standing, claim.number, card, place)
+
+    def _against_row(self, row: Row) -> Iterator[Foul]:
+        player, hand = row.player, self._hand_of(row)
+        numbers = [number for number in hand.numbers if number is not None]
+        elsewhere = self.evidence.with_others(player)
+        if hand.size != self.hands[player].size:
+            yield foul("row-length", player, count=self.hands[player].size)
+        elif not set(numbers) <= set(self.deck):
+            yield foul("not-in-deck", player, "closed")
+        elif len(set(numbers) - elsewhere) < len(numbers):
+            yield foul("card-twice", player, "closed")
+        elif not all(hand.possible(self.deck, elsewhere, public=False)):
+            yield foul("row-unsorted", player)
+
+    def _against_number(self, claim: Claim) -> Iterator[Foul]:
+        player, number = claim.player, claim.number
+        if self.pile and self.rules["claims"] == "free":
+            return
+        if number not in self.deck:
+            yield foul("not-in-deck", player, number=number)
+        elif self.pile and self.shape not in (None, self.deck[number]):
+            yield foul("claim-wrong-shape", player, named=number, shape=self.shape)
+        elif self.pile and number <= self.pile[-1].named:
+            yield foul("claim-too-low", player, named=number, standing=self.pile[-1].named)
+
+    def _against_claim(self, claim: Claim) -> Iterator[Foul]:
+        player, hand, play = claim.player, self.hands[claim.player], self._play_of(claim, 0)
+        shape = self.shape if self.pile else self.deck.get(claim.number)
+        if not hand.size:
+            yield foul("no-cards", player)
+        if claim.place is not None:
+            if not play.place or any(other.place == play.place for other in hand.plays):
+                yield foul("no-such-place", player, place=claim.place)
+        yield from self._against_number(claim)
+        if play.card is not None:
+            yield from self.evidence.against_card(play, play.card)
+        yield from self.evidence.against_play(play, shape)
+        if shape and (play.shape != shape or hand.most_of(shape) < 1):
+            yield foul("wrong-shape", player, shape=shape)
+        elif shape:
+            hand.plays.append(play)
+            culprits = self.evidence.culprits(player, shape)
+            hand.plays.pop()
+            # With a row of numbers the referee knows now; otherwise an earlier play may be at fault.
+            if culprits and culprits[-1] is play and (len(culprits) == 1 or None not in hand.numbers):
+                yield self.evidence.skipped([play], "")
+
+    def _against_call(self, call: Call) -> Iterator[Foul]:
+        player = call.player
+        if call.word == "doubt":
+            if not self.pile:
+                yield foul("nothing-to-doubt", player)
+            elif self.pile[-1].player == player:
+                yield foul("doubt-own-card", player)
+        elif not self.pile:
+            yield foul("must-open", player)
+        elif self.shape and self._can_go_higher() and self.hands[player].fewest_of(self.shape) > 0:
+            yield foul("pass-while-able", player, shape=self.shape)
+
+    def objections(self, event: Event) -> Iterator[Foul]:
+        match event:
+            case Row():
+                yield from self._against_row(event)
+            case Reveal() if not self.pile:
+                yield foul("nothing-to-doubt", None)
+            case Reveal(number):
+                if not self.doubter:
+                    yield foul("reveal-without-doubt", None)
+                yield from self.evidence.against_card(self.pile[-1], number)
+            case Claim(player) | Call(player, "pass" | "doubt"):
+                if self.doubter:
+                    yield foul("reveal-due", player)
+                elif player != self.turn:
+                    yield foul("out-of-turn", player, due=self.turn)
+                if isinstance(event, Claim):
+                    yield from self._against_claim(event)
+                else:
+                    yield from self._against_call(event)
+
+    def _lay_row(self, row: Row, line: int) -> Outcome:
+        hand = self._hand_of(row)
+        hand.row_line, hand.is_sorted = line, not any(self._against_row(row))
+        self.hands[row.player] = hand
+        return [say("move.row", player=row.player)]
+
+    def _claim(self, claim: Claim, line: int) -> Outcome:
+        player, hand, play = claim.player, self.hands[claim.player], self._play_of(claim, line)
+        play.excused = any(self._against_claim(claim))
+        if not self.pile:
+            self.shape = self.deck.get(claim.number)
+        hand.plays.append(play)
+        self.pile.append(play)
+        self.turn, self.passers, self.doubter = self._left_of(player), set(), ""
+        outcome: Outcome = [say("twijfelen.claim", player=player, named=claim.number)]
+        if play.excused:
+            # The fault is listed; the card must not also make the row look unsorted.
+            hand.is_sorted &= play.card is None or not any(self.evidence.against_card(play, play.card))
+            return outcome
+        if play.shape and (earlier := hand.denied.pop(play.shape, None)):
+            outcome.append(foul("pass-while-able", player, "hindsight", shape=play.shape, earlier=earlier))
+        return [*outcome, *self.evidence.in_hindsight(play.shape, player)]
+
+    def _clear_pile(self, opener: str) -> Outcome:
+        self.pile, self.shape, self.passers, self.doubter = [], None, set(), ""
+        self.turn, self.next_opener = self.next_opener or opener, ""
+        if all(hand.size for hand in self.hands.values()):
+            return [say("twijfelen.opens", player=self.turn)]
+        scores = self.scores()
+        self.winners = [name for name in self.players if scores[name] == min(scores.values())]
+        return [say("move.wins", players=self.winners, count=len(self.winners))]
+
+    def _pass(self, call: Call, line: int) -> Outcome:
+        if self.pile and self.shape and self._can_go_higher() and not any(self._against_call(call)):
+            self.hands[call.player].denied.setdefault(self.shape, line)
+        self.turn, self.doubter = self._left_of(call.player), ""
+        outcome: Outcome = [say("move.pass", player=call.player)]
+        if self.pile:
+            self.passers.add(call.player)
+        if len(self.passers) == len(self.players):
+            outcome.append(say("twijfelen.boxed"))
+            outcome += self._clear_pile(self._left_of(self.pile[-1].player))
+        return outcome
+
+    def _reveal(self, number: int) -> Outcome:
+        play, doubter = self.pile[-1], self.doubter or self.turn
+        is_bluff = number != play.named
+        collector = play.player if is_bluff else doubter
+        self.collected[collector] += len(self.pile)
+        key = "twijfelen.bluff" if is_bluff else "twijfelen.truth"
+        facts = {"player": play.player, "named": play.named, "number": number}
+        verdict = say(key, **facts, collector=collector, count=len(self.pile))
+        fouls: list[Foul] = []
+        if any(self.evidence.against_card(play, number)):
+            play.card, play.excused = None, True
+        else:
+            play.card, play.shape, play.is_open = number, self.deck[number], True
+            if not play.excused:
+                fouls += self.evidence.against_play(play, self.shape, "hindsight")
+                play.excused = bool(fouls)
+            fouls += self.evidence.in_hindsight(play.shape, play.player)
+        return [verdict, *fouls, *self._clear_pile(doubter if is_bluff else self._left_of(doubter))]
+
+    def apply(self, event: Event, line: int) -> Outcome:
+        match event:
+            case Row():
+                return self._lay_row(event, line)
+            case Claim():
+                return self._claim(event, line)
+            case Reveal(number):
+                return self._reveal(number)
+            case Call(_, "pass"):
+                return self._pass(event, line)
+            case Call(player, "doubt"):
+                self.doubter = player
+                return [say("twijfelen.doubt", player=player)]
+            case Call(player, "penalty"):
+                self.penalties[player] += 1
+                return [say("twijfelen.penalty", player=player)]
+            case Redeal():
+                self._deal()
+                return [say("move.redeal"), say("twijfelen.opens", player=self.turn)]
+            case Dealer(player) if self.pile:
+                self.next_opener = player
+                return [say("twijfelen.opens-next", player=player)]
+            case Dealer(player):
+                self.turn = player
+                return [say("twijfelen.opens", player=player)]
+        raise TypeError(f"{event} is no event of Niet twijfelen")
+
+    def scores(self) -> dict[str, int]:
+        hands, penalties = self.hands, self.penalties
+        return {name: hands[name].size + self.collected[name] + penalties[name] for name in hands}
+
+    def possible(self, player: str) -> list[set[int]]:
+        return self.hands[player].possible(self.deck, self.evidence.with_others(player, True), True)
+
+    def view(self) -> View:
+        standings = {
+            name: say("table.points", count=points, row=self.hands[name].size)
+            for name, points in self.scores().items()
+        }
+        if self.winners:
+            return View(None, say("waiting.nothing"), standings)
+        if not self.pile:
+            return View(self.turn, say("waiting.opening", player=self.turn), standings)
+        named, shape = self.pile[-1].named, self.shape or "unseen"
+        pile = (say("table.pile", count=len(self.pile), shape=shape, named=named),)
+        if self.doubter:
+            return View(None, say("waiting.reveal"), standings, pile)
+        return View(self.turn, say("waiting.claim", player=self.turn), standings, pile)

@@ -1,0 +1,150 @@
+"""Turn the words of one line into an event or a correction."""
+
+from collections.abc import Collection, Sequence
+
+from referee import events
+from referee.cards import UNSEEN, parse_cards
+from referee.errors import InputError, shown, unknown
+from referee.events import Correction, Event
+from referee.number_deck import parse_shape
+from referee.players import clean_name, find_player
+from referee.words import Words, whole_number
+
+FORMS = {
+    "middle": "middle 7h 8s Kd",
+    "swap": "NAME swap 9c for Kd",
+    "show": "NAME show Ah Kh Th",
+    "join": "NAME join after NAME",
+    "row": "NAME row circle square ...",
+    "claim": "NAME claim 35",
+    "reveal": "reveal 35",
+    "give": "NAME give 15 after 2",
+    "guess": "NAME guess 17 miss, or NAME guess 19 hit 3",
+    "dealer": "dealer NAME",
+    "redeal": "redeal",
+    "undo": "undo",
+    "allow": "allow",
+    "fix": "fix LINE NEW-EVENT",
+    "insert": "insert LINE NEW-EVENT",
+    "drop": "drop LINE",
+}
+CORRECTIONS = ("undo", "allow", "fix", "insert", "drop")
+_WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer")
+
+
+def _misshapen(verb: str) -> InputError:
+    return InputError(f"write {verb!r} like this: {FORMS.get(verb, f'NAME {verb}')}")
+
+
+def _three_cards(verb: str, words: Sequence[str]) -> tuple[str, ...]:
+    cards = parse_cards(words)
+    if len(cards) != 3:
+        raise InputError(f"{verb!r} needs three cards, not {len(cards)}")
+    return cards
+
+
+def _keyword(word: str, *valid: str) -> str:
+    if word.casefold() not in valid:
+        raise unknown("word", word, valid)
+    return word.casefold()
+
+
+def _row_card(word: str) -> int | str | None:
+    if word.casefold() in (UNSEEN, "back"):
+        return None
+    return whole_number(word) if word[:1].isdigit() else parse_shape(word)
+
+
+def _swap(player: str, words: list[str]) -> events.Swap:
+    folded = [word.casefold() for word in words]
+    joints = [at for at, word in enumerate(folded) if word in ("for", "für", "gegen", "voor")]
+    if len(joints) != 1 or joints[0] in (0, len(words) - 1):
+        raise _misshapen("swap")
+    return events.Swap(player, parse_cards(words[: joints[0]]), parse_cards(words[joints[0] + 1 :]))
+
+
+def _claim(player: str, number: str, notes: dict[str, str]) -> events.Claim:
+    card, shape, place = (notes.get(key, UNSEEN) for key in ("card", "shape", "place"))
+    return events.Claim(
+        player,
+        whole_number(number),
+        None if card == UNSEEN else whole_number(card),
+        None if shape == UNSEEN else parse_shape(shape),
+        None if place == UNSEEN else whole_number(place),
+    )
+
+
+def _move(player: str, verb: str, rest: list[str], notes: dict[str, str]) -> Event:
+    match verb, rest:
+        case "swap", _:
+            return _swap(player, rest)
+        case "show", _:
+            return events.Show(player, _three_cards(verb, rest))
+        case "row", [_, *_]:
+            return events.Row(player, tuple(map(_row_card, rest)))
+        case "claim", [number]:
+            return _claim(player, number, notes)
+        case "give", [number, word, below] if _keyword(word, "after"):
+            return events.Give(player, whole_number(number), whole_number(below))
+        case "guess", [number, word] if _keyword(word, "miss", "hit") == "miss":
+            return events.Guess(player, whole_number(number), None)
+        case "guess", [number, word, place] if _keyword(word, "miss", "hit") == "hit":
+            return events.Guess(player, whole_number(number), whole_number(place))
+        case _, [] if verb not in FORMS:
+            return events.Call(player, verb)
+    raise _misshapen(verb)
+
+
+def _table_event(verb: str, rest: list[str], players: Collection[str]) -> Event:
+    match verb, rest:
+        case "middle", _:
+            return events.Middle(_three_cards(verb, rest))
+        case "reveal", [number]:
+            return events.Reveal(whole_number(number))
+        case "dealer", [name]:
+            return events.Dealer(find_player(name, players))
+        case "redeal", []:
+            return events.Redeal()
+    raise _misshapen(verb)
+
+
+def _event(
+    words: list[str], notes: dict[str, str], players: Collection[str], verbs: Collection[str]
+) -> Event:
+    first, second = words[0].casefold(), "".join(words[1:2]).casefold()
+    moves = [verb for verb in verbs if verb not in _WITHOUT_PLAYER]
+    openers = [verb for verb in verbs if verb in _WITHOUT_PLAYER]
+    is_player = any(first == name.casefold() for name in players)
+    if first in openers and not (is_player and second in moves):
+        return _table_event(first, words[1:], players)
+    if second == "join" and second in moves:
+        if len(words) != 4 or not _keyword(words[2], "after"):
+            raise _misshapen("join")
+        name = find_player(words[0], players) if is_player else clean_name(words[0])
+        return events.Join(name, find_player(words[3], players))
+    if not is_player and second not in moves:
+        if first in moves:
+            raise InputError(f"say who: {FORMS.get(first, f'NAME {first}')}")
+        raise unknown("word", words[0], [*players, *openers, *CORRECTIONS])
+    player = find_player(words[0], players)
+    if not second:
+        raise InputError(f"{shown(player)} needs a move: {', '.join(moves)}")
+    if second not in moves:
+        raise unknown("move", words[1], moves)
+    return _move(player, second, words[2:], notes)
+
+
+def parse(line: Words, players: Collection[str], verbs: Collection[str]) -> Event | Correction:
+    """`verbs` are the words that this game knows."""
+    first, rest = line.words[0].casefold(), line.words[1:]
+    if first not in CORRECTIONS or (rest and rest[0].casefold() in verbs):
+        return _event(line.words, line.notes, players, verbs)
+    match first, rest:
+        case "undo" | "allow", []:
+            return Correction(first)
+        case "drop", [number]:
+            return Correction(first, whole_number(number, "a line number"))
+        case "fix" | "insert", [number, _, *_]:
+            target = whole_number(number, "a line number")
+            return Correction(first, target, _event(rest[1:], line.notes, players, verbs))
+    raise _misshapen(first)

@@ -1,0 +1,43 @@
+"""The number deck: each number has a shape, which shows on its back."""
+
+from collections.abc import Mapping
+
+from referee.errors import unknown
+
+SHAPES = ("circle", "square", "triangle", "star", "cross")
+NumberDeck = Mapping[int, str]
+
+_SHAPE_WORDS = {
+    word: shape
+    for shape, words in zip(
+        SHAPES,
+        (
+            "circle kreis cirkel rondje",
+            "square quadrat viereck vierkant",
+            "triangle dreieck driehoek",
+            "star stern ster",
+            "cross kreuz kruis",
+        ),
+        strict=True,
+    )
+    for word in words.split()
+}
+
+
+def _prime_factors(number: int) -> int:
+    smallest = next(factor for factor in range(2, number + 1) if number % factor == 0)
+    return 1 if smallest == number else 1 + _prime_factors(number // smallest)
+
+
+DEFAULT_DECK: NumberDeck = {number: SHAPES[_prime_factors(number) - 1] for number in range(2, 61)}
+
+
+def parse_shape(word: str) -> str:
+    if shape := _SHAPE_WORDS.get(word.casefold()):
+        return shape
+    raise unknown("shape", word, _SHAPE_WORDS)
+
+
+def numbers_of(deck: NumberDeck, shape: str | None) -> set[int]:
+    """The numbers that a back of this shape may hide; all of them for a shape not seen."""
+    return {number for number, its_shape in deck.items() if shape in (None, its_shape)}

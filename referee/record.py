@@ -1,0 +1,125 @@
+"""Read a whole game record."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from referee import text_file, words
+from referee.errors import InputError, NotationError, shown, unknown
+from referee.games import find_game
+from referee.match import FORMAT_VERSION, LINE_BREAK, Match
+from referee.players import clean_names
+
+_HEADINGS = ("kiebitz", "game", "players", "rule")
+
+
+@dataclass
+class _Header:
+    game: str = ""
+    players: Sequence[str] = ()
+    rules: list[tuple[int, str, str]] = field(default_factory=list)
+    players_line: int = 0
+    length: int = 0
+
+    def take(self, line: words.Words, number: int) -> bool:
+        """False once the events begin."""
+        first, rest = line.words[0].casefold(), line.words[1:]
+        if first == "kiebitz" and not self.players:
+            _check_version(rest)
+        elif first == "game" and not self.game:
+            self.game = find_game(" ".join(rest)).name
+        elif first == "players" and not self.players:
+            self.players, self.players_line = clean_names(rest), number
+        elif first in ("rule", "rules") and (line.notes and not rest or not self._is_player(first)):
+            if rest or not line.notes:
+                raise InputError("write a house rule like this: rule lives=2")
+            self.rules += [(number, *note) for note in line.notes.items()]
+        else:
+            return False
+        return True
+
+    def _is_player(self, word: str) -> bool:
+        return word in map(str.casefold, self.players)
+
+
+def _check_version(rest: list[str]) -> None:
+    version = words.whole_number(" ".join(rest), "a format version")
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"this record has format version {version}, and this Kiebitz reads version "
+            f"{FORMAT_VERSION}; install a later Kiebitz"
+        )
+
+
+def _read_header(lines: list[str]) -> _Header:
+    header = _Header()
+    for number, line in enumerate(lines, 1):
+        try:
+            parts = words.split(line)
+            if (parts.notes and not parts.words) or (parts.words and not header.take(parts, number)):
+                break
+        except InputError as error:
+            raise NotationError(number, str(error)) from None
+        header.length = number
+    return header
+
+
+def _start(header: _Header, lines: list[str], rules: Mapping[str, object]) -> Match:
+    for heading, example in (("game", "game schnauz"), ("players", "players Anna Ben")):
+        if not getattr(header, heading):
+            cause = f"the record names no {heading}; it needs a line such as {example!r}"
+            first = words.split("".join(lines[header.length : header.length + 1])).words[:1]
+            if first and "did you mean" in (typo := str(unknown("word", first[0], _HEADINGS))):
+                cause = typo
+            raise NotationError(min(header.length + 1, len(lines)), cause)
+    game, stated = find_game(header.game), {}
+    for number, name, value in header.rules:
+        try:
+            name, stated[name] = game.house_rule(name, value)
+        except InputError as error:
+            raise NotationError(number, str(error)) from None
+    stated |= dict(game.house_rule(name, str(value)) for name, value in rules.items())
+    try:
+        return Match(header.game, header.players, stated)
+    except InputError as error:
+        if not header.players_line:
+            raise
+        raise NotationError(header.players_line, str(error)) from None
+
+
+def parse_record(
+    text: str,
+    *,
+    game: str | None = None,
+    players: Sequence[str] | None = None,
+    rules: Mapping[str, object] | None = None,
+) -> Match:
+    """Replay a record. `game` and `players` stand in for missing lines; `rules` override its own."""
+    if len(text) > text_file.LARGEST_FILE:
+        raise InputError("the record is larger than 5 MB")
+    if not text.strip():
+        raise InputError("the record is empty")
+    lines = LINE_BREAK.split(text)
+    if not lines[-1]:
+        lines.pop()
+    for number, line in enumerate(lines, 1):
+        if len(line) > words.LONGEST_LINE:
+            raise NotationError(number, f"the line is longer than {words.LONGEST_LINE:,} characters")
+    header = _read_header(lines)
+    if game and header.game not in ("", find_game(game).name):
+        raise InputError(f"the record is a game of {header.game}, not of {game}")
+    given = [name.casefold() for name in clean_names(players or ())]
+    if given and header.players and given != [name.casefold() for name in header.players]:
+        raise InputError(f"the record names other players: {shown(', '.join(header.players))}")
+    header.game, header.players = header.game or game or "", header.players or players or ()
+    match = _start(header, lines, rules or {})
+    match.lines = lines[: header.length]
+    for line in lines[header.length :]:
+        match.take_in(line)
+    return match
+
+
+def read_record(path: str | PathLike[str]) -> Match:
+    """Replay a record file in UTF-8, UTF-16 or Windows-1252."""
+    return parse_record(text_file.decode(text_file.read_bytes(Path(path))))

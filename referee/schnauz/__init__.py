@@ -1,0 +1,1 @@
+"""Schnauz, with 32 Skat cards."""

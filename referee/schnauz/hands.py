@@ -1,0 +1,33 @@
+"""The value of a hand."""
+
+from collections.abc import Sequence
+
+from referee.cards import SKAT_DECK, parse_card
+from referee.errors import InputError
+
+THREE_OF_A_RANK = 30.5
+BEST_SUM = 31
+BLITZ = 33.0
+_POINTS = {"A": 11, "K": 10, "Q": 10, "J": 10, "T": 10}
+
+
+def value_of(cards: Sequence[str]) -> float:
+    if len({rank for rank, _ in map(tuple, cards)}) == 1:
+        return BLITZ if cards[0][0] == "A" else THREE_OF_A_RANK
+    sums = dict.fromkeys("cdhs", 0)
+    for card in cards:
+        sums[card[1]] += _POINTS.get(card[0]) or int(card[0])
+    return float(max(sums.values()))
+
+
+def hand_value(cards: Sequence[str]) -> float:
+    """The value of three Skat cards: up to 31, 30.5 for three of a rank, BLITZ for three aces."""
+    hand = [parse_card(card) for card in cards]
+    if len(hand) != 3:
+        raise InputError(f"a Schnauz hand has three cards, not {len(hand)}")
+    for card in hand:
+        if card not in SKAT_DECK:
+            raise InputError(f"{card} is not in a Skat deck, which runs from 7 to ace")
+        if hand.count(card) > 1:
+            raise InputError(f"{card} is named twice, and the deck has only one")
+    return value_of(hand)

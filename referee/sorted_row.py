@@ -1,0 +1,28 @@
+"""What the closed cards of a row can be, given that it runs from low to high."""
+
+from collections.abc import Collection, Sequence
+
+
+def _reachable(choices: Sequence[set[int]], required: Collection[int], order: list[int]) -> list[set[int]]:
+    """For each place, the values that the places before it can lead to, skipping none required."""
+    layers: list[set[int]] = []
+    before: set[int] = set()
+    for place, allowed in enumerate(choices):
+        layer, is_open = set(), place == 0
+        for value in order:
+            if is_open and value in allowed:
+                layer.add(value)
+            is_open = value in before or (is_open and value not in required)
+        layers.append(before := layer)
+    return layers
+
+
+def narrowed(choices: Sequence[set[int]], required: Collection[int] = ()) -> list[set[int]]:
+    """Keep the values that occur in some rising row holding all of `required`.
+
+    Every set comes back empty when there is no such row.
+    """
+    order = sorted(set(required).union(*choices))
+    upwards = _reachable(choices, required, order)
+    downwards = _reachable(choices[::-1], required, order[::-1])[::-1]
+    return [up & down for up, down in zip(upwards, downwards, strict=True)]

@@ -1,0 +1,64 @@
+"""Split a line of notation into words, as people type them, and write words back."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+from referee.errors import InputError, shown
+
+LONGEST_LINE = 2000
+
+_TOKEN = re.compile(
+    r"""
+      (?P<comment> \#.* )
+    | (?P<key> [A-Za-z][\w-]* ) \s*=\s* (?P<value> "[^"]*" | [“„”][^“”"]*[“”"] | [^\s,;\#]* )
+    | " (?P<straight> (?:[^"]|"")* ) "
+    | [“„”«»"] (?P<curly> [^“”«»"]* ) [“”«»"]
+    | ['‘‚’] (?P<single> .*? ) ['’‘] (?=[\s,;:]|$)
+    | (?P<bare> [^\s,;:\#][^\s,;\#]* )
+    """,
+    re.VERBOSE,
+)
+_TIME = re.compile(r"\s*@\s*(?:(\d{1,4}):)??(?:(\d{1,4}):)?(\d{1,9}(?:[.,]\d*)?)s?(?=[\s,;]|$)")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
+
+
+@dataclass(frozen=True)
+class Words:
+    words: list[str]
+    notes: dict[str, str] = field(default_factory=dict)
+    time: float | None = None
+
+
+def split(line: str) -> Words:
+    if len(line) > LONGEST_LINE:
+        raise InputError(f"the line is longer than {LONGEST_LINE:,} characters")
+    line = unicodedata.normalize("NFC", line.translate(_INVISIBLE))
+    words, notes, time, start = [], {}, None, 0
+    if stamp := _TIME.match(line):
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in stamp.groups("0"))
+        time, start = hours * 3600 + minutes * 60 + seconds, stamp.end()
+    elif line.lstrip().startswith("@"):
+        raise InputError(f"{shown(line.split()[0])} is not a time; write seconds, such as @83.4")
+    for token in _TOKEN.finditer(line, start):
+        if token["key"]:
+            notes[token["key"].casefold()] = token["value"].strip('"“„”')
+        elif token["straight"] is not None:
+            words.append(token["straight"].replace('""', '"'))
+        elif token["bare"]:
+            if token["bare"][0] in '"“„':
+                raise InputError(f"the quote before {shown(token['bare'][1:])} is never closed")
+            words.append(token["bare"].removesuffix(":"))
+        elif not token["comment"]:
+            words.append(token["curly"] or token["single"] or "")
+    return Words(words, notes, time)
+
+
+def quoted(name: str) -> str:
+    return name if re.fullmatch(r"\w[\w.-]*", name) else '"' + name.replace('"', '""') + '"'
+
+
+def whole_number(word: str, what: str = "a number") -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", word):
+        raise InputError(f"{shown(word)} is not {what}")
+    return int(word)
