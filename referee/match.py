@@ -70,11 +70,15 @@ class Match:
         """What each card of a player's row or code can be, from public knowledge alone."""
         return self._state.possible(find_player(player, self._names))
 
+    def parse(self, parts: words.Words) -> Event | Correction:
+        if not parts.words:
+            raise InputError("the line holds no event")
+        return notation.parse(parts, self._names, self._verbs)
+
     def objection(self, line: str) -> Foul | None:
         """Why this event would be refused now, or None. Changes nothing."""
-        parts = words.split(line)
-        event = notation.parse(parts, self._names, self._verbs) if parts.words else None
-        if event is None or isinstance(event, Correction):
+        event = self.parse(words.split(line))
+        if isinstance(event, Correction):
             raise InputError("only an event can be legal or illegal")
         return self._state.objection(event)
 
@@ -99,14 +103,12 @@ class Match:
             if LINE_BREAK.search(line):
                 raise InputError("give one line at a time")
             parts = words.split(line)
-            if parts.words:
-                step = notation.parse(parts, self._names, self._verbs)
+            if parts.words or parts.notes:
+                step = self.parse(parts)
                 if isinstance(step, Correction):
                     entry = self.timeline.correct(step, number, parts.time, parts.notes)
                 else:
                     self.timeline.add(entry := Entry(step, number, parts.time, parts.notes))
-            elif parts.notes:
-                raise InputError("a note such as key=value needs an event before it")
         except InputError as error:
             raise NotationError(number, str(error)) from None
         if entry and isinstance(entry.event, Join) and entry.event.player not in self._names:

@@ -8,6 +8,8 @@ CARD_SIZE = (64, 96)
 # Half the patch's height, in half heights of the index (rank and suit together).
 INDEX_REACH = 1.6
 CARD_MARGIN = 0.1
+# The card reader reports how far each corner is off in units of this many patch pixels.
+CORNER_UNIT = 16
 # A card's corners in its patch, clockwise from the top left.
 CARD_IN_PATCH = (
     np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (1 - 2 * CARD_MARGIN) + CARD_MARGIN

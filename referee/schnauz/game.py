@@ -169,7 +169,7 @@ class Schnauz(Game):
             for player in [name for name in self.round.playing if name not in still_in]:
                 outcome += self.round.withdraw(player)
             if (losers := self.round.losers()) is not None:
-                outcome += self._end_round(losers)
+                outcome += self.round.verdict(losers) + self._end_round(losers)
                 still_in = self.still_in
         if len(still_in) == 1:
             self.round, self.winners = None, still_in

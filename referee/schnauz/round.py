@@ -209,3 +209,8 @@ class Round:
             return self.folded
         lowest = [name for name, value in values.items() if value == min(values.values())]
         return [self.closer] if self.rules["tie"] == "knocker" and self.closer in lowest else lowest
+
+    def verdict(self, losers: list[str]) -> Outcome:
+        values = [value_of(hand) for hand in self.cards.shown.values()]
+        is_by_value = losers and not self.folded and BLITZ not in values
+        return [say("schnauz.lowest", value=min(values))] if is_by_value else []

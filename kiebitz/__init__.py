@@ -1,0 +1,1 @@
+"""The application. Its public surface is the command line; the library is `referee`."""

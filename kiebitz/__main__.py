@@ -1,0 +1,3 @@
+from kiebitz.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""What the application itself says, as opposed to the rules."""
+
+import locale
+import os
+from pathlib import Path
+
+from referee.errors import unknown
+from referee.messages import LANGUAGES, Message
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+YES = ("y", "yes", "j", "ja")
+NO = ("n", "no", "nein", "nee")
+
+
+def phrase(key: str, **values: object) -> Message:
+    return Message(key, values, CATALOGUES)
+
+
+def choose_language(wanted: str | None) -> str:
+    """The one asked for, or else the computer's, or else English."""
+    if wanted is not None:
+        if wanted.casefold() not in LANGUAGES:
+            raise unknown("language", wanted, LANGUAGES)
+        return wanted.casefold()
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = (next(filter(None, names), None) or locale.getlocale()[0] or "").casefold()
+    starts = {"de": ("de", "german"), "nl": ("nl", "dutch")}
+    return next((language for language in starts if name.startswith(starts[language])), "en")

@@ -1,0 +1,1 @@
+"""Follow Schnauz by camera: from the steady table to events."""

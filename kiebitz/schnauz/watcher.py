@@ -1,0 +1,262 @@
+"""Watch the steady table, and hand the middle and the shown hands to their judges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kiebitz.phrases import phrase
+from kiebitz.schnauz import layout, questions
+from kiebitz.schnauz.chronicle import Chronicle
+from kiebitz.schnauz.layout import Trio
+from kiebitz.schnauz.middle import MiddleJudge, Visit
+from kiebitz.schnauz.naming import Named, name_cards
+from kiebitz.schnauz.seats import Seats, bearing, turn_between
+from kiebitz.schnauz.showdown import PATIENCE, Hand, Showdown
+from kiebitz.sitting import Sitting, Step
+from referee import Message
+from referee.cards import UNSEEN
+from referee.events import Event, Show
+from referee.schnauz.hands import BLITZ, value_of
+from vision.steady import Lying, TableView
+
+# Seconds of stillness. Cards laid one by one are one move; a hand that is held is not shown.
+_MIDDLE_CALM = 0.9
+_HAND_CALM = 0.5
+_HELD_HAND_CALM = 3.0
+_BEFORE_ASKING = 2.0
+_SMALLEST_CARD = 55
+
+
+@dataclass(frozen=True)
+class _OpenHand:
+    cards: Trio
+    bearing: float
+
+
+class SchnauzWatcher:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._chronicle = Chronicle(sitting, Seats())
+        self._asking = questions.Questions(sitting)
+        self._judge = MiddleJudge(self._chronicle, self._asking)
+        self._showdown = Showdown(self._chronicle, self._asking)
+        self._time = 0.0
+        # Where the middle lies, and what it held when it was last calm.
+        self._places: Trio = ()
+        self._names: tuple[str, ...] = ()
+        self._glimpse: tuple[str, ...] = ()
+        self._is_covered = False
+        self._arms: list[float] = []
+        self._was_emptied = False
+        self._backs = 0
+        self._hands: list[_OpenHand] = []
+        self._told: dict[Lying, Named] = {}
+        # The finished round's cards, until they are cleared away.
+        self._spent: list[Lying] = []
+        self._open_cards: list[Lying] = []
+        self._has_warned_small = False
+
+    def _name(self, cards: Trio, expected: list[str], elsewhere: list[str]) -> list[Named]:
+        named = name_cards([card.sighting for card in cards], expected, elsewhere)
+        for at, card in enumerate(cards):
+            for old, told in self._told.items():
+                if old.since == card.since and layout.apart(old, card) < 0.2:
+                    named[at] = told
+        return named
+
+    def _ask_card(self, key: str, cards: Trio, named: list[Named], patience: float) -> None:
+        at = min(range(len(named)), key=lambda at: named[at].confidence)
+        guess = named[at].card if named[at].confidence > 0.6 else UNSEEN
+
+        def decide(card: str | None) -> None:
+            self._told[cards[at]] = Named(card or guess, 1)
+
+        if not self._asking.is_about(key) and not self._asking.is_about("ask.two-cards"):
+            others = [name.card for other, name in enumerate(named) if other != at and name.is_sure]
+            message = phrase(key, beside=phrase("ask.beside" if others else "ask.alone", cards=others))
+            self._asking.ask(message, questions.a_card, decide, self._time, patience)
+
+    def _is_spent(self, cards: Trio) -> bool:
+        names = {old.sighting.card for old in self._spent}
+        return sum(card.sighting.card in names for card in cards) >= 2
+
+    def _find_middle(self, view: TableView, faces: list[Lying]) -> Trio | None:
+        if self._chronicle.round and self._places:
+            if trio := layout.same_middle(faces, self._places, self._names):
+                return trio
+            if layout.at_places(faces, self._places) or len(faces) != 3:
+                return None
+        last = layout.centre_of(self._places) if self._places else None
+        trio = layout.new_middle(faces, view.size, last)
+        if trio and self._spent:
+            others = [card for card in faces if card not in trio]
+            lingering = sum(self._is_spent((card, card)) for card in others)
+            return None if self._is_spent(trio) or lingering > 2 else trio
+        return trio
+
+    def _note_visit(self, view: TableView, faces: list[Lying]) -> None:
+        if self._places:
+            corners, centre = layout.corners_of(self._places), layout.centre_of(self._places)
+            self._arms += [bearing(root, centre, view.size) for root in view.arms_over(corners)]
+            del self._arms[:-200]
+            has_settled = sum(view.still_for(card.sighting.corners) > 0.35 for card in self._places)
+            self._was_emptied |= has_settled >= 2 and not layout.at_places(faces, self._places)
+
+    def _watch_middle(self, view: TableView, trio: Trio, calm: float) -> None:
+        now = self._chronicle.round
+        expected = [*self._names, *now.cards.middle] if now else []
+        named = self._name(trio, expected, list(now.cards.discarded) if now else [])
+        self._glimpse = tuple(name.card if name.is_sure else UNSEEN for name in named)
+        if calm < _MIDDLE_CALM:
+            return
+        if not all(name.is_sure for name in named):
+            if calm > _BEFORE_ASKING and sorted(self._glimpse) != sorted(self._names):
+                self._ask_card("ask.middle-card", trio, named, patience=4)
+            return
+        if self._asking.is_about("ask.middle-card"):
+            self._asking.withdraw()
+        backs = sum(not card.sighting.is_face_up and layout.apart(card, trio[1]) < 4 for card in view.cards)
+        visit = Visit(self._glimpse, self._time - calm, tuple(self._arms), self._was_emptied or backs > self._backs)
+        is_news = sorted(visit.cards) != sorted(self._names)
+        is_another = not set(visit.cards) & set(self._names)
+        self._places, self._names, self._backs = trio, visit.cards, backs
+        self._arms, self._was_emptied = [], False
+        if not is_news:
+            return
+        if not self._asking.is_about("ask.two-cards") and not self._asking.is_about("ask.who-lost"):
+            self._asking.settle()
+        if now and is_another and len(self._hands) + len(now.cards.shown) >= min(2, len(now.playing) - 1):
+            if not any(card in view.cards for hand in self._hands for card in hand.cards):
+                self._close_with_what_was_seen()
+        self._hands, self._spent = [], []
+        if not self._sitting.match.finished:
+            self._judge.judge(visit)
+        if trio[0].sighting.width < _SMALLEST_CARD and not self._has_warned_small:
+            self._has_warned_small = True
+            self._sitting.remark(self._time, phrase("watch.small-cards"))
+
+    def _close_with_what_was_seen(self) -> None:
+        self._asking.settle()
+        self._try_showdown(may_ask=False)
+        self._asking.settle()
+        if self._chronicle.round:
+            self._showdown.give_up(self._time)
+        self._judge.reset()
+
+    def _watch_hands(self, view: TableView, others: list[Lying]) -> None:
+        now = self._chronicle.round
+        centre = layout.centre_of(self._places) if self._places else (view.size[0] / 2, view.size[1] / 2)
+        shown = {card for hand in now.cards.shown.values() for card in hand} if now else set()
+        for trio in layout.hands_among(others):
+            needed = _HELD_HAND_CALM if any(card.under_hand for card in trio) else _HAND_CALM
+            names = {card.sighting.card for card in trio}
+            if min(view.still_for(card.sighting.corners) for card in trio) < needed:
+                continue
+            if self._is_spent(trio) or len(names & {*shown, *self._names} - {"unknown"}) >= 2:
+                continue
+            seen = bearing(layout.centre_of(trio), centre, view.size)
+            self._hands = [
+                old
+                for old in self._hands
+                if abs(turn_between(old.bearing, seen)) > 0.2
+                and len(names & {card.sighting.card for card in old.cards} - {"unknown"}) < 2
+            ] + [_OpenHand(trio, seen)]
+        if self._hands and not self._asking.is_about("ask.whose-hand") and not self._asking.is_about("ask.who-knocked"):
+            self._try_showdown(may_ask=True)
+
+    def _try_showdown(self, may_ask: bool) -> None:
+        now = self._chronicle.round
+        cards = tuple(card for hand in self._hands for card in hand.cards)
+        gone = [*now.cards.middle, *now.cards.discarded] if now else []
+        named = self._name(cards, list(now.cards.taken) if now else [], gone)
+        trios = [named[at : at + 3] for at in range(0, len(named), 3)]
+        hands = [
+            Hand(tuple(name.card for name in trio), hand.bearing, self._time)
+            for hand, trio in zip(self._hands, trios, strict=True)
+            if all(name.is_sure and name.card != UNSEEN for name in trio)
+        ]
+        blitz = [hand for hand in hands if value_of(hand.cards) == BLITZ]
+        if not blitz and not (now and len(self._hands) == len(now.yet_to_show)):
+            return
+        if blitz or len(hands) == len(self._hands):
+            if self._asking.is_about("ask.hand-card"):
+                self._asking.withdraw()
+            self._judge.play_on()
+            self._hands, self._spent = [], [*cards, *self._open_cards]
+            self._showdown.judge(blitz[:1] or hands, self._time)
+            return
+        for hand, trio in zip(self._hands, trios, strict=True):
+            has_waited = self._time - max(card.since for card in hand.cards) > 1
+            if may_ask and has_waited and not all(name.is_sure for name in trio):
+                self._ask_card("ask.hand-card", hand.cards, trio, PATIENCE)
+
+    def see(self, view: TableView, time: float) -> None:
+        """`time` is the game's clock, which goes on from an earlier sitting."""
+        self._time = time
+        self._asking.expire(time)
+        if self._sitting.match.finished:
+            return
+        had_round = bool(self._chronicle.round)
+        self._open_cards = faces = [card for card in view.cards if card.sighting.is_face_up]
+        self._note_visit(view, faces)
+        is_awaiting_answer = had_round and bool(self._spent)
+        trio = self._find_middle(view, faces) if not is_awaiting_answer or len(faces) == 3 else None
+        self._is_covered = had_round and not trio and not self._spent
+        if trio:
+            self._watch_middle(view, trio, view.still_for(layout.corners_of(trio)))
+        elif self._spent and not faces and float(np.max(view.motion.moved_at)) < view.time - 1:
+            self._asking.settle() if is_awaiting_answer else None
+            self._spent = []
+        middle = trio or (layout.at_places(faces, self._places) if self._chronicle.round else ())
+        if not self._sitting.match.finished:
+            self._watch_hands(view, [card for card in faces if card not in middle])
+        self._after_round(had_round)
+
+    def _after_round(self, had_round: bool) -> None:
+        if had_round and not self._chronicle.round:
+            self._spent = self._spent or [*self._open_cards, *self._places]
+            self._hands, self._glimpse, self._told = [], (), {}
+            self._judge.reset()
+
+    def answer(self, text: str) -> bool:
+        had_round = bool(self._chronicle.round)
+        is_answer = self._asking.answer(text)
+        self._after_round(had_round)
+        return is_answer
+
+    def call(self, event: Event, time: float) -> None:
+        had_round = bool(self._chronicle.round)
+        if isinstance(event, Show):
+            self._judge.play_on()
+            self._hands = [
+                hand for hand in self._hands
+                if sum(card.sighting.card in event.cards for card in hand.cards) < 2
+            ]
+        self._chronicle.call(Step(event, time, "typed"))
+        self._after_round(had_round)
+
+    def correct(self, line: str) -> None:
+        had_round = bool(self._chronicle.round)
+        self._chronicle.enter(line)
+        self._judge.reset()
+        self._after_round(had_round)
+
+    def finish(self) -> None:
+        """No more frames will come."""
+        self._asking.settle()
+        if self._hands and not self._sitting.match.finished:
+            self._try_showdown(may_ask=False)
+            self._asking.settle()
+
+    def status(self) -> tuple[Message | None, Message | None]:
+        """The middle as it lies, if the record does not have it yet, and what is awaited."""
+        now = self._chronicle.round
+        is_news = self._glimpse and not self._spent and (not now or sorted(self._glimpse) != sorted(now.cards.middle))
+        table = Message("table.middle", {"cards": self._glimpse}) if is_news else None
+        if self._asking.open:
+            return table, phrase("watch.answer", question=self._asking.open)
+        if now and self._hands:
+            return table, phrase("watch.hands", seen=len(self._hands), count=len(now.yet_to_show))
+        if self._is_covered:
+            return table, phrase("watch.covered")
+        return table, None

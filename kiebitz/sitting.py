@@ -1,0 +1,86 @@
+"""A running game: each line is judged, written to the record, and only then announced."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from kiebitz.journal import Journal
+from referee import Match, Message, Ruling, words
+from referee.events import Event
+
+# The players see or say these themselves; speaking them would delay the verdicts.
+_UNSPOKEN = {
+    *("schnauz.swap", "schnauz.show", "schnauz.new-round", "schnauz.new-middle"),
+    *("move.pass", "move.row", "twijfelen.claim", "code.give"),
+}
+
+
+class Display(Protocol):
+    def show(self, text: str, style: str = "") -> None: ...
+
+
+class Voice(Protocol):
+    def say(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Step:
+    """An event, and how Kiebitz came to know it."""
+
+    event: Event
+    time: float
+    source: str
+    is_inferred: bool = False
+
+    def __str__(self) -> str:
+        notes = f"source={self.source}{' inferred=yes' if self.is_inferred else ''}"
+        return f"@{self.time:.1f} {self.event} {notes}"
+
+
+@dataclass
+class Sitting:
+    match: Match
+    language: str = "en"
+    journal: Journal | None = None
+    display: Display | None = None
+    voice: Voice | None = None
+    # Questions and doubts, with their times, for the review.
+    remarks: list[tuple[float, Message]] = field(default_factory=list)
+
+    def record(self, lines: Sequence[str]) -> list[Ruling]:
+        """Judge and store lines without announcing them."""
+        start = len(self.match.lines)
+        try:
+            return [self.match.play(line) for line in lines]
+        finally:
+            if self.journal and self.match.lines[start:]:
+                self.journal.append(self.match.lines[start:])
+
+    def announce(self, ruling: Ruling, aloud: bool = True) -> None:
+        if not ruling.said:
+            return
+        notes = words.split(self.match.lines[ruling.line - 1]).notes
+        is_inferred = notes.get("inferred") == "yes"
+        if self.display:
+            mark = "!" if ruling.fouls else "~" if is_inferred else " "
+            line = f"{ruling.line:>4} {mark} {ruling.text(self.language)}"
+            self.display.show(line, "bold red" if ruling.fouls else "dim" if is_inferred else "bold")
+        # Nobody said an inferred pass or knock, so it is no news to speak.
+        if aloud and notes.get("source") != "turn-order":
+            self._speak([message for message in ruling.said if message.key not in _UNSPOKEN])
+
+    def _speak(self, messages: list[Message]) -> None:
+        if self.voice and messages:
+            self.voice.say(" ".join(message.text(self.language) for message in messages))
+
+    def enter(self, *lines: str) -> list[Ruling]:
+        rulings = self.record(lines)
+        for ruling in rulings:
+            self.announce(ruling)
+        return rulings
+
+    def remark(self, time: float, message: Message, is_question: bool = False) -> None:
+        self.remarks.append((time, message))
+        if self.display:
+            self.display.show(f"     {'?' if is_question else '*'} {message.text(self.language)}", "yellow")
+        self._speak([message])

@@ -1,0 +1,37 @@
+"""Measures of card outlines: four corners, clockwise from the top left."""
+
+import cv2
+import numpy as np
+
+
+def length(vector: np.ndarray) -> float:
+    return float(np.hypot(vector[0], vector[1]))
+
+
+def area(corners: np.ndarray) -> float:
+    return float(cv2.contourArea(corners.astype(np.float32)))
+
+
+def shared_area(one: np.ndarray, other: np.ndarray) -> float:
+    return float(cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0])
+
+
+def overlap(one: np.ndarray, other: np.ndarray) -> float:
+    shared = shared_area(one, other)
+    return shared / max(1.0, area(one) + area(other) - shared)
+
+
+def depth_inside(corners: np.ndarray, point: np.ndarray | tuple[float, float]) -> float:
+    """The distance to the nearest edge, negative outside."""
+    spot = float(point[0]), float(point[1])
+    return float(cv2.pointPolygonTest(corners.astype(np.float32), spot, True))
+
+
+def outline(centre: np.ndarray, up: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if up[0] * right[1] - up[1] * right[0] < 0:
+        right = -right
+    return np.asarray(centre + np.array([up - right, up + right, right - up, -up - right]))
+
+
+def is_plausible(corners: np.ndarray) -> bool:
+    return area(corners) > 150 and bool(cv2.isContourConvex(corners.astype(np.float32)))

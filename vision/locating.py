@@ -1,0 +1,79 @@
+"""Find cards, index corners and hands on a reduced picture."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from vision import geometry
+from vision.alphabet import LOCATOR_CLASSES
+from vision.crops import halved
+from vision.networks import Network
+
+_STRIDE = 32
+_LEAST_SCORE = 0.12
+_LEAST_HAND_SCORE = 0.5
+_MOST_OF_A_KIND = 200
+
+
+@dataclass(frozen=True)
+class CardPlace:
+    corners: np.ndarray
+    visible_centre: np.ndarray
+    score: float
+
+
+@dataclass(frozen=True)
+class IndexPlace:
+    """`up` reaches from the centre to the top of the rank. A score of 0 marks a guess."""
+
+    centre: np.ndarray
+    up: np.ndarray
+    score: float
+
+
+@dataclass
+class Places:
+    cards: list[CardPlace] = field(default_factory=list)
+    indices: list[IndexPlace] = field(default_factory=list)
+    hands: list[np.ndarray] = field(default_factory=list)
+
+
+def _best(rows: np.ndarray, scores: np.ndarray, least: float, overlap: float) -> list[int]:
+    boxes = np.c_[rows[:, :2] - rows[:, 2:4] / 2, rows[:, 2:4]]
+    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), least, overlap)
+    return [int(number) for number in kept][:_MOST_OF_A_KIND]
+
+
+class Locator:
+    def __init__(self) -> None:
+        self._network = Network("locator")
+
+    def locate(self, picture: np.ndarray, scale: float, places: Places) -> None:
+        """Add what shows at one scale to `places`, in pixels of the full picture."""
+        height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
+        method = cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
+        small = cv2.resize(picture, (width, height), interpolation=method)
+        padded = cv2.copyMakeBorder(
+            small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=(110,) * 3
+        )
+        rows = self._network.run([padded], gain=1 / 255)[0].T
+        first_point = 4 + len(LOCATOR_CLASSES)
+        rows = rows[rows[:, 4:first_point].max(axis=1) > _LEAST_SCORE / 2]
+        face, back, index, hand = rows[:, 4:first_point].T
+        boxes, points = rows[:, :4] / scale, rows[:, first_point:].reshape(-1, 4, 2) / scale
+        for at in _best(boxes, face + back, _LEAST_SCORE, 0.65):
+            centre, long, short, _ = points[at]
+            corners = geometry.outline(centre, halved(long - centre), halved(short - centre))
+            if geometry.is_plausible(corners):
+                places.cards.append(CardPlace(corners, boxes[at, :2], float(face[at] + back[at])))
+        for at in _best(boxes, index, _LEAST_SCORE, 0.4):
+            centre, up = points[at, 0], (points[at, 3] - points[at, 0]) / 2
+            # The vector shrinks where the model is unsure of its direction; the box does not.
+            size = max(geometry.length(up), boxes[at, 2:].mean() / 2 - 2.5 / scale)
+            up = up * size / max(1e-3, geometry.length(up))
+            places.indices.append(IndexPlace(centre, up, float(index[at])))
+        for at in _best(boxes, hand, _LEAST_HAND_SCORE, 0.4):
+            half_width, half_height = boxes[at, 2:] / 2
+            axes = np.array([0, -half_height]), np.array([half_width, 0])
+            places.hands.append(geometry.outline(boxes[at, :2], *axes))

@@ -1,0 +1,160 @@
+"""Merge index and whole-card readings into one sighting for each physical card."""
+
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from vision import geometry
+from vision.alphabet import FRENCH_SUITS, RANKS, SHAPES
+from vision.crops import project
+from vision.patch_reading import CardReading, IndexReading
+from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
+
+# A name is given only at this confidence or more; below it the card is "unknown".
+NAMING_THRESHOLD = 0.6
+_NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
+_COURTS = [RANKS.index(rank) for rank in "JQK"]
+_SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+
+
+@dataclass
+class _Evidence:
+    card: CardReading | None = None
+    indices: list[IndexReading] = field(default_factory=list)
+
+    def odds(self) -> np.ndarray:
+        """Over all 52 names. No single look may rule a name out, so each has a floor."""
+        rank, suit = np.zeros(len(RANKS)), np.zeros(len(FRENCH_SUITS))
+        for index in self.indices:
+            # The corners of one card share their type and light, and so their errors.
+            weight = index.is_index / len(self.indices) ** 0.35
+            rank += weight * np.log(index.rank + 1e-3)
+            suit += weight * np.log(index.suit + 1e-3)
+        if self.card:
+            weight = (0.7 if self.indices else 0.9) * self.card.is_a("playing")
+            by_picture = self.card.odds["rank"].copy()
+            # Every deck draws its kings, queens and jacks differently.
+            by_picture[_COURTS] = 0.8 * by_picture[_COURTS] + 0.2 * by_picture[_COURTS].mean()
+            rank += weight * np.log(by_picture + 3e-3)
+            suit += weight * np.log(self.card.odds["suit"] + 3e-3)
+        joint = np.exp(rank[:, None] + suit[None, :]).ravel()
+        return np.asarray(joint / joint.sum())
+
+
+def _misfit(index: IndexReading, card: CardReading) -> float:
+    """How badly an index fits a corner of this card; above 1 it is not this card's."""
+    if geometry.length(index.centre - card.corners.mean(0)) > geometry.length(np.ptp(card.corners, axis=0)):
+        return np.inf
+    matrix = cv2.getPerspectiveTransform(card.corners.astype(np.float32), _SIGNED_SQUARE)
+    (x, y), top = project(matrix, np.array([index.centre, index.centre + index.up]))
+    lean, half = abs(top[0] - x) / 1.5, (top[1] - y) * np.sign(y)
+    if not 0.08 < half < 0.6:
+        return np.inf
+    across, down = abs(abs(x) - 0.78) / 0.3, abs(abs(y) + half - 0.92) / 0.25
+    # All decks have an index at the top left; only some have one at the top right.
+    return float(np.linalg.norm([across, down, lean / half / 0.5]) + 0.15 * (x * y < 0))
+
+
+def _contradicts(index: IndexReading, evidence: _Evidence) -> bool:
+    return any(
+        (index.rank @ other.rank) * (index.suit @ other.suit) < 0.003
+        and min(index.certainty, other.certainty) > 0.9
+        for other in evidence.indices
+    )
+
+
+def _grouped(cards: list[CardReading], indices: list[IndexReading]) -> list[_Evidence]:
+    groups = [_Evidence(card) for card in cards]
+    pairs = []
+    for number, index in enumerate(indices):
+        for group, card in zip(groups, cards, strict=True):
+            if (misfit := _misfit(index, card)) < 1:
+                accord = (index.rank @ card.odds["rank"]) * (index.suit @ card.odds["suit"])
+                pairs.append((misfit - 0.1 * np.log(accord + 1e-3), number, group))
+    placed = set()
+    for _, number, group in sorted(pairs, key=lambda pair: pair[0]):
+        if number not in placed and not _contradicts(indices[number], group):
+            group.indices.append(indices[number])
+            placed.add(number)
+    loose = [index for number, index in enumerate(indices) if number not in placed]
+    return groups + [_Evidence(None, [index]) for index in loose if _stands_alone(index, cards)]
+
+
+def _stands_alone(index: IndexReading, cards: list[CardReading]) -> bool:
+    """Whether an index with no outline of its own is sure enough to be a covered card."""
+    return index.is_index > 0.9 and index.score > 0.2
+
+
+def named(odds: dict[str, float]) -> tuple[str, float]:
+    name = max(odds, key=lambda name: odds[name])
+    return name if odds[name] >= NAMING_THRESHOLD else UNKNOWN, odds[name]
+
+
+def _likeliest(names: list[str], odds: np.ndarray) -> dict[str, float]:
+    return {names[at]: float(odds[at]) for at in np.argsort(-odds)[:8]}
+
+
+def _playing_odds(evidence: _Evidence) -> dict[str, float]:
+    card, indices = evidence.card, evidence.indices
+    jokers = [index.is_joker for index in indices] + ([card.is_a("joker")] if card else [])
+    is_joker = float(np.mean(jokers))
+    is_card = max([index.is_index for index in indices] + ([card.is_a("playing") + card.is_a("joker")] if card else []))
+    odds = _likeliest(_NAMES, evidence.odds() * (1 - is_joker) * is_card)
+    return odds | {JOKER: is_joker * is_card}
+
+
+def _number_odds(card: CardReading) -> dict[str, float]:
+    joint = np.outer(card.odds["tens"], card.odds["units"]).ravel() * card.is_a("number")
+    return _likeliest([str(number) for number in range(len(joint))], joint)
+
+
+def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
+    card = evidence.card
+    if card is None:
+        index = evidence.indices[0]
+        right = np.array([-index.up[1], index.up[0]])
+        corners = geometry.outline(index.centre + 2.7 * right - 3.7 * index.up, index.up * 5, right * 3.3)
+        odds = _playing_odds(evidence)
+        x, y = index.centre - 0.5 * index.up
+        return Sighting(*named(odds), (float(x), float(y)), corners, odds, is_outlined=False)
+    centre = float(card.visible_centre[0]), float(card.visible_centre[1])
+    has_index = any(index.certainty > 0.9 for index in evidence.indices)
+    if card.certainty < 0.3 and not has_index:
+        return None
+    if card.is_a("back") > 0.5 and not (has_index and card.is_a("back") < 0.95):
+        shapes = card.odds["shape"]
+        shape = SHAPES[shapes.argmax()] if numbers and shapes[:-1].max() > 0.8 else None
+        return Sighting(BACK, card.is_a("back"), centre, card.corners, shape=shape)
+    odds = _number_odds(card) if numbers else _playing_odds(evidence)
+    if not numbers and not evidence.indices:
+        odds = {name: share * min(1, card.score / 0.7) for name, share in odds.items()}
+    return Sighting(*named(odds), centre, card.corners, odds)
+
+
+def _is_same_card(one: Sighting, other: Sighting) -> bool:
+    if one.is_outlined and other.is_outlined:
+        shared = geometry.shared_area(one.corners, other.corners)
+        return shared > 0.25 * min(geometry.area(one.corners), geometry.area(other.corners))
+    reach = 2.1 if not (one.is_outlined or other.is_outlined) else 1.4
+    return geometry.length(np.subtract(one.centre, other.centre)) < reach * max(one.width, other.width)
+
+
+def without_repeats(sightings: list[Sighting]) -> list[Sighting]:
+    """Drop second sightings of one card. Of two cards with one name, an unsure one is unknown."""
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda seen: -seen.confidence - seen.is_outlined / 9):
+        likeliest = max(sighting.odds, key=lambda name: sighting.odds[name], default=BACK)
+        twins = [other for other in kept if other.card == likeliest != BACK]
+        if any(_is_same_card(sighting, twin) for twin in twins):
+            continue
+        if twins and (sighting.confidence < 0.98 or not sighting.is_outlined):
+            sighting = replace(sighting, card=UNKNOWN)
+        if sighting.is_outlined or sighting.card != UNKNOWN:
+            kept.append(sighting)
+    return kept
+
+
+def merged(cards: list[CardReading], indices: list[IndexReading], numbers: bool) -> list[Sighting]:
+    sightings = (_sighting(evidence, numbers) for evidence in _grouped(cards, indices))
+    return without_repeats([sighting for sighting in sightings if sighting])

@@ -1,0 +1,54 @@
+"""Load and run the shipped ONNX models."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from referee.errors import InputError
+
+_HERE = Path(__file__).resolve().parent
+# Bounds the memory that a crowded photo needs.
+_LARGEST_BATCH = 32
+
+
+def _weights(name: str) -> Path:
+    override = os.environ.get("KIEBITZ_MODELS")
+    folders = [Path(override)] if override else []
+    for folder in (*folders, _HERE / "weights", _HERE.parent / "models"):
+        if (path := folder / f"{name}.onnx").exists():
+            return path
+    raise InputError(f"the model {name}.onnx is missing; install Kiebitz again")
+
+
+class Network:
+    def __init__(self, name: str) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = min(2, os.cpu_count() or 1)
+        # Idle threads would otherwise spin, and warm the laptop all evening.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            _weights(name).read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def run(self, pictures: Sequence[np.ndarray], gain: float = 1) -> np.ndarray:
+        outputs = []
+        for start in range(0, len(pictures), _LARGEST_BATCH):
+            batch = np.stack(pictures[start : start + _LARGEST_BATCH]).transpose(0, 3, 1, 2)
+            pixels = np.ascontiguousarray(batch).astype(np.float32) * np.float32(gain)
+            outputs.append(self._session.run(None, {"pixels": pixels})[0])
+        return np.concatenate(outputs)
+
+
+def split_heads(output: np.ndarray, heads: Mapping[str, int]) -> dict[str, np.ndarray]:
+    return dict(zip(heads, np.split(output, np.cumsum(list(heads.values()))[:-1], -1), strict=True))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(raised / raised.sum(-1, keepdims=True))

@@ -1,0 +1,81 @@
+"""Open photos, and draw sightings on them."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from referee.errors import InputError
+from referee.text_file import cannot
+from vision.sighting import BACK, UNKNOWN, Sighting
+
+MOST_PIXELS = 100_000_000
+_COLOURS = {UNKNOWN: (0, 140, 255), BACK: (160, 160, 160)}
+_NAMED = (60, 190, 40)
+
+
+def _in_colour(photo: Image.Image) -> Image.Image:
+    if photo.mode.startswith("I"):
+        return Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8)).convert("RGB")
+    if photo.has_transparency_data:
+        ground = Image.new("RGBA", photo.size, "grey")
+        photo = Image.alpha_composite(ground, photo.convert("RGBA"))
+    return photo.convert("RGB")
+
+
+def open_photo(path: Path) -> np.ndarray:
+    """The photo, turned upright, in OpenCV's colour order."""
+    too_large = InputError(f"{path} has more than {MOST_PIXELS // 1_000_000} megapixels")
+    try:
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            if not file.peek(1):
+                raise InputError(f"{path} is empty")
+            try:
+                photo = Image.open(file)
+                if photo.width * photo.height > MOST_PIXELS:
+                    raise Image.DecompressionBombError
+                upright = _in_colour(ImageOps.exif_transpose(photo))
+            except Image.DecompressionBombError:
+                raise too_large from None
+            except Image.UnidentifiedImageError:
+                raise InputError(f"{path} is not an image (JPEG, PNG, WebP, TIFF or BMP)") from None
+            except (OSError, SyntaxError, ValueError):
+                raise InputError(f"{path} is a damaged or cut-off image") from None
+    except OSError as error:
+        raise cannot("read", path, error) from None
+    return cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR)
+
+
+def drawn(picture: np.ndarray, sightings: Sequence[Sighting]) -> np.ndarray:
+    picture, size = picture.copy(), max(0.5, max(picture.shape[:2]) / 1500)
+    stroke = round(2 * size)
+    for seen in sightings:
+        if seen.is_outlined:
+            colour = _COLOURS.get(seen.card, _NAMED)
+            cv2.polylines(picture, [seen.corners.astype(np.int32)], True, colour, stroke, cv2.LINE_AA)
+    for seen in sightings:
+        label = f"{seen.shape or seen.card} {seen.confidence:.0%}"
+        (width, height), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, size * 0.8, stroke)
+        x, y = round(seen.centre[0] - width / 2), round(seen.centre[1] + height / 2)
+        box = (x - 3, y - height - 4), (x + width + 3, y + 6)
+        cv2.rectangle(picture, *box, _COLOURS.get(seen.card, _NAMED), -1)
+        font = cv2.FONT_HERSHEY_SIMPLEX
+        cv2.putText(picture, label, (x, y), font, size * 0.8, (0, 0, 0), stroke, cv2.LINE_AA)
+    return picture
+
+
+def save_beside_others(picture: np.ndarray, folder: Path, stem: str) -> Path:
+    """Write a JPEG under a name that is still free, so that no photo is ever overwritten."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path, number = folder / f"{stem}.jpg", 1
+        while path.exists():
+            number += 1
+            path = folder / f"{stem}-{number}.jpg"
+        path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {(error.strerror or '').lower()}") from None
+    return path
