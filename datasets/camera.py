@@ -71,3 +71,8 @@ def filmed(picture: np.ndarray, rng: Random, card_width: float) -> np.ndarray:
     picture = cv2.addWeighted(picture, saturation, grey, 1 - saturation, 0)
     curve = np.linspace(0, 1, 256) ** np.exp(rng.gauss(0, 0.2)) * 255
     return cv2.LUT(picture, curve.astype(np.uint8))
+
+
+def softened(picture: np.ndarray) -> np.ndarray:
+    """No lens is as sharp as a rendering."""
+    return cv2.GaussianBlur(picture, (3, 3), 0.6)
