@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+import threading
 from typing import Any
 
 _VOICE_NAMES = {"en": "english", "de": "german", "nl": "dutch"}
@@ -35,13 +36,20 @@ def main(language: str) -> None:
     os.dup2(2, 1)  # pyttsx3 prints.
     engine, has_language = _engine(language)
     answers.write("ready\n" if has_language else "foreign\n")
+    finished = threading.Event()
+    # Its espeak driver returns before the sentence is out, and reports the end by callback.
+    returns_early = getattr(engine, "driver_name", "") == "espeak"
+    if returns_early:
+        engine.connect("finished-utterance", lambda **_: finished.set())
     for line in sys.stdin:
+        finished.clear()
+        # pyttsx3 2.99 ends a run idle, and an idle engine cuts its next sentence off.
+        if proxy := getattr(engine, "proxy", None):
+            proxy.setBusy(True)
         engine.say(json.loads(line))
         engine.runAndWait()
-        if sys.platform == "win32":
-            # There an engine may speak only once.
-            del engine
-            engine, _ = _engine(language)
+        if returns_early:
+            finished.wait()
         answers.write("said\n")
 
 

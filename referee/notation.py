@@ -29,6 +29,7 @@ FORMS = {
     "drop": "drop LINE",
 }
 CORRECTIONS = ("undo", "allow", "fix", "insert", "drop")
+HEADINGS = ("kiebitz", "game", "players", "rule")
 _WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer")
 
 
@@ -122,10 +123,12 @@ def _event(
             raise _misshapen("join")
         name = find_player(words[0], players) if is_player else clean_name(words[0])
         return events.Join(name, find_player(words[3], players))
+    if not is_player and first in HEADINGS:
+        raise InputError(f"a {first!r} line stands once, at the top, before the first event")
     if not is_player and second not in moves:
         if first in moves:
             raise InputError(f"say who: {FORMS.get(first, f'NAME {first}')}")
-        raise unknown("word", words[0], [*players, *openers, *CORRECTIONS])
+        raise unknown("word", words[0], [*players, *openers, *CORRECTIONS, "rule"])
     player = find_player(words[0], players)
     if not second:
         raise InputError(f"{shown(player)} needs a move: {', '.join(moves)}")

@@ -9,9 +9,8 @@ from referee import text_file, words
 from referee.errors import InputError, NotationError, shown, unknown
 from referee.games import find_game
 from referee.match import FORMAT_VERSION, LINE_BREAK, Match
+from referee.notation import HEADINGS
 from referee.players import clean_names
-
-_HEADINGS = ("kiebitz", "game", "players", "rule")
 
 
 @dataclass
@@ -70,7 +69,7 @@ def _start(header: _Header, lines: list[str], rules: Mapping[str, object]) -> Ma
         if not getattr(header, heading):
             cause = f"the record names no {heading}; it needs a line such as {example!r}"
             first = words.split("".join(lines[header.length : header.length + 1])).words[:1]
-            if first and "did you mean" in (typo := str(unknown("word", first[0], _HEADINGS))):
+            if first and "did you mean" in (typo := str(unknown("word", first[0], HEADINGS))):
                 cause = typo
             raise NotationError(min(header.length + 1, len(lines)), cause)
     game, stated = find_game(header.game), {}

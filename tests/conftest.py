@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def real():
+    folder = ROOT.parent / "shared" / "real"
+    if not folder.is_dir():
+        pytest.skip("needs the real photos and film in ../shared/real")
+    return folder
+
+
+class Command:
+    """Runs kiebitz as a user would, with a data folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.words = [sys.executable, "-m", "kiebitz"]
+        own = {"XDG_DATA_HOME": str(folder / "data"), "HOME": str(folder), "PYTHONPATH": str(ROOT)}
+        self.env = os.environ | own | {"LC_ALL": "C.UTF-8"}
+
+    def __call__(self, *arguments, typed=""):
+        words = [*self.words, *map(str, arguments)]
+        data = typed if isinstance(typed, bytes) else typed.encode()
+        done = subprocess.run(words, input=data, capture_output=True, cwd=self.folder, env=self.env, timeout=300)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def start(self, *arguments):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen([*self.words, *map(str, arguments)], cwd=self.folder, env=self.env, text=True, **pipes)
+
+
+@pytest.fixture
+def kiebitz(tmp_path):
+    return Command(tmp_path)
