@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art
+from datasets import art, printed_deck
 from datasets.art import Face
 from datasets.drawing import (
     Colour,
@@ -133,3 +133,19 @@ def shape_back(shape: str, rng: Random) -> Face:
         for index in art.corner_indices(42, 44, 0, rng.random() < 0.5):
             stamp(card, small if index.upright else turned(small), index.x, index.y, ink)
     return Face(card, "back", shape=shape)
+
+
+def home_print(picture: np.ndarray, rng: Random, is_grey: bool) -> np.ndarray:
+    """As a home printer and a pair of scissors leave it: banded, faded and off centre."""
+    if is_grey:
+        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    bands = np.sin(np.arange(HEIGHT) * rng.uniform(0.1, 0.9)) * rng.uniform(0, 0.12)
+    ink = (255 - picture) * (rng.uniform(0.7, 1) - bands.astype(np.float32))[:, None, None]
+    cut = cv2.getRotationMatrix2D((rng.gauss(120, 150), rng.gauss(180, 150)), rng.gauss(0, 0.7), 1)
+    cut[:, 2] += rng.gauss(0, 3), rng.gauss(0, 3)
+    return 255 - cv2.warpAffine(cv2.convertScaleAbs(ink), cut, (WIDTH, HEIGHT))
+
+
+def printed_face(number: int, shape: str, face_up: bool, rng: Random, is_grey: bool) -> Face:
+    picture = home_print(printed_deck.cards_of_shape(shape)[number][not face_up], rng, is_grey)
+    return Face(picture, "number", number=number) if face_up else Face(picture, "back", shape=shape)

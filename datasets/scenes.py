@@ -21,20 +21,26 @@ from datasets.art import Face
 from datasets.canvas import Canvas, card_mask, onto, rectangle, rotation
 from datasets.drawing import any_colour, noise, rounded, stamp
 from datasets.faces import OwnDeck
-from datasets.number_faces import number_face, plain_back, shape_back
+from datasets.number_faces import number_face, plain_back, printed_face, shape_back
 from datasets.rasterise import HEIGHT, WIDTH
 from vision.alphabet import HIGHEST_NUMBER, RANKS, SHAPES
 from vision.crops import project
 
 SIZE = 512
 NOT_A_CARD = 255
+_ARRANGEMENTS = ("one", "row", "spread", "fan", "heap", "stack", "crossed")
 Label = dict[str, Any]
 _GRID = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 6)] * 2), -1).reshape(-1, 2)
 
 
 def _dealer(rng: Random, held_out: bool) -> Callable[[], Face]:
     """A source of faces from one deck."""
-    if not held_out and rng.random() < 0.11:
+    if not held_out and rng.random() < 0.08:
+        is_grey, face_up = rng.random() < 0.3, rng.choice([0.4, 0.9])
+        return lambda: printed_face(
+            rng.randint(0, rng.choice([60, HIGHEST_NUMBER])), rng.choice(SHAPES[:-1]), rng.random() < face_up, rng, is_grey
+        )
+    if not held_out and rng.random() < 0.14:
         highest = rng.choice([9, 60, 60, HIGHEST_NUMBER])
         return lambda: (
             number_face(rng.randint(0, highest), rng)
@@ -59,7 +65,7 @@ def _dealer(rng: Random, held_out: bool) -> Callable[[], Face]:
 
 def _group(rng: Random, width: float) -> Iterator[tuple[np.ndarray, float]]:
     """Centres and angles of cards that lie together, in the order laid."""
-    kind = rng.choices(["one", "row", "spread", "fan", "heap", "stack"], [6, 4, 4, 2, 1, 0.6])[0]
+    kind = rng.choices(_ARRANGEMENTS, [6, 4, 4, 2, 1, 1, 1.5])[0]
     count = 1 if kind == "one" else rng.choice([2, 2, 3, 3, 3, 4, 6])
     step = width * (rng.uniform(0.95, 1.3) if kind == "row" else rng.uniform(0.22, 0.8))
     turn, slope = rng.uniform(0.14, 0.45), rng.gauss(0, 0.2)
@@ -68,6 +74,9 @@ def _group(rng: Random, width: float) -> Iterator[tuple[np.ndarray, float]]:
         if kind == "fan":
             arm = rotation(place * turn) @ (0, -width * 0.85)
             yield arm + (0, width * 0.85), place * turn
+        elif kind == "crossed":
+            if number < 2:
+                yield np.array([0, number * rng.uniform(0, 0.7) * width]), number * rng.gauss(1.57, 0.2)
         elif kind in ("heap", "stack"):
             mess = 0.5 if kind == "heap" else 0.025
             yield np.array([rng.gauss(0, mess), rng.gauss(0, mess)]) * width, rng.gauss(0, mess * 2)
@@ -117,12 +126,14 @@ def _anywhere(rng: Random, reach: float = 0.5) -> np.ndarray:
     return np.array([rng.uniform(-reach, reach), rng.uniform(-reach, reach)]) * SIZE
 
 
-def _lay_clutter(canvas: Canvas, rng: Random, width: float, count: int) -> None:
+def _lay_clutter(canvas: Canvas, rng: Random, width: float, count: int) -> list[Any]:
+    outlines = []
     for _ in range(count):
         sprite, mask = surfaces.clutter(rng)
         scale = width / 128 * rng.uniform(0.45, 1.3)
         place = rectangle(_anywhere(rng), mask.shape[1] * scale, len(mask) * scale, rng.uniform(0, 7))
-        canvas.lay(sprite, mask, place, NOT_A_CARD, lift=2)
+        outlines.append(canvas.lay(sprite, mask, place, NOT_A_CARD, lift=2).round(1).tolist())
+    return outlines
 
 
 def _lay_arm(canvas: Canvas, rng: Random, width: float) -> list[float]:
@@ -146,12 +157,12 @@ def scene(seed: int, held_out: bool = False) -> tuple[np.ndarray, Label]:
     canvas = Canvas(surfaces.table(rng, SIZE, SIZE), _view(rng))
     canvas.shadow_offset = rng.gauss(0, 0.8), rng.gauss(0, 0.8)
     canvas.shadow_depth = rng.uniform(0.12, 0.6)
-    _lay_clutter(canvas, rng, width, rng.choice([0, 0, 1, 2, 5]))
-    deal, mask = _dealer(rng, held_out), card_mask(rng.randint(6, 22))
+    clutter = _lay_clutter(canvas, rng, width, rng.choice([0, 1, 2, 3, 6]))
+    deal, mask = _dealer(rng, held_out), card_mask(rng.choice([1, *range(6, 23, 3)]))
     rim = rng.choices([0, 2, rng.randint(3, 10)], [16, 3, 1])[0]
     laid: list[tuple[Face, np.ndarray]] = []
     taken: list[np.ndarray] = []
-    for _ in range(min(7, round(rng.uniform(0.4, 1.2) * (SIZE / width) ** 1.5 / 2) + 1)):
+    for _ in range(min(7, round(rng.uniform(0.1, 1.2) * (SIZE / width) ** 1.5 / 2) + 1)):
         spots = [_anywhere(rng, 0.42 if taken else 0.3) for _ in range(4)]
         spot = max(spots, key=lambda new: min((np.hypot(*(new - old)) for old in taken), default=0))
         taken.append(spot)
@@ -170,7 +181,8 @@ def scene(seed: int, held_out: bool = False) -> tuple[np.ndarray, Label]:
     hands = [_lay_arm(canvas, rng, width) for _ in range(rng.choice([0, 0, 0, 0, 1, 1]))]
     cards = [_label(canvas, number, *card) for number, card in enumerate(laid, 1)]
     picture = camera.filmed(camera.lit(canvas.picture, rng), rng, width)
-    return picture, {"width": round(width), "cards": cards, "hands": [box for box in hands if box]}
+    things = {"hands": [box for box in hands if box], "clutter": clutter}
+    return picture, {"width": round(width), "cards": cards, **things}
 
 
 def _save(folder: Path, held_out: bool, seed: int) -> None:

@@ -1,6 +1,7 @@
 """Tables, and the things on them that are not cards."""
 
 from functools import cache
+from itertools import product
 from random import Random
 
 import cv2
@@ -23,7 +24,7 @@ from datasets.drawing import (
 from datasets.materials import DEBIAN, TEXTURES
 
 Sprite = tuple[np.ndarray, np.ndarray]
-_SIGNS = "abcdeghiklmnoprstuAKQJDB0123456789"
+_SIGNS = "abcdeghiklmnoprstuAKQJDBOSEHV0123456789"
 
 
 @cache
@@ -42,7 +43,7 @@ def _photo_patch(rng: Random, width: int, height: int, textures: bool) -> np.nda
 
 def _print_words(picture: np.ndarray, rng: Random) -> None:
     font, size = rng.choice(fonts(slanted=True)), rng.uniform(5, 12) * rng.choice([1, 1, 3])
-    ink = rng.choice([(30, 30, 30), (30, 30, 30), any_colour(rng)])
+    ink = rng.choice([(30, 30, 30), (30, 30, 30), (240, 240, 240), any_colour(rng)])
     words = [
         to_height(lettering("".join(rng.choices(_SIGNS, k=rng.randint(1, 7))), font), size)
         for _ in range(4)
@@ -84,14 +85,32 @@ def _cloth(rng: Random, width: int, height: int) -> np.ndarray:
     return cv2.warpAffine(tile, matrix, (width, height), borderMode=cv2.BORDER_WRAP)
 
 
+def _newsprint(rng: Random, width: int, height: int) -> np.ndarray:
+    """Columns, headlines, pictures and coloured boxes."""
+    page = filled(width, height, hsv(0.12, rng.uniform(0, 0.15), rng.uniform(0.75, 1)))
+    for _ in range(rng.randint(5, 14)):
+        across, down = rng.randint(50, max(51, width // 2)), rng.randint(50, max(51, height // 2))
+        x, y, kind = rng.randint(0, width - across), rng.randint(0, height - down), rng.random()
+        if kind < 0.2:
+            block = _photo_patch(rng, across, down, textures=False)
+        else:
+            block = filled(across, down, strong_colour(rng) if kind < 0.4 else paper_colour(rng))
+            _print_words(block, rng)
+        page[y : y + down, x : x + across] = block
+    return page
+
+
 def table(rng: Random, width: int, height: int) -> np.ndarray:
-    kinds = {"texture": 6, "photo": 2, "plain": 3, "pale": 2.5, "cloth": 2, "print": 2}
+    kinds = {"texture": 6, "photo": 2, "plain": 3, "pale": 2.5, "cloth": 2, "print": 1.5, "news": 1.5}
     kind = rng.choices(list(kinds), list(kinds.values()))[0]
     if kind in ("texture", "photo"):
         picture = _photo_patch(rng, width, height, kind == "texture")
         if rng.random() < 0.4:
             picture = cv2.addWeighted(picture, 0.5, filled(width, height, any_colour(rng)), 0.5, 0)
         return picture
+    if kind == "news":
+        matrix = cv2.getRotationMatrix2D((256, 256), rng.uniform(0, 360), rng.uniform(0.7, 2))
+        return cv2.warpAffine(_newsprint(rng, 512, 512), matrix, (width, height), borderMode=cv2.BORDER_WRAP)
     if kind == "cloth":
         return _cloth(rng, width, height)
     pale = hsv(rng.random(), rng.uniform(0, 0.12), rng.uniform(0.72, 1))
@@ -119,16 +138,22 @@ def _disc(rng: Random) -> Sprite:
 
 
 def _slab(rng: Random) -> Sprite:
-    """A phone, a note, a beer mat or a pen."""
-    kind = rng.choice(["phone", "note", "mat", "pen"])
-    width, height = {"phone": (100, 205), "note": (rng.randint(90, 260), 190)}.get(kind, (150, 150))
+    """A phone, a remote control, a note, a packet, a beer mat or a pen."""
+    sizes = {"phone": (100, 205), "keys": (80, 220), "packet": (110, 165), "mat": (150, 150)}
+    kind = rng.choice([*sizes, "note", "note", "pen"])
+    width, height = sizes.get(kind, (rng.randint(90, 260), 190))
     if kind == "pen":
         return filled(12, 220, any_colour(rng)), rounded(12, 220, 5)
-    if kind == "phone":
-        picture = filled(width, height, hsv(0, 0, rng.uniform(0, 0.25)))
-        if rng.random() < 0.4:
-            picture[10:-10, 5:-5] = _photo_patch(rng, width - 10, height - 20, textures=False)
-    else:
+    picture = filled(width, height, hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0, 0.3)))
+    if kind == "phone" and rng.random() < 0.5:
+        picture[10:-10, 5:-5] = _photo_patch(rng, width - 10, height - 20, textures=False)
+    elif kind == "keys":
+        step, colour = rng.randint(14, 24), any_colour(rng)
+        for x, y in product(range(14, width - 8, step), range(16, height - 10, step)):
+            cv2.circle(picture, (x, y), step // 3, rng.choice([colour] * 5 + [any_colour(rng)]), -1)
+    elif kind == "packet":
+        picture = _newsprint(rng, width, height)
+    elif kind != "phone":
         picture = filled(width, height, (paper_colour if kind == "note" else strong_colour)(rng))
         _scribble(picture, rng, rng.choice([0, 0, 6]))
         if rng.random() < 0.8:
@@ -137,7 +162,7 @@ def _slab(rng: Random) -> Sprite:
 
 
 def clutter(rng: Random) -> Sprite:
-    return _disc(rng) if rng.random() < 0.6 else _slab(rng)
+    return _disc(rng) if rng.random() < 0.4 else _slab(rng)
 
 
 ARM_SIZE = (200, 900)

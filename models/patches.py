@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-import cv2
 import numpy as np
 
-from datasets.canvas import rectangle, rotation
-from vision import crops
+from datasets.canvas import UNIT_SQUARE, onto, rectangle, rotation
+from vision import crops, geometry
 from vision.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS
 
 # A head that is absent from the truth is not trained by that patch.
@@ -66,12 +65,6 @@ def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) ->
             yield crops.cut_index(pyramid, centre, up), none
 
 
-def _overlap(one: np.ndarray, other: np.ndarray) -> float:
-    one, other = one.astype(np.float32), other.astype(np.float32)
-    shared = cv2.intersectConvexConvex(one, other)[0]
-    return float(shared / (cv2.contourArea(one) + cv2.contourArea(other) - shared))
-
-
 def _card_truth(card: dict[str, Any]) -> dict[str, Any]:
     truth = {"kind": KINDS.index(card["kind"])}
     if card["kind"] == "playing":
@@ -86,7 +79,7 @@ def _card_truth(card: dict[str, Any]) -> dict[str, Any]:
 def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
     cards = [card for card in label["cards"] if card["showing"] > 0.3]
     for card in cards:
-        keep = (1 if card["kind"] == "number" else 5 / len(cards)) * (card["showing"] + 0.1)
+        keep = (1 if card["kind"] == "number" or card["shape"] != "none" else 6 / len(cards)) * (card["showing"] + 0.1)
         if card["showing"] < 0.42 or rng.random() > keep:
             continue
         corners = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
@@ -96,10 +89,25 @@ def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> 
         at = at * np.exp(rng.gauss(0, 0.05 * rough)) + centre + _offset(rng, 0.05 * rough * width)
         at += np.array([_offset(rng, 0.025 * rough * width) for _ in at])
         true = crops.project(np.linalg.inv(crops.card_frame(at)), corners)
-        shift = ((true - crops.CARD_IN_PATCH) / 16).ravel()
+        shift = ((true - crops.CARD_IN_PATCH) / crops.CORNER_UNIT).ravel()
         yield crops.cut_card(pyramid, at), _card_truth(card) | {"corners": shift}
+    for at in _false_cards(label, cards, rng):
+        if all(geometry.overlap(at, np.array(card["corners"])) < 0.56 for card in cards):
+            yield crops.cut_card(pyramid, at), {"kind": KINDS.index("none")}
+
+
+def _false_cards(label: dict[str, Any], cards: list[dict[str, Any]], rng: Random) -> Iterator[np.ndarray]:
+    """Anywhere, on clutter, inside a card, or across the end of one."""
     width = label["width"] * rng.uniform(0.35, 1.6)
     centre = np.array([rng.uniform(40, 470), rng.uniform(40, 470)])
-    at = rectangle(centre, width, width * 1.5, rng.uniform(0, 7))
-    if all(_overlap(at, np.array(card["corners"])) < 0.42 for card in cards):
-        yield crops.cut_card(pyramid, at), {"kind": KINDS.index("none")}
+    yield rectangle(centre, width, width * 1.5, rng.uniform(0, 7))
+    if label.get("clutter"):
+        yield np.array(rng.choice(label["clutter"])) + _offset(rng, 2)
+    if cards:
+        across, down = rng.uniform(0.45, 0.85), rng.uniform(0.35, 0.7)
+        x, y = rng.choice([0, rng.random(), 1]) * (1 - across), rng.choice([0, rng.random()]) * (1 - down)
+        part = UNIT_SQUARE * (across, down) + (x, y)
+        if rng.random() < 0.5:
+            part = np.roll(UNIT_SQUARE * (1, rng.uniform(0.3, 0.52)), rng.choice([1, 3]), axis=0)
+        corners = np.roll(np.array(rng.choice(cards)["corners"]), rng.choice([0, 2]), axis=0)
+        yield crops.project(onto(corners), part) + _offset(rng, 2)

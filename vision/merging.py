@@ -78,12 +78,26 @@ def _grouped(cards: list[CardReading], indices: list[IndexReading]) -> list[_Evi
             group.indices.append(indices[number])
             placed.add(number)
     loose = [index for number, index in enumerate(indices) if number not in placed]
-    return groups + [_Evidence(None, [index]) for index in loose if _stands_alone(index, cards)]
+    clear = [index for index in indices if index.certainty > 0.9]
+    real = [group for group in groups if group.indices or not _is_phantom(group, groups, clear)]
+    return real + [_Evidence(None, [index]) for index in loose if _stands_alone(index)]
 
 
-def _stands_alone(index: IndexReading, cards: list[CardReading]) -> bool:
+def _is_phantom(group: _Evidence, groups: list[_Evidence], clear: list[IndexReading]) -> bool:
+    """An outline with no index of its own that lies across other cards is a part of them."""
+    assert group.card
+    corners, size = group.card.corners, geometry.area(group.card.corners)
+    if group.card.is_a("back") > 0.9:
+        return False
+    if any(geometry.depth_inside(corners, index.centre) > 0 for index in clear):
+        return True
+    others = [other.card for other in groups if other.card and other.indices]
+    return any(geometry.shared_area(corners, other.corners) > 0.6 * size for other in others)
+
+
+def _stands_alone(index: IndexReading) -> bool:
     """Whether an index with no outline of its own is sure enough to be a covered card."""
-    return index.is_index > 0.9 and index.score > 0.2
+    return index.certainty > 0.85 and index.score > 0.2
 
 
 def named(odds: dict[str, float]) -> tuple[str, float]:
@@ -128,7 +142,9 @@ def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
         return Sighting(BACK, card.is_a("back"), centre, card.corners, shape=shape)
     odds = _number_odds(card) if numbers else _playing_odds(evidence)
     if not numbers and not evidence.indices:
-        odds = {name: share * min(1, card.score / 0.7) for name, share in odds.items()}
+        # A picture alone is weak evidence, so only a clear one names the card.
+        trust = min(1, card.score / 0.7) * max(odds.values()) ** 3
+        odds = {name: share * trust for name, share in odds.items()}
     return Sighting(*named(odds), centre, card.corners, odds)
 
 

@@ -153,5 +153,5 @@ def _distinct(readings: list[CardReading]) -> list[CardReading]:
 def _is_part_of(card: CardReading, other: CardReading) -> bool:
     """A frame or a pip on a card can look like a smaller card."""
     size = geometry.area(card.corners)
-    is_smaller = size < 0.62 * geometry.area(other.corners) and other.certainty > 0.6 * card.certainty
-    return is_smaller and geometry.shared_area(card.corners, other.corners) > 0.75 * size
+    is_smaller = size < 0.72 * geometry.area(other.corners) and other.certainty > 0.6 * card.certainty
+    return is_smaller and geometry.shared_area(card.corners, other.corners) > 0.8 * size

@@ -80,14 +80,27 @@ class Evidence:
         lines = [culprit.line for culprit in culprits]
         return foul(rule, play.player, variant, earlier=lines, standing=play.standing, shape=play.shape)
 
-    def in_hindsight(self, shape: str | None, player: str) -> Iterator[Foul]:
-        """New proofs after a card of `player` became known. Each is found once."""
+    def _proved_by(self, card: int, player: str) -> Iterator[Foul]:
+        shape = self.deck[card]
         for name, hand in self.hands.items():
-            while shape and (culprits := self.culprits(name, shape)):
+            if name != player:
+                for play in hand.plays:
+                    if play.card is None and play.presumed == card:
+                        play.excused = True
+                        yield foul("opener-lied", name, "hindsight", earlier=play.line)
+                # Numbers named may contradict each other, but only a card is proof.
+                if not hand.has_legal_story(shape, self.dealt_from(name, shape) | {card}):
+                    continue
+            while culprits := self.culprits(name, shape):
                 yield self.skipped(culprits, "hindsight")
                 for play in culprits:
                     play.excused = True
-            if hand.row_line and hand.is_sorted and (name == player or None in hand.numbers):
-                if not all(hand.possible(self.deck, self.with_others(name), public=False)):
-                    hand.is_sorted = False
-                    yield foul("row-unsorted", name, "hindsight", earlier=hand.row_line)
+
+    def in_hindsight(self, card: int, player: str) -> Iterator[Foul]:
+        """New proofs after a card of `player` became known. Each is found once."""
+        yield from self._proved_by(card, player)
+        for name, hand in self.hands.items():
+            may_change = hand.row_line and hand.is_sorted and (name == player or None in hand.numbers)
+            if may_change and not all(hand.possible(self.deck, self.with_others(name), False)):
+                hand.is_sorted = False
+                yield foul("row-unsorted", name, "hindsight", earlier=hand.row_line)

@@ -102,8 +102,8 @@ class NietTwijfelen(Game):
             hand.plays.append(play)
             culprits = self.evidence.culprits(player, shape)
             hand.plays.pop()
-            # With a row of numbers the referee knows now; otherwise an earlier play may be at fault.
-            if culprits and culprits[-1] is play and (len(culprits) == 1 or None not in hand.numbers):
+            # Without a row of numbers, a contradiction points at an earlier play.
+            if culprits and culprits[-1] is play and None not in hand.numbers:
                 yield self.evidence.skipped([play], "")
 
     def _against_call(self, call: Call) -> Iterator[Foul]:
@@ -159,7 +159,9 @@ class NietTwijfelen(Game):
             return outcome
         if play.shape and (earlier := hand.denied.pop(play.shape, None)):
             outcome.append(foul("pass-while-able", player, "hindsight", shape=play.shape, earlier=earlier))
-        return [*outcome, *self.evidence.in_hindsight(play.shape, player)]
+        if play.card is not None:
+            outcome += self.evidence.in_hindsight(play.card, player)
+        return outcome
 
     def _clear_pile(self, opener: str) -> Outcome:
         self.pile, self.shape, self.passers, self.doubter = [], None, set(), ""
@@ -198,7 +200,7 @@ class NietTwijfelen(Game):
             if not play.excused:
                 fouls += self.evidence.against_play(play, self.shape, "hindsight")
                 play.excused = bool(fouls)
-            fouls += self.evidence.in_hindsight(play.shape, play.player)
+            fouls += self.evidence.in_hindsight(number, play.player)
         return [verdict, *fouls, *self._clear_pile(doubter if is_bluff else self._left_of(doubter))]
 
     def apply(self, event: Event, line: int) -> Outcome:

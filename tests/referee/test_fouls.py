@@ -74,7 +74,8 @@ CASES = [
     (TWIJFELEN, "Anna claim 9; Ben doubt; reveal 4", "opener-lied-hindsight", "Anna", True),
     (TWIJFELEN, ROW + "dealer Ben; Ben claim 33 card=33", "opener-not-lowest", "Ben", False),
     (TWIJFELEN, "Anna claim 9; Ben doubt; reveal 9; Anna claim 4; Ben doubt; reveal 4", "opener-not-lowest-hindsight", "Anna", True),
-    (TWIJFELEN, "Anna claim 9; Ben claim 10; Anna claim 14; Ben doubt; reveal 4", "opener-not-lowest-one-of", "Anna", True),
+    (TWIJFELEN, "Anna claim 9; Ben claim 10; Anna doubt; reveal 9", "opener-lied-hindsight", "Anna", True),
+    (TWIJFELEN, "Anna claim 9; Ben claim 10; Anna doubt; reveal 10; dealer Anna; Anna claim 4; Ben doubt; reveal 4", "opener-not-lowest-one-of", "Anna", True),
     (TWIJFELEN, ROW + "Anna claim 35; Ben claim 49 card=49", "not-next-higher", "Ben", False),
     (
         TWIJFELEN,
@@ -82,12 +83,7 @@ CASES = [
         "dealer Anna; Anna claim 6; Ben claim 21; Anna doubt; reveal 9",
         "not-next-higher-hindsight", "Ben", True,
     ),
-    (TWIJFELEN, ROW + "Anna claim 4; Ben claim 14; Anna claim 15; Ben claim 46; Anna doubt; reveal 46", "not-next-higher-hindsight", "Ben", True),
-    (
-        TWIJFELEN,
-        "Anna claim 4; Ben claim 14; Anna doubt; reveal 14; dealer Anna; Anna claim 6; Ben claim 9",
-        "not-next-higher-hindsight", "Ben", True,
-    ),
+    (TWIJFELEN, ROW + "Anna claim 4; Ben claim 14; Anna claim 15; Ben claim 46; Anna doubt; reveal 46", "not-next-higher-one-of", "Ben", True),
     (KRAAK, "Ben exchange", "out-of-turn", "Ben", False),
     (KRAAK, "Anna guess 17 miss", "give-due", "Anna", False),
     (KRAAK, "Anna give 15 after 2; Anna exchange", "guess-due", "Anna", False),
@@ -123,8 +119,7 @@ def test_the_foul_is_caught_at_its_line(game, script, key, player, stands):
 
 
 def test_every_foul_has_a_case():
-    # Its wording is that of opener-not-lowest-one-of, which has one.
-    assert set(catalogue("en")["foul"]) - {case[2] for case in CASES} == {"not-next-higher-one-of"}
+    assert set(catalogue("en")["foul"]) == {case[2] for case in CASES}
 
 
 def test_a_foul_in_hindsight_names_the_earlier_move():
