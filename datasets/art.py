@@ -131,7 +131,12 @@ def pip_sets() -> list[dict[str, np.ndarray]]:
     """Masks of the four French suits, from the decks' twos and from fonts."""
     sets = []
     for family in [*INDEXED, "tarocco", "guyenne-classic", "slavic_costumes"]:
-        if family in ("kde-jolly-royal", "kde-nicu-ornamental", "atlasnye_skat", "anglo_modern_4_color"):
+        if family in (
+            "kde-jolly-royal",
+            "kde-nicu-ornamental",
+            "atlasnye_skat",
+            "anglo_modern_4_color",
+        ):
             continue
         masks = {}
         for suit in "cdhs":
@@ -140,5 +145,7 @@ def pip_sets() -> list[dict[str, np.ndarray]]:
         sets.append(masks)
     for name in ("DejaVuSans.ttf", "DejaVuSerif.ttf", "LiberationSans-Regular.ttf"):
         font = next(DEBIAN.glob(f"fonts/**/{name}"))
-        sets += 2 * [{suit: lettering(sign, font) for suit, sign in zip("cdhs", "♣♦♥♠", strict=True)}]
+        sets += 2 * [
+            {suit: lettering(sign, font) for suit, sign in zip("cdhs", "♣♦♥♠", strict=True)}
+        ]
     return sets

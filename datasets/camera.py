@@ -48,7 +48,9 @@ def noisy(picture: np.ndarray, rng: Random, spread: float) -> np.ndarray:
     height, width = picture.shape[:2]
     x, y = rng.randrange(2200 - width), rng.randrange(1400 - height)
     weight = spread / 22
-    return cv2.addWeighted(picture, 1, _grain()[y : y + height, x : x + width], weight, -128 * weight)
+    return cv2.addWeighted(
+        picture, 1, _grain()[y : y + height, x : x + width], weight, -128 * weight
+    )
 
 
 def filmed(picture: np.ndarray, rng: Random, card_width: float) -> np.ndarray:

@@ -69,7 +69,9 @@ class Choreography:
         yield self._now(line=line)
         yield from [self._now()] * round(seconds * RATE)
 
-    def _move(self, player: str, target: np.ndarray, carried: Sequence[str], inwards: bool) -> Iterator[Moment]:
+    def _move(
+        self, player: str, target: np.ndarray, carried: Sequence[str], inwards: bool
+    ) -> Iterator[Moment]:
         shoulder, frames = self._on_ring(player, 1150, 720), max(3, round(7 * self._pace))
         for share in np.linspace(0.35, 1, frames)[:: 1 if inwards else -1]:
             tip = shoulder + (target - shoulder) * np.sin(share * np.pi / 2)

@@ -1,6 +1,6 @@
 """Film a Schnauz record, arms included, with card art that the models never saw.
 
-    python -m datasets.films RECORD OUT.mp4 [--seed N]
+python -m datasets.films RECORD OUT.mp4 [--seed N]
 """
 
 import argparse
@@ -64,11 +64,15 @@ class Studio:
             yield lit
 
 
-def film(match: Match, path: Path, seed: int, noise: float = 3, quality: int = 25) -> dict[int, float]:
+def film(
+    match: Match, path: Path, seed: int, noise: float = 3, quality: int = 25
+) -> dict[int, float]:
     """Returns, for each line of the record that moves cards, when its arm had left the picture."""
     rng = Random(seed)
     choreography = Choreography(match, rng)
-    studio = Studio(match.players, choreography.card_width, rng, art.HELD_OUT[seed % len(art.HELD_OUT)])
+    studio = Studio(
+        match.players, choreography.card_width, rng, art.HELD_OUT[seed % len(art.HELD_OUT)]
+    )
     moments = list(choreography.moments())
     with av.open(str(path), "w") as container:
         options = {"crf": str(quality), "preset": "veryfast"}

@@ -1,6 +1,6 @@
 """Render Schnauz matches from held-out art, review them with no calls, and compare the lives.
 
-    python -m datasets.judge_films [--count 10] [--first-seed 0]
+python -m datasets.judge_films [--count 10] [--first-seed 0]
 """
 
 import argparse
@@ -26,10 +26,14 @@ def judge(seed: int) -> tuple[bool, int, int]:
         film(parse_record(truth.record), unfinished := FILMS / f"{seed}.part.mp4", seed)
         unfinished.rename(path)
     remarks: list[str] = []
-    match = review_video(path, Match("schnauz", truth.players, truth.rules), [], "en", remarks.append)
+    match = review_video(
+        path, Match("schnauz", truth.players, truth.rules), [], "en", remarks.append
+    )
     path.with_suffix(".seen.txt").write_text(match.record)
     is_right = match.scores == truth.scores
-    print(f"{path.name}: {count} players, {'right' if is_right else 'WRONG'}, {len(match.fouls)} fouls")
+    print(
+        f"{path.name}: {count} players, {'right' if is_right else 'WRONG'}, {len(match.fouls)} fouls"
+    )
     for remark in [*remarks, *(foul.text() for foul in match.fouls)]:
         print(f"    {remark}")
     return is_right, len(match.fouls), len(remarks)
@@ -40,6 +44,10 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
-    results = [judge(seed) for seed in range(options.first_seed, options.first_seed + options.count)]
+    results = [
+        judge(seed) for seed in range(options.first_seed, options.first_seed + options.count)
+    ]
     right, fouls, remarks = map(sum, zip(*results, strict=True))
-    print(f"Rendered videos: {right} of {len(results)} right, {fouls} false fouls, {remarks} questions or doubts")
+    print(
+        f"Rendered videos: {right} of {len(results)} right, {fouls} false fouls, {remarks} questions or doubts"
+    )

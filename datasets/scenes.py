@@ -1,7 +1,7 @@
 """Render labelled table scenes, wider than reality, for training and validation.
 
-    python -m datasets.scenes build/scenes/train 30000
-    python -m datasets.scenes build/scenes/held-out 600 --held-out
+python -m datasets.scenes build/scenes/train 30000
+python -m datasets.scenes build/scenes/held-out 600 --held-out
 """
 
 import argparse
@@ -38,7 +38,11 @@ def _dealer(rng: Random, held_out: bool) -> Callable[[], Face]:
     if not held_out and rng.random() < 0.08:
         is_grey, face_up = rng.random() < 0.3, rng.choice([0.4, 0.9])
         return lambda: printed_face(
-            rng.randint(0, rng.choice([60, HIGHEST_NUMBER])), rng.choice(SHAPES[:-1]), rng.random() < face_up, rng, is_grey
+            rng.randint(0, rng.choice([60, HIGHEST_NUMBER])),
+            rng.choice(SHAPES[:-1]),
+            rng.random() < face_up,
+            rng,
+            is_grey,
         )
     if not held_out and rng.random() < 0.14:
         highest = rng.choice([9, 60, 60, HIGHEST_NUMBER])
@@ -76,7 +80,10 @@ def _group(rng: Random, width: float) -> Iterator[tuple[np.ndarray, float]]:
             yield arm + (0, width * 0.85), place * turn
         elif kind == "crossed":
             if number < 2:
-                yield np.array([0, number * rng.uniform(0, 0.7) * width]), number * rng.gauss(1.57, 0.2)
+                yield (
+                    np.array([0, number * rng.uniform(0, 0.7) * width]),
+                    number * rng.gauss(1.57, 0.2),
+                )
         elif kind in ("heap", "stack"):
             mess = 0.5 if kind == "heap" else 0.025
             yield np.array([rng.gauss(0, mess), rng.gauss(0, mess)]) * width, rng.gauss(0, mess * 2)
@@ -97,7 +104,9 @@ def _worn(picture: np.ndarray, rng: Random, rim: int) -> np.ndarray:
     sheen = noise(rng, WIDTH, HEIGHT, rng.choice([2, 3, 6])) * rng.uniform(0, 14) + 232
     picture = cv2.multiply(picture, cv2.merge([cv2.convertScaleAbs(sheen)] * 3), scale=1 / 240)
     if rng.random() < 0.3:
-        picture = cv2.convertScaleAbs(picture, alpha=(fade := rng.uniform(0.6, 1)), beta=235 * (1 - fade))
+        picture = cv2.convertScaleAbs(
+            picture, alpha=(fade := rng.uniform(0.6, 1)), beta=235 * (1 - fade)
+        )
     if rim:
         ink = rng.choice([(25, 25, 25), (130, 130, 130), any_colour(rng)])
         stamp(picture, 255 - rounded(WIDTH, HEIGHT, 8, rim), WIDTH / 2, HEIGHT / 2, ink)
@@ -110,14 +119,20 @@ def _label(canvas: Canvas, owner: int, face: Face, corners: np.ndarray) -> Label
     indices = []
     for index in face.indices:
         centre, half = np.array([index.x, index.y]), index.height / 2
-        middle, top = project(matrix, np.array([centre, centre - (0, half if index.upright else -half)]))
+        middle, top = project(
+            matrix, np.array([centre, centre - (0, half if index.upright else -half)])
+        )
         seen = canvas.share_showing(owner, project(matrix, centre + _GRID * (half * 0.4, half)))
         indices.append([*middle.round(2), *(top - middle).round(2), round(seen, 2)])
     return {
-        **{key: getattr(face, key) for key in ("kind", "rank", "suit", "letter", "shape", "number")},
+        **{
+            key: getattr(face, key) for key in ("kind", "rank", "suit", "letter", "shape", "number")
+        },
         "corners": corners.round(2).tolist(),
         "box": cv2.boundingRect(showing),
-        "showing": round(cv2.countNonZero(showing) / cv2.contourArea(corners.astype(np.float32)), 2),
+        "showing": round(
+            cv2.countNonZero(showing) / cv2.contourArea(corners.astype(np.float32)), 2
+        ),
         "indices": indices,
     }
 
@@ -131,7 +146,9 @@ def _lay_clutter(canvas: Canvas, rng: Random, width: float, count: int) -> list[
     for _ in range(count):
         sprite, mask = surfaces.clutter(rng)
         scale = width / 128 * rng.uniform(0.45, 1.3)
-        place = rectangle(_anywhere(rng), mask.shape[1] * scale, len(mask) * scale, rng.uniform(0, 7))
+        place = rectangle(
+            _anywhere(rng), mask.shape[1] * scale, len(mask) * scale, rng.uniform(0, 7)
+        )
         outlines.append(canvas.lay(sprite, mask, place, NOT_A_CARD, lift=2).round(1).tolist())
     return outlines
 

@@ -101,7 +101,15 @@ def _newsprint(rng: Random, width: int, height: int) -> np.ndarray:
 
 
 def table(rng: Random, width: int, height: int) -> np.ndarray:
-    kinds = {"texture": 6, "photo": 2, "plain": 3, "pale": 2.5, "cloth": 2, "print": 1.5, "news": 1.5}
+    kinds = {
+        "texture": 6,
+        "photo": 2,
+        "plain": 3,
+        "pale": 2.5,
+        "cloth": 2,
+        "print": 1.5,
+        "news": 1.5,
+    }
     kind = rng.choices(list(kinds), list(kinds.values()))[0]
     if kind in ("texture", "photo"):
         picture = _photo_patch(rng, width, height, kind == "texture")
@@ -110,7 +118,9 @@ def table(rng: Random, width: int, height: int) -> np.ndarray:
         return picture
     if kind == "news":
         matrix = cv2.getRotationMatrix2D((256, 256), rng.uniform(0, 360), rng.uniform(0.7, 2))
-        return cv2.warpAffine(_newsprint(rng, 512, 512), matrix, (width, height), borderMode=cv2.BORDER_WRAP)
+        return cv2.warpAffine(
+            _newsprint(rng, 512, 512), matrix, (width, height), borderMode=cv2.BORDER_WRAP
+        )
     if kind == "cloth":
         return _cloth(rng, width, height)
     pale = hsv(rng.random(), rng.uniform(0, 0.12), rng.uniform(0.72, 1))

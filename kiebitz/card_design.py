@@ -47,7 +47,9 @@ def _shape(page: Canvas, shape: str, x: float, y: float, radius: float, halo: fl
     page.drawPath(path, stroke=0, fill=1)
 
 
-def _underlined(page: Canvas, number: int, x: float, y: float, height: float, widest: float) -> None:
+def _underlined(
+    page: Canvas, number: int, x: float, y: float, height: float, widest: float
+) -> None:
     """The bar marks the bottom, which tells 6 from 9 and 16 from 91."""
     size = height / _DIGIT_HEIGHT
     size *= min(1, widest / page.stringWidth(str(number), _FONT, size))

@@ -41,7 +41,9 @@ Mute = Annotated[bool, typer.Option("--mute", help="Print, but do not speak.")]
 NoPage = Annotated[bool, typer.Option("--no-page", hidden=True)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Draw = Annotated[Path | None, typer.Option(metavar="DIR", help="Save the photos, cards outlined.")]
-Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the game to this new file.")]
+Record = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the game to this new file.")
+]
 
 
 def warn(text: str) -> None:
@@ -61,7 +63,9 @@ def _rules(rules: list[str] | None) -> dict[str, str]:
 
 
 @app.command()
-def demo(game: GameName = "schnauz", lang: Language = None, mute: Mute = False, no_page: NoPage = False) -> None:
+def demo(
+    game: GameName = "schnauz", lang: Language = None, mute: Mute = False, no_page: NoPage = False
+) -> None:
     """Referee a short bundled video. Needs no camera."""
     from kiebitz import playing
 
@@ -106,7 +110,9 @@ def review(
     game: Annotated[str | None, typer.Option(help="The game in a video.")] = None,
     players: Annotated[str | None, typer.Option(help=_PLAYERS)] = None,
     rule: Rules = None,
-    calls: Annotated[Path | None, typer.Option(metavar="FILE", help="Timed lines for a video.")] = None,
+    calls: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Timed lines for a video.")
+    ] = None,
     as_json: AsJson = False,
     record: Record = None,
     lang: Language = None,
@@ -130,7 +136,11 @@ def review(
         raise InputError("--calls goes with a video; add the lines to the record itself")
     else:
         match = reviewing.review_record(file, game, _names(players), _rules(rule), warn)
-    print(json.dumps(reports.review_json(match, language)) if as_json else reports.review_text(match, language))
+    print(
+        json.dumps(reports.review_json(match, language))
+        if as_json
+        else reports.review_text(match, language)
+    )
     if record:
         Journal.create(record, match.lines).close()
 

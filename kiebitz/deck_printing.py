@@ -23,7 +23,13 @@ def grid_origin(paper: Sequence[float], columns: int, rows: int) -> tuple[float,
     return (paper[0] - columns * WIDTH) / 2, (paper[1] - rows * HEIGHT) / 2
 
 
-def _sheet(page: Canvas, paper: Sequence[float], grid: list[list[Drawing | None]], note: str, folds: bool = False) -> None:
+def _sheet(
+    page: Canvas,
+    paper: Sequence[float],
+    grid: list[list[Drawing | None]],
+    note: str,
+    folds: bool = False,
+) -> None:
     rows, columns = len(grid), len(grid[0])
     left, bottom = grid_origin(paper, columns, rows)
     right, top = left + columns * WIDTH, bottom + rows * HEIGHT
@@ -48,7 +54,9 @@ def _sheet(page: Canvas, paper: Sequence[float], grid: list[list[Drawing | None]
     page.showPage()
 
 
-def deck_pdf(deck: NumberDeck, paper_name: str = "a4", folded: bool = False, language: str = "en") -> bytes:
+def deck_pdf(
+    deck: NumberDeck, paper_name: str = "a4", folded: bool = False, language: str = "en"
+) -> bytes:
     if paper_name.casefold() not in PAPERS:
         raise unknown("paper", paper_name, PAPERS)
     paper = PAPERS[paper_name.casefold()][:: -1 if folded else 1]
@@ -63,7 +71,10 @@ def deck_pdf(deck: NumberDeck, paper_name: str = "a4", folded: bool = False, lan
     for start in range(0, len(numbers), across**2):
         cards = numbers[start : start + across**2]
         blanks: list[Drawing | None] = [None] * (across**2 - len(cards))
-        fronts = [*(partial(draw_front, number=number, shape=deck[number]) for number in cards), *blanks]
+        fronts = [
+            *(partial(draw_front, number=number, shape=deck[number]) for number in cards),
+            *blanks,
+        ]
         backs = [*(partial(draw_back, shape=deck[number]) for number in cards), *blanks]
         if folded:
             sides = [side for pair in zip(fronts, backs, strict=True) for side in pair]

@@ -18,12 +18,16 @@ DECKS = ("playing", "numbers")
 
 
 def _card_json(seen: Sighting, size: tuple[int, ...]) -> dict[str, Any]:
-    centre = [min(max(0, round(at)), limit - 1) for at, limit in zip(seen.centre, size, strict=True)]
+    centre = [
+        min(max(0, round(at)), limit - 1) for at, limit in zip(seen.centre, size, strict=True)
+    ]
     shape = {"shape": seen.shape} if seen.shape else {}
     return {"card": seen.card, **shape, "confidence": round(seen.confidence, 3), "center": centre}
 
 
-def _look(reader: TableReader, path: Path, draw: Path | None) -> tuple[list[Sighting], tuple[int, ...]]:
+def _look(
+    reader: TableReader, path: Path, draw: Path | None
+) -> tuple[list[Sighting], tuple[int, ...]]:
     picture = photos.open_photo(path)
     sightings = reader.read(picture)
     if draw:
@@ -43,7 +47,10 @@ def read(images: Sequence[str], deck: str, as_json: bool, draw: Path | None) -> 
             errors.append(error)
             continue
         if as_json:
-            print(json.dumps({"image": image, "cards": [_card_json(s, size) for s in sightings]}), flush=True)
+            print(
+                json.dumps({"image": image, "cards": [_card_json(s, size) for s in sightings]}),
+                flush=True,
+            )
         else:
             names = (f"back({seen.shape})" if seen.shape else seen.card for seen in sightings)
             print(f"{image}: {' '.join(names) or 'no cards'}", flush=True)
@@ -55,12 +62,16 @@ def score(path: Path, as_json: bool, draw: Path | None) -> None:
     named = [seen for seen in faces if seen.card != UNKNOWN]
     hands = [faces]
     if len(faces) != 3:
-        hands = [[card.sighting for card in trio] for trio in hands_among([Lying(s, 0) for s in faces])]
+        hands = [
+            [card.sighting for card in trio] for trio in hands_among([Lying(s, 0) for s in faces])
+        ]
     if not faces or len(named) != len(faces) or 3 * len(hands) != len(faces):
         found = " ".join(seen.card for seen in faces) or "no cards"
         raise InputError(f"{path} must show hands of three readable cards; found {found}")
     cards = [[seen.card for seen in sorted(hand, key=lambda seen: seen.centre)] for hand in hands]
     try:
-        print("\n".join(json.dumps(hand_json(hand)) if as_json else hand_line(hand) for hand in cards))
+        print(
+            "\n".join(json.dumps(hand_json(hand)) if as_json else hand_line(hand) for hand in cards)
+        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

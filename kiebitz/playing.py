@@ -121,13 +121,19 @@ def resume(path: Path | None, source: str | None, language: str | None, mute: bo
     language = language and choose_language(language)
     record, stored = Journal.reopen(path or archive.last_unfinished(warn))
     if stored.torn:
-        warn(f"the last line was half-written, and is set aside: {shown(stored.torn.rstrip(chr(0)))}")
+        warn(
+            f"the last line was half-written, and is set aside: {shown(stored.torn.rstrip(chr(0)))}"
+        )
     if source is None:
         # The game's camera, if it had one; a file or a stream has to be named again.
         cameras = (re.fullmatch(r"# camera (\d+)", line) for line in stored.match.lines)
         source = next((camera[1] for camera in cameras if camera), "none")
     with _opened(source, stored.match.game) as opened:
-        _run(Sitting(stored.match, choose_language(language or stored.language), record), opened, mute)
+        _run(
+            Sitting(stored.match, choose_language(language or stored.language), record),
+            opened,
+            mute,
+        )
 
 
 def demo(game: str, language: str, mute: bool) -> None:

@@ -43,7 +43,9 @@ def review_text(match: Match, language: str) -> str:
     for entry in match.timeline.entries:
         place = str(entry.line) if entry.time is None else f"{entry.line} ({clock(entry.time)})"
         if entry.ruling.said or entry.ruling.fouls:
-            mark = "!" if entry.ruling.fouls else "~" if entry.notes.get("inferred") == "yes" else " "
+            mark = (
+                "!" if entry.ruling.fouls else "~" if entry.notes.get("inferred") == "yes" else " "
+            )
             lines.append(f"{place:>12} {mark} {entry.ruling.text(language)}")
     lines += ["", phrase("review.fouls", count=len(match.fouls)).text(language)]
     for foul in match.fouls:
@@ -57,14 +59,20 @@ def review_text(match: Match, language: str) -> str:
 
 
 def rules_text(game: type[Game], language: str) -> str:
-    lines = [say(f"how-to-play.{game.name}").text(language), "", say("house-rule.heading").text(language)]
+    lines = [
+        say(f"how-to-play.{game.name}").text(language),
+        "",
+        say("house-rule.heading").text(language),
+    ]
     for name, values in game.house_rules.items():
         lines.append(f"  {name}={values[0]}  ({say(f'house-rule.{name}').text(language)})")
     return "\n".join(lines)
 
 
 def games_json(games: list["PastGame"], standings: list["Standing"]) -> dict[str, Any]:
-    listed = [{"file": str(game.path), "started": game.started} | _result(game.match) for game in games]
+    listed = [
+        {"file": str(game.path), "started": game.started} | _result(game.match) for game in games
+    ]
     return {"games": listed, "standings": list(map(asdict, standings))}
 
 
@@ -95,6 +103,13 @@ def games_text(games: list["PastGame"], standings: list["Standing"], language: s
     for game in games:
         match = game.match
         scores = ", ".join(f"{name} {score}" for name, score in match.scores.items())
-        ending = phrase("games.won" if match.finished else "games.unfinished", players=match.winners)
-        lines += [f"{game.started[:16]}  {match.game}  {scores}  ({ending.text(language)})", f"    {game.path}"]
-    return "\n".join([*lines, "", *(phrase("games.standing", **asdict(s)).text(language) for s in standings)])
+        ending = phrase(
+            "games.won" if match.finished else "games.unfinished", players=match.winners
+        )
+        lines += [
+            f"{game.started[:16]}  {match.game}  {scores}  ({ending.text(language)})",
+            f"    {game.path}",
+        ]
+    return "\n".join(
+        [*lines, "", *(phrase("games.standing", **asdict(s)).text(language) for s in standings)]
+    )

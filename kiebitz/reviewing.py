@@ -69,7 +69,9 @@ def tidied(match: Match, players: Sequence[str]) -> Match:
     return tidy
 
 
-def review_video(path: Path, match: Match, calls: Sequence[str], language: str, warn: Warn) -> Match:
+def review_video(
+    path: Path, match: Match, calls: Sequence[str], language: str, warn: Warn
+) -> Match:
     from vision.sources import open_video
 
     players, sitting = match.players, Sitting(match, language)
@@ -81,7 +83,11 @@ def review_video(path: Path, match: Match, calls: Sequence[str], language: str, 
             running.type(waiting, wait_for_time=True)
             waiting.clear()
             if shows_progress:
-                print(f"\r{clock(running.now)} / {clock(source.seconds or 0)}", end="\r", file=sys.stderr)
+                print(
+                    f"\r{clock(running.now)} / {clock(source.seconds or 0)}",
+                    end="\r",
+                    file=sys.stderr,
+                )
             return True
 
         running.watch(source, attend)

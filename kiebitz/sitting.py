@@ -64,7 +64,9 @@ class Sitting:
         if self.display:
             mark = "!" if ruling.fouls else "~" if is_inferred else " "
             line = f"{ruling.line:>4} {mark} {ruling.text(self.language)}"
-            self.display.show(line, "bold red" if ruling.fouls else "dim" if is_inferred else "bold")
+            self.display.show(
+                line, "bold red" if ruling.fouls else "dim" if is_inferred else "bold"
+            )
         # Nobody said an inferred pass or knock, so it is no news to speak.
         if aloud and notes.get("source") != "turn-order":
             self._speak([message for message in ruling.said if message.key not in _UNSPOKEN])
@@ -82,5 +84,7 @@ class Sitting:
     def remark(self, time: float, message: Message, is_question: bool = False) -> None:
         self.remarks.append((time, message))
         if self.display:
-            self.display.show(f"     {'?' if is_question else '*'} {message.text(self.language)}", "yellow")
+            self.display.show(
+                f"     {'?' if is_question else '*'} {message.text(self.language)}", "yellow"
+            )
         self._speak([message])

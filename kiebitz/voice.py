@@ -15,7 +15,10 @@ _VOICE_NAMES = {"en": "english", "de": "german", "nl": "dutch"}
 
 
 def _speaks(voice: Any, language: str) -> bool:
-    tags = [tag.decode(errors="ignore") if isinstance(tag, bytes) else tag for tag in voice.languages or []]
+    tags = [
+        tag.decode(errors="ignore") if isinstance(tag, bytes) else tag
+        for tag in voice.languages or []
+    ]
     by_tag = any(re.match(rf"\W*{language}([-_]|$)", tag, re.I) for tag in tags)
     return by_tag or _VOICE_NAMES[language] in str(voice.name).casefold()
 

@@ -61,7 +61,9 @@ def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) ->
     for card in rng.choices(label["cards"], k=3) if label["cards"] else []:
         centre, up = _false_index(card, rng)
         near = np.hypot(*(known[:, :2] - centre).T) < np.hypot(*known[:, 2:4].T) * 0.9
-        if not (near & (known[:, 2:4] @ up > 0.5 * np.hypot(*known[:, 2:4].T) * np.hypot(*up))).any():
+        if not (
+            near & (known[:, 2:4] @ up > 0.5 * np.hypot(*known[:, 2:4].T) * np.hypot(*up))
+        ).any():
             yield crops.cut_index(pyramid, centre, up), none
 
 
@@ -79,7 +81,9 @@ def _card_truth(card: dict[str, Any]) -> dict[str, Any]:
 def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
     cards = [card for card in label["cards"] if card["showing"] > 0.3]
     for card in cards:
-        keep = (1 if card["kind"] == "number" or card["shape"] != "none" else 6 / len(cards)) * (card["showing"] + 0.1)
+        keep = (1 if card["kind"] == "number" or card["shape"] != "none" else 6 / len(cards)) * (
+            card["showing"] + 0.1
+        )
         if card["showing"] < 0.42 or rng.random() > keep:
             continue
         corners = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
@@ -96,7 +100,9 @@ def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> 
             yield crops.cut_card(pyramid, at), {"kind": KINDS.index("none")}
 
 
-def _false_cards(label: dict[str, Any], cards: list[dict[str, Any]], rng: Random) -> Iterator[np.ndarray]:
+def _false_cards(
+    label: dict[str, Any], cards: list[dict[str, Any]], rng: Random
+) -> Iterator[np.ndarray]:
     """Anywhere, on clutter, inside a card, or across the end of one."""
     width = label["width"] * rng.uniform(0.35, 1.6)
     centre = np.array([rng.uniform(40, 470), rng.uniform(40, 470)])
@@ -105,7 +111,10 @@ def _false_cards(label: dict[str, Any], cards: list[dict[str, Any]], rng: Random
         yield np.array(rng.choice(label["clutter"])) + _offset(rng, 2)
     if cards:
         across, down = rng.uniform(0.45, 0.85), rng.uniform(0.35, 0.7)
-        x, y = rng.choice([0, rng.random(), 1]) * (1 - across), rng.choice([0, rng.random()]) * (1 - down)
+        x, y = (
+            rng.choice([0, rng.random(), 1]) * (1 - across),
+            rng.choice([0, rng.random()]) * (1 - down),
+        )
         part = UNIT_SQUARE * (across, down) + (x, y)
         if rng.random() < 0.5:
             part = np.roll(UNIT_SQUARE * (1, rng.uniform(0.3, 0.52)), rng.choice([1, 3]), axis=0)

@@ -42,7 +42,11 @@ def _targets(label: dict[str, Any], matrix: np.ndarray) -> Iterator[Target]:
         if card["showing"] * inside >= LEAST_SHOWING:
             a, b, c, d = project(matrix, np.array(card["corners"]))
             axes = {1: doubled((a + b - c - d) / 4), 2: doubled((b + c - a - d) / 4)}
-            yield BACK if card["kind"] == "back" else FACE, whole, _keypoints((a + b + c + d) / 4, axes)
+            yield (
+                BACK if card["kind"] == "back" else FACE,
+                whole,
+                _keypoints((a + b + c + d) / 4, axes),
+            )
         for x, y, up_x, up_y, showing in card["indices"]:
             centre, top = project(matrix, np.array([(x, y), (x + up_x, y + up_y)]))
             if showing >= 0.75 and centre.min() > 2 and centre.max() < TILE - 2:
@@ -53,7 +57,9 @@ def _targets(label: dict[str, Any], matrix: np.ndarray) -> Iterator[Target]:
         yield HAND, box(hand[:2], hand[2:]), np.zeros((4, 3))
 
 
-def _tile(picture: np.ndarray, label: dict[str, Any], rng: Random) -> tuple[np.ndarray, list[Target]]:
+def _tile(
+    picture: np.ndarray, label: dict[str, Any], rng: Random
+) -> tuple[np.ndarray, list[Target]]:
     largest = np.clip(95 / label["width"], 0.5, 0.85)
     side = round(len(picture) * rng.uniform(0.5, largest))
     x, y = rng.randint(0, side - TILE), rng.randint(0, side - TILE)
@@ -70,7 +76,9 @@ def _tile(picture: np.ndarray, label: dict[str, Any], rng: Random) -> tuple[np.n
 
 def _batch(tiles: list[tuple[np.ndarray, list[Target]]]) -> dict[str, torch.Tensor]:
     rows = [(number, *target) for number, (_, targets) in enumerate(tiles) for target in targets]
-    numbers, kinds, boxes, points = (torch.tensor(np.array(c)).float() for c in zip(*rows, strict=True))
+    numbers, kinds, boxes, points = (
+        torch.tensor(np.array(c)).float() for c in zip(*rows, strict=True)
+    )
     return {
         "img": training.as_batch([tile for tile, _ in tiles]) / 255,
         "batch_idx": numbers,
@@ -96,7 +104,9 @@ def build() -> Any:
     for branches in (head.cv2, head.cv3, head.cv4):
         for level, width in enumerate((64, 96)):
             outputs = branches[level][-1].out_channels
-            branches[level] = nn.Sequential(Conv(width, width // 2, 1), nn.Conv2d(width // 2, outputs, 1))
+            branches[level] = nn.Sequential(
+                Conv(width, width // 2, 1), nn.Conv2d(width // 2, outputs, 1)
+            )
     head.bias_init()
     model.args = SimpleNamespace(box=5.0, cls=1.0, dfl=1.0, pose=6.0, kobj=0.0)
     return model

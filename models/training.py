@@ -124,7 +124,9 @@ def train(
         team.average([*gradients, clock])
         progress = min(1, clock.item())
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = run.rate * min(steps / 60, 1, (1.005 - progress) / 0.7)
+            optimiser.param_groups[0]["lr"] = run.rate * min(
+                steps / 60, 1, (1.005 - progress) / 0.7
+            )
             optimiser.step()
         for key, loss in losses.items():
             history[key].append(loss.item())

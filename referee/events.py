@@ -142,4 +142,6 @@ class Correction:
     event: Event | None = None
 
     def __str__(self) -> str:
-        return _listed(tuple(part for part in (self.word, self.line, self.event) if part is not None))
+        return _listed(
+            tuple(part for part in (self.word, self.line, self.event) if part is not None)
+        )

@@ -62,7 +62,9 @@ class Game(ABC):
         if not self.fewest_players <= len(players) <= self.most_players:
             limits = " to ".join(map(str, sorted({self.fewest_players, self.most_players})))
             problem = "few" if len(players) < self.fewest_players else "many"
-            raise InputError(f"too {problem} players: {self.name} takes {limits}, not {len(players)}")
+            raise InputError(
+                f"too {problem} players: {self.name} takes {limits}, not {len(players)}"
+            )
         self.players = list(clean_names(players))
         self.rules = {name: values[0] for name, values in self.house_rules.items()}
         self.rules |= dict(self.house_rule(name, str(value)) for name, value in rules.items())

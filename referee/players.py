@@ -14,7 +14,9 @@ def clean_name(name: str) -> str:
         raise InputError("a player's name is empty")
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {shown(name)} is longer than {LONGEST_NAME} characters")
-    if any(unicodedata.category(sign) in ("Cc", "Cs") or sign in "\ufeff\u200b\u2060" for sign in name):
+    if any(
+        unicodedata.category(sign) in ("Cc", "Cs") or sign in "\ufeff\u200b\u2060" for sign in name
+    ):
         raise InputError(f"the name {shown(name)} holds a control character")
     return name
 

@@ -56,7 +56,9 @@ def _read_header(lines: list[str]) -> _Header:
     for number, line in enumerate(lines, 1):
         try:
             parts = words.split(line)
-            if (parts.notes and not parts.words) or (parts.words and not header.take(parts, number)):
+            if (parts.notes and not parts.words) or (
+                parts.words and not header.take(parts, number)
+            ):
                 break
         except InputError as error:
             raise NotationError(number, str(error)) from None
@@ -104,7 +106,9 @@ def parse_record(
         lines.pop()
     for number, line in enumerate(lines, 1):
         if len(line) > words.LONGEST_LINE:
-            raise NotationError(number, f"the line is longer than {words.LONGEST_LINE:,} characters")
+            raise NotationError(
+                number, f"the line is longer than {words.LONGEST_LINE:,} characters"
+            )
     header = _read_header(lines)
     if game and header.game not in ("", find_game(game).name):
         raise InputError(f"the record is a game of {header.game}, not of {game}")

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 
 
-def _reachable(choices: Sequence[set[int]], required: Collection[int], order: list[int]) -> list[set[int]]:
+def _reachable(
+    choices: Sequence[set[int]], required: Collection[int], order: list[int]
+) -> list[set[int]]:
     """For each place, the values that the places before it can lead to, skipping none required."""
     layers: list[set[int]] = []
     before: set[int] = set()

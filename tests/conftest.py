@@ -32,14 +32,18 @@ class Command:
     def __call__(self, *arguments, typed=""):
         words = [*self.words, *map(str, arguments)]
         data = typed if isinstance(typed, bytes) else typed.encode()
-        done = subprocess.run(words, input=data, capture_output=True, cwd=self.folder, env=self.env, timeout=300)
+        done = subprocess.run(
+            words, input=data, capture_output=True, cwd=self.folder, env=self.env, timeout=300
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
     def start(self, *arguments):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen([*self.words, *map(str, arguments)], cwd=self.folder, env=self.env, text=True, **pipes)
+        return subprocess.Popen(
+            [*self.words, *map(str, arguments)], cwd=self.folder, env=self.env, text=True, **pipes
+        )
 
 
 @pytest.fixture

@@ -44,7 +44,9 @@ class _Evidence:
 
 def _misfit(index: IndexReading, card: CardReading) -> float:
     """How badly an index fits a corner of this card; above 1 it is not this card's."""
-    if geometry.length(index.centre - card.corners.mean(0)) > geometry.length(np.ptp(card.corners, axis=0)):
+    if geometry.length(index.centre - card.corners.mean(0)) > geometry.length(
+        np.ptp(card.corners, axis=0)
+    ):
         return np.inf
     matrix = cv2.getPerspectiveTransform(card.corners.astype(np.float32), _SIGNED_SQUARE)
     (x, y), top = project(matrix, np.array([index.centre, index.centre + index.up]))
@@ -113,7 +115,10 @@ def _playing_odds(evidence: _Evidence) -> dict[str, float]:
     card, indices = evidence.card, evidence.indices
     jokers = [index.is_joker for index in indices] + ([card.is_a("joker")] if card else [])
     is_joker = float(np.mean(jokers))
-    is_card = max([index.is_index for index in indices] + ([card.is_a("playing") + card.is_a("joker")] if card else []))
+    is_card = max(
+        [index.is_index for index in indices]
+        + ([card.is_a("playing") + card.is_a("joker")] if card else [])
+    )
     odds = _likeliest(_NAMES, evidence.odds() * (1 - is_joker) * is_card)
     return odds | {JOKER: is_joker * is_card}
 
@@ -128,7 +133,9 @@ def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
     if card is None:
         index = evidence.indices[0]
         right = np.array([-index.up[1], index.up[0]])
-        corners = geometry.outline(index.centre + 2.7 * right - 3.7 * index.up, index.up * 5, right * 3.3)
+        corners = geometry.outline(
+            index.centre + 2.7 * right - 3.7 * index.up, index.up * 5, right * 3.3
+        )
         odds = _playing_odds(evidence)
         x, y = index.centre - 0.5 * index.up
         return Sighting(*named(odds), (float(x), float(y)), corners, odds, is_outlined=False)
@@ -153,7 +160,9 @@ def _is_same_card(one: Sighting, other: Sighting) -> bool:
         shared = geometry.shared_area(one.corners, other.corners)
         return shared > 0.25 * min(geometry.area(one.corners), geometry.area(other.corners))
     reach = 2.1 if not (one.is_outlined or other.is_outlined) else 1.4
-    return geometry.length(np.subtract(one.centre, other.centre)) < reach * max(one.width, other.width)
+    return geometry.length(np.subtract(one.centre, other.centre)) < reach * max(
+        one.width, other.width
+    )
 
 
 def without_repeats(sightings: list[Sighting]) -> list[Sighting]:

@@ -59,7 +59,10 @@ def _rank_odds(letters: np.ndarray, suit: str) -> np.ndarray:
 def corner_guesses(card: CardReading) -> list[IndexPlace]:
     across, down, half = _USUAL_INDEX
     guesses = []
-    for a, b, _, d in (card.corners[list(order)] for order in ((0, 1, 2, 3), (2, 3, 0, 1), (1, 0, 3, 2), (3, 2, 1, 0))):
+    for a, b, _, d in (
+        card.corners[list(order)]
+        for order in ((0, 1, 2, 3), (2, 3, 0, 1), (1, 0, 3, 2), (3, 2, 1, 0))
+    ):
         guesses.append(IndexPlace(a + (b - a) * across + (d - a) * down, (a - d) * half, 0))
     return guesses
 
@@ -67,7 +70,9 @@ def corner_guesses(card: CardReading) -> list[IndexPlace]:
 def _is_same_place(one: IndexPlace | IndexReading, other: IndexPlace | IndexReading) -> bool:
     size, other_size = geometry.length(one.up), geometry.length(other.up)
     is_near = geometry.length(one.centre - other.centre) < 0.4 * size
-    return is_near and one.up @ other.up > 0.93 * size * other_size and 0.75 < size / other_size < 1.33
+    return (
+        is_near and one.up @ other.up > 0.93 * size * other_size and 0.75 < size / other_size < 1.33
+    )
 
 
 class IndexReader:
@@ -81,12 +86,16 @@ class IndexReader:
     def _straightened(self, pyramid: crops.Pyramid, places: list[IndexPlace]) -> list[IndexPlace]:
         distinct: list[IndexPlace] = []
         for place in sorted(places, key=lambda place: -place.score):
-            if geometry.length(place.up) > 2 and not any(_is_same_place(place, o) for o in distinct):
+            if geometry.length(place.up) > 2 and not any(
+                _is_same_place(place, o) for o in distinct
+            ):
                 distinct.append(place)
         if not distinct:
             return []
         heads, straight = self._look(pyramid, distinct), []
-        for place, letters, pose in zip(distinct, softmax(heads["letter"]), heads["pose"], strict=True):
+        for place, letters, pose in zip(
+            distinct, softmax(heads["letter"]), heads["pose"], strict=True
+        ):
             if letters[_NO_LETTER] < (0.995 if place.score > 0.3 else 0.95):
                 axes = np.array([[-place.up[1], place.up[0]], -place.up])
                 centre, up = place.centre + pose[:2] @ axes, place.up + pose[2:] @ axes
@@ -118,7 +127,9 @@ class CardReader:
     def __init__(self) -> None:
         self._network = Network("card-reader")
 
-    def _look(self, pyramid: crops.Pyramid, places: Sequence[CardPlace | CardReading]) -> list[CardReading]:
+    def _look(
+        self, pyramid: crops.Pyramid, places: Sequence[CardPlace | CardReading]
+    ) -> list[CardReading]:
         if not places:
             return []
         outputs = self._network.run([crops.cut_card(pyramid, place.corners) for place in places])
@@ -153,5 +164,7 @@ def _distinct(readings: list[CardReading]) -> list[CardReading]:
 def _is_part_of(card: CardReading, other: CardReading) -> bool:
     """A frame or a pip on a card can look like a smaller card."""
     size = geometry.area(card.corners)
-    is_smaller = size < 0.72 * geometry.area(other.corners) and other.certainty > 0.6 * card.certainty
+    is_smaller = (
+        size < 0.72 * geometry.area(other.corners) and other.certainty > 0.6 * card.certainty
+    )
     return is_smaller and geometry.shared_area(card.corners, other.corners) > 0.8 * size

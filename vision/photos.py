@@ -55,7 +55,9 @@ def drawn(picture: np.ndarray, sightings: Sequence[Sighting]) -> np.ndarray:
     for seen in sightings:
         if seen.is_outlined:
             colour = _COLOURS.get(seen.card, _NAMED)
-            cv2.polylines(picture, [seen.corners.astype(np.int32)], True, colour, stroke, cv2.LINE_AA)
+            cv2.polylines(
+                picture, [seen.corners.astype(np.int32)], True, colour, stroke, cv2.LINE_AA
+            )
     for seen in sightings:
         label = f"{seen.shape or seen.card} {seen.confidence:.0%}"
         (width, height), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, size * 0.8, stroke)

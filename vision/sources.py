@@ -36,7 +36,9 @@ Timed = Iterator[tuple[float, Callable[[], np.ndarray]]]
 class Source:
     """Decodes on a thread of its own. A live source drops frames sooner than fall behind."""
 
-    def __init__(self, name: str, timed: Timed, is_live: bool, seconds: float | None = None) -> None:
+    def __init__(
+        self, name: str, timed: Timed, is_live: bool, seconds: float | None = None
+    ) -> None:
         self.name, self.is_live, self.seconds = name, is_live, seconds
         # Why the frames ended early, if they did.
         self.trouble = ""

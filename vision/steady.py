@@ -55,7 +55,9 @@ def _voted(old: Lying, new: Sighting) -> Lying:
         for name in {*old.sighting.odds, *new.odds}
     }
     card, confidence = named(odds)
-    return replace(old, sighting=replace(new, card=card, confidence=confidence, odds=odds), looks=old.looks + 1)
+    return replace(
+        old, sighting=replace(new, card=card, confidence=confidence, odds=odds), looks=old.looks + 1
+    )
 
 
 def _is_at(sighting: Sighting, corners: np.ndarray) -> bool:
@@ -74,12 +76,18 @@ class SteadyTable:
     def _locate(self, frame: Frame) -> Places:
         """At the scale that suits this table's cards, or at several until that is known."""
         has_faces = any(lying.sighting.is_face_up for lying in self._cards)
-        if not has_faces and frame.time - self._searched > _SECONDS_BETWEEN_SEARCHES and not self._card_width:
+        if (
+            not has_faces
+            and frame.time - self._searched > _SECONDS_BETWEEN_SEARCHES
+            and not self._card_width
+        ):
             self._searched = frame.time
             return self._reader.locate(frame.picture)
         longest = max(frame.picture.shape[:2])
         scale = _LOCATOR_CARD_WIDTH / self._card_width if self._card_width else 640 / longest
-        return self._reader.locate(frame.picture, float(np.clip(scale, 256 / longest, 1280 / longest)))
+        return self._reader.locate(
+            frame.picture, float(np.clip(scale, 256 / longest, 1280 / longest))
+        )
 
     def _look(self, frame: Frame, motion: Motion) -> None:
         def is_settled(corners: np.ndarray) -> bool:
@@ -94,12 +102,14 @@ class SteadyTable:
         places.cards = [
             place
             for place in places.cards
-            if is_settled(place.corners) and not any(_is_at(c.sighting, place.corners) for c in done)
+            if is_settled(place.corners)
+            and not any(_is_at(c.sighting, place.corners) for c in done)
         ]
         places.indices = [
             place
             for place in places.indices
-            if is_open(place.centre) and is_settled(np.array([place.centre - 12, place.centre + 12]))
+            if is_open(place.centre)
+            and is_settled(np.array([place.centre - 12, place.centre + 12]))
         ]
         for seen in self._reader.read_at(frame.picture, places):
             if not is_settled(seen.corners) or any(
@@ -113,7 +123,9 @@ class SteadyTable:
                 touched = any(geometry.depth_inside(hand, seen.centre) > 0 for hand in places.hands)
                 done.append(Lying(seen, frame.time, under_hand=touched))
         distinct = without_repeats([card.sighting for card in done])
-        self._cards = [card for card in done if any(s.corners is card.sighting.corners for s in distinct)]
+        self._cards = [
+            card for card in done if any(s.corners is card.sighting.corners for s in distinct)
+        ]
         sure = [c.sighting for c in done if c.sighting.is_outlined and c.sighting.confidence > 0.9]
         if len(faces := [seen.width for seen in sure if seen.is_face_up]) >= 2:
             self._card_width = float(np.median(faces))

@@ -13,13 +13,17 @@ def _describe_rows(rng: Random, game: Simulated, styles: list[str]) -> None:
             game.events.append(f"{player} row {' '.join(cards)}")
 
 
-def _claim(rng: Random, row: list[int], shape: str, standing: int, is_free: bool) -> tuple[int, int] | None:
+def _claim(
+    rng: Random, row: list[int], shape: str, standing: int, is_free: bool
+) -> tuple[int, int] | None:
     """A legal card and the number to name, or None for a player who cannot play."""
     held = [card for card in row if SHAPE[card] == shape]
     higher = [number for number in SHAPE if SHAPE[number] == shape and number > standing]
     if not held or not higher:
         return None
-    card = rng.choice([card for card in held if card <= standing] + [card for card in held if card > standing][:1])
+    card = rng.choice(
+        [card for card in held if card <= standing] + [card for card in held if card > standing][:1]
+    )
     names = [number for number in higher if number >= card]
     if is_free and rng.random() < 0.5:
         names = list(range(card + (card <= standing), 62))
@@ -27,16 +31,27 @@ def _claim(rng: Random, row: list[int], shape: str, standing: int, is_free: bool
 
 
 def niet_twijfelen(rng: Random, count: int, rules: dict[str, str]) -> Simulated:
-    game, deck = Simulated("niet-twijfelen", list(NAMES[:count]), rules), rng.sample(list(SHAPE), len(SHAPE))
+    game, deck = (
+        Simulated("niet-twijfelen", list(NAMES[:count]), rules),
+        rng.sample(list(SHAPE), len(SHAPE)),
+    )
     size = 10 if count < 6 else 7 if count == 7 else int(rules.get("six-player-cards", 6))
     game.hidden = {player: sorted(deck.pop() for _ in range(size)) for player in game.players}
-    _describe_rows(rng, game, rng.choice([["numbers"], ["shapes"], ["unseen"], ["numbers", "shapes", "unseen"]]))
+    _describe_rows(
+        rng,
+        game,
+        rng.choice([["numbers"], ["shapes"], ["unseen"], ["numbers", "shapes", "unseen"]]),
+    )
     rows = [list(game.hidden[player]) for player in game.players]
     collected, noted, doubting = [0] * count, rng.choice([0, 0.5, 1]), rng.choice([0.05, 0.3])
 
     def play(seat: int, card: int, named: int) -> tuple[int, int, int]:
-        place = f" place={game.hidden[game.players[seat]].index(card) + 1}" * (rng.random() < noted / 2)
-        game.events.append(f"{game.players[seat]} claim {named}{f' card={card}' * (rng.random() < noted)}{place}")
+        place = f" place={game.hidden[game.players[seat]].index(card) + 1}" * (
+            rng.random() < noted / 2
+        )
+        game.events.append(
+            f"{game.players[seat]} claim {named}{f' card={card}' * (rng.random() < noted)}{place}"
+        )
         rows[seat].remove(card)
         return seat, card, named
 
@@ -61,12 +76,17 @@ def niet_twijfelen(rng: Random, count: int, rules: dict[str, str]) -> Simulated:
                 seat = (last + 1) % count
                 break
     game.scores = {name: collected[at] + len(rows[at]) for at, name in enumerate(game.players)}
-    game.winners = [name for name, score in game.scores.items() if score == min(game.scores.values())]
+    game.winners = [
+        name for name, score in game.scores.items() if score == min(game.scores.values())
+    ]
     return game
 
 
 def kraak_de_code(rng: Random, rules: dict[str, str]) -> Simulated:
-    game, stock = Simulated("kraak-de-code", list(NAMES[:2]), rules), rng.sample(list(SHAPE), len(SHAPE))
+    game, stock = (
+        Simulated("kraak-de-code", list(NAMES[:2]), rules),
+        rng.sample(list(SHAPE), len(SHAPE)),
+    )
     game.hidden = {player: sorted(stock.pop() for _ in range(6)) for player in game.players}
     hands = {player: [stock.pop() for _ in range(6)] for player in game.players}
     _describe_rows(rng, game, ["shapes", "unseen"])
@@ -86,7 +106,9 @@ def kraak_de_code(rng: Random, rules: dict[str, str]) -> Simulated:
                     hand.append(stock.pop())
             guess = rng.choice(code if rng.random() < skill else list(SHAPE))
             is_hit = guess in code and guess not in opened[player]
-            game.events.append(f"{player} guess {guess} {f'hit {code.index(guess) + 1}' if is_hit else 'miss'}")
+            game.events.append(
+                f"{player} guess {guess} {f'hit {code.index(guess) + 1}' if is_hit else 'miss'}"
+            )
             opened[player] |= {guess} if is_hit else set()
         player, other = other, player
     game.scores, game.winners = {name: len(cards) for name, cards in opened.items()}, [other]

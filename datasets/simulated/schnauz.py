@@ -13,7 +13,9 @@ def worth(hand: list[str]) -> float:
     if ranks[0] == ranks[1] == ranks[2]:
         return _THREE_ACES if ranks[0] == "A" else 30.5
     points = [11 if rank == "A" else int(rank) if rank.isdigit() else 10 for rank in ranks]
-    return max(sum(n for n, card in zip(points, hand, strict=True) if card[1] == suit) for suit in "cdhs")
+    return max(
+        sum(n for n, card in zip(points, hand, strict=True) if card[1] == suit) for suit in "cdhs"
+    )
 
 
 class _Round:
@@ -44,7 +46,9 @@ class _Round:
             return True
 
         def gain(pair: tuple[int, ...]) -> float:
-            return worth([*hand[: pair[0]], *hand[pair[0] + 1 :], middle[pair[1]]]) + self.rng.gauss(0, 4)
+            return worth(
+                [*hand[: pair[0]], *hand[pair[0] + 1 :], middle[pair[1]]]
+            ) + self.rng.gauss(0, 4)
 
         given, taken = max(product(range(3), repeat=2), key=gain)
         self.write(f"{player} swap {hand[given]} for {middle[taken]}")
@@ -96,7 +100,11 @@ class _Round:
             if values[player] == _THREE_ACES:
                 return [other for other in self.order if other != player]
         lowest = [player for player in self.order if values[player] == min(values.values())]
-        return [self.knocker] if self.rules.get("tie") == "knocker" and self.knocker in lowest else lowest
+        return (
+            [self.knocker]
+            if self.rules.get("tie") == "knocker" and self.knocker in lowest
+            else lowest
+        )
 
 
 def simulate(rng: Random, count: int, rules: dict[str, str], haste: float = 0.15) -> Simulated:

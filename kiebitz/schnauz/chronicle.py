@@ -35,7 +35,9 @@ class Chronicle:
         """Record the first candidate, taking back whatever it tells differently."""
         self.stories, steps = candidates, candidates[0].steps
         pairs = enumerate(zip(steps, self._written, strict=False))
-        shared = next((at for at, (new, old) in pairs if new != old), min(len(steps), len(self._written)))
+        shared = next(
+            (at for at, (new, old) in pairs if new != old), min(len(steps), len(self._written))
+        )
         stale = self._written[shared:]
         undos = [f"@{steps[-1].time:.1f} undo source=hindsight"] * len(stale)
         rulings = self.sitting.record([*undos, *map(str, steps[shared:])])[len(stale) :]
@@ -86,7 +88,9 @@ class Chronicle:
             event = entry.event
             if entry.notes.get("source") == "camera" and isinstance(event, Swap | Middle):
                 if entry.ruling.accepted and (masked := stories.without(event, cards)) != event:
-                    fixes.append(f"@{time:.1f} fix {entry.line} {masked} source=camera inferred=yes")
+                    fixes.append(
+                        f"@{time:.1f} fix {entry.line} {masked} source=camera inferred=yes"
+                    )
             if any(said.key == "schnauz.new-round" for said in entry.ruling.said):
                 break
         self.sitting.record(fixes)

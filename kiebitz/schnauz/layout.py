@@ -53,7 +53,9 @@ def _split(cluster: list[Lying]) -> tuple[Trio, ...]:
         for pair in combinations(sorted(rest[1:], key=lambda card: apart(rest[0], card))[:4], 2):
             trio = (rest[0], *pair)
             cost, others = best(tuple(card for card in rest if card not in trio))
-            options.append((cost + sum(apart(*two) for two in combinations(trio, 2)), (trio, *others)))
+            options.append(
+                (cost + sum(apart(*two) for two in combinations(trio, 2)), (trio, *others))
+            )
         return min(options, key=lambda option: option[0])
 
     return best(tuple(sorted(cluster, key=lambda card: card.sighting.centre)))[1]

@@ -68,7 +68,9 @@ class MiddleJudge:
     def _is_one_arm(self, *arms: float | None) -> bool:
         seen = [arm for arm in arms if arm is not None]
         reach = self._chronicle.seats.spacing / 2
-        return 0 < len(seen) == len(arms) and all(abs(turn_between(seen[0], arm)) < reach for arm in seen)
+        return 0 < len(seen) == len(arms) and all(
+            abs(turn_between(seen[0], arm)) < reach for arm in seen
+        )
 
     def _note_refusal(self, visit: Visit, is_accepted: bool) -> None:
         self._run = None
@@ -100,7 +102,9 @@ class MiddleJudge:
                 self._as_turns(visit, change)
 
         self._doubtful = visit
-        return self._asking.ask(phrase("ask.two-cards"), questions.yes_or_no, decide, visit.time, _PATIENCE)
+        return self._asking.ask(
+            phrase("ask.two-cards"), questions.yes_or_no, decide, visit.time, _PATIENCE
+        )
 
     def _one_changed(self, visit: Visit, change: Change) -> None:
         run, chronicle = self._run, self._chronicle
@@ -133,12 +137,16 @@ class MiddleJudge:
 
     def _after_doubt(self, doubtful: Visit, visit: Visit) -> Visit:
         before = self._recorded
-        is_finished = len(_missing(visit.cards, before)) == 3 > len(_missing(doubtful.cards, before))
+        is_finished = (
+            len(_missing(visit.cards, before)) == 3 > len(_missing(doubtful.cards, before))
+        )
         if is_finished and (not visit.arms or self._is_one_arm(*doubtful.arms, *visit.arms)):
             if self._asking.is_about("ask.two-cards"):
                 self._asking.withdraw()
             elif len(_missing(doubtful.cards, before)) == 2:
-                self._chronicle.enter(f"@{visit.time:.1f} drop {self._refused_line} source=hindsight")
+                self._chronicle.enter(
+                    f"@{visit.time:.1f} drop {self._refused_line} source=hindsight"
+                )
             self._doubtful = None
             return replace(visit, looks_replaced=False)
         if self._asking.is_about("ask.two-cards"):
@@ -155,7 +163,9 @@ class MiddleJudge:
         if self._doubtful:
             visit = self._after_doubt(self._doubtful, visit)
         if not self._chronicle.round:
-            self._note_refusal(visit, self._chronicle.enter(Step(Middle(visit.cards), visit.time, "camera")))
+            self._note_refusal(
+                visit, self._chronicle.enter(Step(Middle(visit.cards), visit.time, "camera"))
+            )
             return
         change = self._change(visit, self._recorded)
         if len(change.given) == 1:

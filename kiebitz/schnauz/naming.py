@@ -26,7 +26,9 @@ def _name(seen: Sighting, expected: Collection[str], elsewhere: Collection[str])
     weighted = {}
     for card, share in seen.odds.items():
         is_possible = card in SKAT_DECK and card not in elsewhere
-        weighted[card] = share * (_IF_EXPECTED if card in expected else 1 if is_possible else _IF_IMPOSSIBLE)
+        weighted[card] = share * (
+            _IF_EXPECTED if card in expected else 1 if is_possible else _IF_IMPOSSIBLE
+        )
     # What the reader left unassigned is spread over all names, of which about half are possible.
     total = sum(weighted.values()) + max(1e-6, 1 - sum(seen.odds.values())) * 0.5
     card = max(weighted, key=lambda card: weighted[card], default=JOKER)

@@ -32,9 +32,17 @@ Owners = dict[str, Hand]
 def _contradicted(story: Story, owners: Owners) -> set[str]:
     assert story.game.round
     known = story.game.round.cards
-    cards = {card for card, (by, _) in known.taken.items() if by in owners and card not in owners[by].cards}
+    cards = {
+        card
+        for card, (by, _) in known.taken.items()
+        if by in owners and card not in owners[by].cards
+    }
     for player, hand in owners.items():
-        cards |= {card for card in hand.cards if card not in known.middle and known.elsewhere(card, player)}
+        cards |= {
+            card
+            for card in hand.cards
+            if card not in known.middle and known.elsewhere(card, player)
+        }
     return cards
 
 
@@ -48,7 +56,9 @@ class Showdown:
         self._chronicle, self._asking = chronicle, asking
 
     def _fit(self, owners: Owners) -> tuple[float, Story]:
-        by_seat = sum(self._chronicle.seats.misfit(name, hand.bearing) for name, hand in owners.items())
+        by_seat = sum(
+            self._chronicle.seats.misfit(name, hand.bearing) for name, hand in owners.items()
+        )
         fits = [
             (story.cost + by_seat + _CONTRADICTION * len(_contradicted(story, owners)), story)
             for story in self._chronicle.stories
@@ -62,11 +72,15 @@ class Showdown:
         if len(hands) == 1:
             return [{player: hands[0]} for player in players]
         ring = sorted(hands, key=lambda hand: hand.bearing)
-        return [dict(zip(clockwise_after(player, players), ring, strict=True)) for player in players]
+        return [
+            dict(zip(clockwise_after(player, players), ring, strict=True)) for player in players
+        ]
 
     def judge(self, hands: Sequence[Hand], time: float) -> None:
         """`hands` are all that were still to be shown, or one Blitz."""
-        ranked = sorted(((self._fit(o)[0], o) for o in self._seatings(hands)), key=lambda fit: fit[0])
+        ranked = sorted(
+            ((self._fit(o)[0], o) for o in self._seatings(hands)), key=lambda fit: fit[0]
+        )
         (cost, owners), rivals = ranked[0], ranked[1:2]
         if not rivals or rivals[0][0] - cost >= _CLEAR_LEAD:
             return self._find_knocker(owners, time)
@@ -77,7 +91,9 @@ class Showdown:
             self._find_knocker(next(told, owners), time)
 
         players = questions.one_of([name for _, owners in ranked for name in owners])
-        return self._asking.ask(phrase("ask.whose-hand", cards=hand.cards), players, decide, time, PATIENCE)
+        return self._asking.ask(
+            phrase("ask.whose-hand", cards=hand.cards), players, decide, time, PATIENCE
+        )
 
     def _find_knocker(self, owners: Owners, time: float) -> None:
         now, lowest = self._chronicle.round, _lowest(owners)
@@ -89,12 +105,20 @@ class Showdown:
             others = (name for name in now.due if name not in lowest)
             self._close(owners, time, knocker or next(others, None))
 
-        return self._asking.ask(phrase("ask.who-knocked"), questions.one_of(now.playing), decide, time, PATIENCE)
+        return self._asking.ask(
+            phrase("ask.who-knocked"), questions.one_of(now.playing), decide, time, PATIENCE
+        )
 
-    def _lead_up(self, story: Story, owners: Owners, time: float, knocker: str | None) -> list[Step]:
+    def _lead_up(
+        self, story: Story, owners: Owners, time: float, knocker: str | None
+    ) -> list[Step]:
         best = max(owners, key=lambda player: value_of(owners[player].cards))
         value, now = value_of(owners[best].cards), story.game.round
-        if not now or value == BLITZ or (value == BEST_SUM and now.rules["thirty-one"] == "at-once"):
+        if (
+            not now
+            or value == BLITZ
+            or (value == BEST_SUM and now.rules["thirty-one"] == "at-once")
+        ):
             return []
         options = [story.closing(time, knocker)]
         if value == BEST_SUM:
@@ -110,7 +134,9 @@ class Showdown:
         if chronicle.round and (doubtful := _contradicted(story, owners)):
             # A misread card is far likelier than a cheat, and nobody is accused on an inference.
             if chronicle.forget(doubtful, time):
-                chronicle.sitting.remark(time, phrase("watch.does-not-add-up", cards=sorted(doubtful)))
+                chronicle.sitting.remark(
+                    time, phrase("watch.does-not-add-up", cards=sorted(doubtful))
+                )
         lead_up = self._lead_up(Story(chronicle.game), owners, time, knocker)
         if lead_up:
             chronicle.enter(*lead_up)
@@ -124,11 +150,17 @@ class Showdown:
     def give_up(self, time: float) -> None:
         """The cards were cleared away before all hands were seen."""
         chronicle, game = self._chronicle, self._chronicle.game
-        following = next(name for name in clockwise_after(game.dealer, game.players) if name in game.still_in)
-        chronicle.enter(*(Step(event, time, "turn-order", True) for event in (Redeal(), Dealer(following))))
+        following = next(
+            name for name in clockwise_after(game.dealer, game.players) if name in game.still_in
+        )
+        chronicle.enter(
+            *(Step(event, time, "turn-order", True) for event in (Redeal(), Dealer(following)))
+        )
 
         def decide(loser: str | None) -> None:
             if loser:
                 chronicle.enter(Step(Call(loser, "penalty"), time, "typed"))
 
-        self._asking.ask(phrase("ask.who-lost"), questions.one_of(game.still_in), decide, time, 6 * PATIENCE)
+        self._asking.ask(
+            phrase("ask.who-lost"), questions.one_of(game.still_in), decide, time, 6 * PATIENCE
+        )

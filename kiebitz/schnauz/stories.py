@@ -81,7 +81,9 @@ def _likeliest(stories: Iterator[Story | None]) -> list[Story]:
     for story in sorted(filter(None, stories), key=lambda story: story.cost):
         now = story.game.round
         holders = now and frozenset((card, by) for card, (by, _) in now.cards.taken.items())
-        distinct.setdefault(now and (holders, tuple(now.due), now.stock, now.phase, len(now.passers)), story)
+        distinct.setdefault(
+            now and (holders, tuple(now.due), now.stock, now.phase, len(now.passers)), story
+        )
     return list(distinct.values())[:_KEPT]
 
 
@@ -97,7 +99,9 @@ def _with_change(story: Story, change: Change, seats: Seats) -> Iterator[Story |
     for player in now.due:
         steps = swap_steps(story, change, player)
         by_arm = 0 if change.arm is None else min(_WORST_ARM, seats.misfit(player, change.arm))
-        yield story.then(steps, by_arm + _PASS * len(steps) + _LOOKS_OTHERWISE * change.looks_replaced)
+        yield story.then(
+            steps, by_arm + _PASS * len(steps) + _LOOKS_OTHERWISE * change.looks_replaced
+        )
     if len(change.given) == 3:
         middle = Step(Middle(change.given), change.time, "camera")
         cost = 0 if change.looks_replaced else _LOOKS_OTHERWISE / 2
@@ -117,7 +121,10 @@ def _confirming(story: Story, step: Step) -> Story | None:
     for at in reversed(recent):
         old, new = story.steps[at].event, step.event
         if isinstance(old, Swap) and isinstance(new, Swap):
-            is_same = old.player == new.player and {*old.given, *old.taken} == {*new.given, *new.taken}
+            is_same = old.player == new.player and {*old.given, *old.taken} == {
+                *new.given,
+                *new.taken,
+            }
             is_same = is_same and set(old.given) == set(new.given)
         elif isinstance(old, Middle) and isinstance(new, Middle):
             is_same = set(old.cards) == set(new.cards)

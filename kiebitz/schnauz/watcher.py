@@ -73,7 +73,9 @@ class SchnauzWatcher:
 
         if not self._asking.is_about(key) and not self._asking.is_about("ask.two-cards"):
             others = [name.card for other, name in enumerate(named) if other != at and name.is_sure]
-            message = phrase(key, beside=phrase("ask.beside" if others else "ask.alone", cards=others))
+            message = phrase(
+                key, beside=phrase("ask.beside" if others else "ask.alone", cards=others)
+            )
             self._asking.ask(message, questions.a_card, decide, self._time, patience)
 
     def _is_spent(self, cards: Trio) -> bool:
@@ -115,8 +117,15 @@ class SchnauzWatcher:
             return
         if self._asking.is_about("ask.middle-card"):
             self._asking.withdraw()
-        backs = sum(not card.sighting.is_face_up and layout.apart(card, trio[1]) < 4 for card in view.cards)
-        visit = Visit(self._glimpse, self._time - calm, tuple(self._arms), self._was_emptied or backs > self._backs)
+        backs = sum(
+            not card.sighting.is_face_up and layout.apart(card, trio[1]) < 4 for card in view.cards
+        )
+        visit = Visit(
+            self._glimpse,
+            self._time - calm,
+            tuple(self._arms),
+            self._was_emptied or backs > self._backs,
+        )
         is_news = sorted(visit.cards) != sorted(self._names)
         is_another = not set(visit.cards) & set(self._names)
         self._places, self._names, self._backs = trio, visit.cards, backs
@@ -125,7 +134,11 @@ class SchnauzWatcher:
             return
         if not self._asking.is_about("ask.two-cards") and not self._asking.is_about("ask.who-lost"):
             self._asking.settle()
-        if now and is_another and len(self._hands) + len(now.cards.shown) >= min(2, len(now.playing) - 1):
+        if (
+            now
+            and is_another
+            and len(self._hands) + len(now.cards.shown) >= min(2, len(now.playing) - 1)
+        ):
             if not any(card in view.cards for hand in self._hands for card in hand.cards):
                 self._close_with_what_was_seen()
         self._hands, self._spent = [], []
@@ -145,7 +158,9 @@ class SchnauzWatcher:
 
     def _watch_hands(self, view: TableView, others: list[Lying]) -> None:
         now = self._chronicle.round
-        centre = layout.centre_of(self._places) if self._places else (view.size[0] / 2, view.size[1] / 2)
+        centre = (
+            layout.centre_of(self._places) if self._places else (view.size[0] / 2, view.size[1] / 2)
+        )
         shown = {card for hand in now.cards.shown.values() for card in hand} if now else set()
         for trio in layout.hands_among(others):
             needed = _HELD_HAND_CALM if any(card.under_hand for card in trio) else _HAND_CALM
@@ -161,7 +176,11 @@ class SchnauzWatcher:
                 if abs(turn_between(old.bearing, seen)) > 0.2
                 and len(names & {card.sighting.card for card in old.cards} - {"unknown"}) < 2
             ] + [_OpenHand(trio, seen)]
-        if self._hands and not self._asking.is_about("ask.whose-hand") and not self._asking.is_about("ask.who-knocked"):
+        if (
+            self._hands
+            and not self._asking.is_about("ask.whose-hand")
+            and not self._asking.is_about("ask.who-knocked")
+        ):
             self._try_showdown(may_ask=True)
 
     def _try_showdown(self, may_ask: bool) -> None:
@@ -229,7 +248,8 @@ class SchnauzWatcher:
         if isinstance(event, Show):
             self._judge.play_on()
             self._hands = [
-                hand for hand in self._hands
+                hand
+                for hand in self._hands
                 if sum(card.sighting.card in event.cards for card in hand.cards) < 2
             ]
         self._chronicle.call(Step(event, time, "typed"))
@@ -251,7 +271,11 @@ class SchnauzWatcher:
     def status(self) -> tuple[Message | None, Message | None]:
         """The middle as it lies, if the record does not have it yet, and what is awaited."""
         now = self._chronicle.round
-        is_news = self._glimpse and not self._spent and (not now or sorted(self._glimpse) != sorted(now.cards.middle))
+        is_news = (
+            self._glimpse
+            and not self._spent
+            and (not now or sorted(self._glimpse) != sorted(now.cards.middle))
+        )
         table = Message("table.middle", {"cards": self._glimpse}) if is_news else None
         if self._asking.open:
             return table, phrase("watch.answer", question=self._asking.open)

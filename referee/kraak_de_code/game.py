@@ -152,7 +152,9 @@ class KraakDeCode(Game):
     def _layout(self, player: str) -> Message:
         signs = {"circle": "○", "square": "□", "triangle": "△", "star": "☆", "cross": "✚"}
         cards = self.codes[player].layout()
-        row = " ".join(signs.get(card, "▯") if isinstance(card, str) else str(card) for card in cards)
+        row = " ".join(
+            signs.get(card, "▯") if isinstance(card, str) else str(card) for card in cards
+        )
         return say("table.code", player=player, row=row)
 
     def view(self) -> View:

@@ -78,7 +78,9 @@ class Evidence:
         if variant and (len(culprits) > 1 or not known):
             variant = "one-of"
         lines = [culprit.line for culprit in culprits]
-        return foul(rule, play.player, variant, earlier=lines, standing=play.standing, shape=play.shape)
+        return foul(
+            rule, play.player, variant, earlier=lines, standing=play.standing, shape=play.shape
+        )
 
     def _proved_by(self, card: int, player: str) -> Iterator[Foul]:
         shape = self.deck[card]
@@ -100,7 +102,9 @@ class Evidence:
         """New proofs after a card of `player` became known. Each is found once."""
         yield from self._proved_by(card, player)
         for name, hand in self.hands.items():
-            may_change = hand.row_line and hand.is_sorted and (name == player or None in hand.numbers)
+            may_change = (
+                hand.row_line and hand.is_sorted and (name == player or None in hand.numbers)
+            )
             if may_change and not all(hand.possible(self.deck, self.with_others(name), False)):
                 hand.is_sorted = False
                 yield foul("row-unsorted", name, "hindsight", earlier=hand.row_line)

@@ -155,10 +155,14 @@ class NietTwijfelen(Game):
         outcome: Outcome = [say("twijfelen.claim", player=player, named=claim.number)]
         if play.excused:
             # The fault is listed; the card must not also make the row look unsorted.
-            hand.is_sorted &= play.card is None or not any(self.evidence.against_card(play, play.card))
+            hand.is_sorted &= play.card is None or not any(
+                self.evidence.against_card(play, play.card)
+            )
             return outcome
         if play.shape and (earlier := hand.denied.pop(play.shape, None)):
-            outcome.append(foul("pass-while-able", player, "hindsight", shape=play.shape, earlier=earlier))
+            outcome.append(
+                foul("pass-while-able", player, "hindsight", shape=play.shape, earlier=earlier)
+            )
         if play.card is not None:
             outcome += self.evidence.in_hindsight(play.card, player)
         return outcome

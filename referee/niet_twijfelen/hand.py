@@ -101,7 +101,9 @@ class Hand:
             elif play.excused:
                 choices.append(set(numbers))
             else:
-                later = [other.presumed or OPENING for other in plays[at + 1 :] if not other.excused]
+                later = [
+                    other.presumed or OPENING for other in plays[at + 1 :] if not other.excused
+                ]
                 highest = min([play.named, *(card for card in later if card > play.standing)])
                 choices.append({number for number in free if number <= highest})
             free = {number for number in free if not play.skips(number)}

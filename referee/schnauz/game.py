@@ -88,7 +88,9 @@ class Schnauz(Game):
 
     def _stage(self, player: str) -> Message:
         lost, lives = self.lost[player], int(self.rules["lives"])
-        stage = "drowned" if lost >= lives else "left" if player in self.left else _STAGES[min(lost, 3)]
+        stage = (
+            "drowned" if lost >= lives else "left" if player in self.left else _STAGES[min(lost, 3)]
+        )
         return say(f"stage.{stage}", count=lives - lost)
 
     def _take_lives(self, losers: list[str]) -> Outcome:
@@ -189,4 +191,6 @@ class Schnauz(Game):
             return View(None, say("waiting.deal", player=self.dealer), standings)
         turn, to_show = self.round.turn, self.round.yet_to_show
         waiting = say(f"waiting.{self.round.phase.value}", player=turn, players=to_show)
-        return View(turn, waiting, standings, (say("table.middle", cards=tuple(self.round.cards.middle)),))
+        return View(
+            turn, waiting, standings, (say("table.middle", cards=tuple(self.round.cards.middle)),)
+        )

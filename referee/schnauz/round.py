@@ -200,7 +200,9 @@ class Round:
 
     def losers(self) -> list[str] | None:
         """Who loses a life, or None while the round goes on."""
-        values = {name: value_of(hand) for name, hand in self.cards.shown.items() if name in self.playing}
+        values = {
+            name: value_of(hand) for name, hand in self.cards.shown.items() if name in self.playing
+        }
         if BLITZ in values.values():
             return [name for name in self.playing + self.folded if values.get(name) != BLITZ]
         if len(self.playing) > 1 and self.yet_to_show:

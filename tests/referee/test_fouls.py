@@ -14,7 +14,9 @@ NINE = "".join(f"P{n} join after Cem;" for n in range(6))
 ROW = "Ben row 14 20 29 33 40 42 46 49 53 59;"
 SHAPES = "Ben row circle square circle triangle square square;"
 GIVEN = "Anna give 15 after 2; Anna guess 17 miss; Ben exchange;"
-EMPTY_HAND = "".join(f"Anna give {n} after 0; Anna guess 2 miss; Ben exchange;" for n in range(3, 9))
+EMPTY_HAND = "".join(
+    f"Anna give {n} after 0; Anna guess 2 miss; Ben exchange;" for n in range(3, 9)
+)
 SQUARES = (4, 6, 9, 10, 14, 15, 21, 22, 25, 26)
 EMPTY_ROW = "".join(f"Anna claim {n};" + "Ben pass;" for n in SQUARES)
 

@@ -20,7 +20,10 @@ def test_all_hands_agree_with_a_separate_valuation():
 @pytest.mark.parametrize(
     ("text", "card"),
     [
-        *[(text, "Ah") for text in ("AH", "ah", "A♥", "♥A", "A♥️", "Herz-Ass", "ace of hearts", "Rot-Daus")],
+        *[
+            (text, "Ah")
+            for text in ("AH", "ah", "A♥", "♥A", "A♥️", "Herz-Ass", "ace of hearts", "Rot-Daus")
+        ],
         ("10h", "Th"),
         ("Eichel-Unter", "Jc"),
         ("schoppen-vrouw", "Qs"),
@@ -35,7 +38,12 @@ def test_card_names(text, card):
 
 @pytest.mark.parametrize(
     ("hand", "cause"),
-    [("Ah Kh", "three"), ("Ah Ah Kh", "twice"), ("6h Ah Kh", "7 to ace"), ("Herz-Asss Kh Qh", "herz-ass")],
+    [
+        ("Ah Kh", "three"),
+        ("Ah Ah Kh", "twice"),
+        ("6h Ah Kh", "7 to ace"),
+        ("Herz-Asss Kh Qh", "herz-ass"),
+    ],
 )
 def test_impossible_hands(hand, cause):
     with pytest.raises(InputError, match=cause):

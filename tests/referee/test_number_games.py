@@ -21,7 +21,11 @@ def test_the_shapes_fit_the_sheet():
 
 def test_after_35_the_playable_cards_are_14_33_and_49():
     match = after_35([53, 59, 60])
-    assert [card for card in SHEET_ROW if not match.objection(f"Ben claim 55 card={card}")] == [14, 33, 49]
+    assert [card for card in SHEET_ROW if not match.objection(f"Ben claim 55 card={card}")] == [
+        14,
+        33,
+        49,
+    ]
 
 
 def test_with_46_in_the_row_49_may_not_be_played():
@@ -65,14 +69,23 @@ def test_closed_cards_stay_out_of_everything_public():
     def public(row, card):
         match = clean(TWIJFELEN, "")
         lines = [f"Ben row {row}", "Anna claim 35", f"Ben claim 55 card={card}", "Ben pass"]
-        return [match.play(line).text() for line in lines], match.view, match.possible("Ben"), match.possible("Anna")
+        return (
+            [match.play(line).text() for line in lines],
+            match.view,
+            match.possible("Ben"),
+            match.possible("Anna"),
+        )
 
-    assert public("14 20 29 33 40 42 49 53 59 60", 14) == public("10 18 23 26 36 44 51 53 59 60", 51)
+    assert public("14 20 29 33 40 42 49 53 59 60", 14) == public(
+        "10 18 23 26 36 44 51 53 59 60", 51
+    )
 
 
 def test_the_closed_circle_between_15_and_30():
     turns = [(4, 0), (5, 0), (9, 0), (12, 0), (15, 0), (30, 1)]
-    script = "".join(f"Anna give {card} after {below}; Anna guess 2 miss; Ben exchange;" for card, below in turns)
+    script = "".join(
+        f"Anna give {card} after {below}; Anna guess 2 miss; Ben exchange;" for card, below in turns
+    )
     match = clean(KRAAK, "Ben row circle square square circle square circle;" + script)
     assert match.possible("Ben")[0] == {17, 19, 23, 29}
     match.play("Anna guess 19 miss")
@@ -80,7 +93,9 @@ def test_the_closed_circle_between_15_and_30():
 
 
 def test_refill():
-    script = "".join(f"Anna give {card} after 0; Anna guess 2 miss; Ben exchange;" for card in range(3, 9))
+    script = "".join(
+        f"Anna give {card} after 0; Anna guess 2 miss; Ben exchange;" for card in range(3, 9)
+    )
     assert clean(KRAAK, script).objection("Anna give 9 after 0").rule == "no-cards"
     assert clean(KRAAK, script, refill="yes").objection("Anna give 9 after 0") is None
 
@@ -88,5 +103,8 @@ def test_refill():
 def test_untidy_lines():
     match = clean(TWIJFELEN, "Anna claim 4; Anna penalty; redeal; dealer Ben; Ben claim 2")
     assert match.scores == {"Anna": 11, "Ben": 9}
-    match = clean(KRAAK, "Anna give 9 after 1; Anna guess 3 hit 1; redeal; dealer Ben; Ben exchange; Anna penalty")
+    match = clean(
+        KRAAK,
+        "Anna give 9 after 1; Anna guess 3 hit 1; redeal; dealer Ben; Ben exchange; Anna penalty",
+    )
     assert match.scores == {"Anna": 0, "Ben": 1}

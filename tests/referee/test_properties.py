@@ -18,7 +18,9 @@ def random_game(name, seed):
     count = rng.randint(game.fewest_players, game.most_players)
     if name == "kraak-de-code":
         return number_games.kraak_de_code(rng, rules)
-    return (schnauz.simulate if name == "schnauz" else number_games.niet_twijfelen)(rng, count, rules)
+    return (schnauz.simulate if name == "schnauz" else number_games.niet_twijfelen)(
+        rng, count, rules
+    )
 
 
 def state(match):
@@ -53,7 +55,9 @@ def test_the_true_cards_are_always_possible(name, seed):
     for line in truth.events:
         match.play(line)
         for player, row in truth.hidden.items():
-            assert all(card in cards for card, cards in zip(row, match.possible(player), strict=True))
+            assert all(
+                card in cards for card, cards in zip(row, match.possible(player), strict=True)
+            )
 
 
 @each_game
@@ -78,7 +82,12 @@ def test_any_untidy_game_reads_back_the_same(name, seed):
     for line in truth.events[:80]:
         player, stray = rng.choice(truth.players), rng.choice(truth.events)
         earlier = rng.randint(1, len(match.lines))
-        corrections = ["undo", f"drop {earlier}", f"fix {earlier} {stray}", f"insert {earlier} {stray}"]
+        corrections = [
+            "undo",
+            f"drop {earlier}",
+            f"fix {earlier} {stray}",
+            f"insert {earlier} {stray}",
+        ]
         untidy = [f"{player} {word}" for word in ("penalty", "fold", "leave", "join after Anna")]
         extra = rng.choice([*corrections, *untidy, f"dealer {player}", "redeal", *[stray] * 8])
         for text in [line, "allow", *([extra, "allow"] if rng.random() < 0.3 else [])]:
@@ -95,7 +104,9 @@ def test_any_untidy_game_reads_back_the_same(name, seed):
 @given(seeds)
 def test_every_event_is_written_as_it_is_read(name, seed):
     truth = random_game(name, seed)
-    assert [str(entry.event) for entry in parse_record(truth.record).timeline.entries] == truth.events
+    assert [
+        str(entry.event) for entry in parse_record(truth.record).timeline.entries
+    ] == truth.events
 
 
 @given(st.text(max_size=40))

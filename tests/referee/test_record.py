@@ -22,7 +22,10 @@ OPEN = "middle 7h 8s Kd;"
 @pytest.mark.parametrize(
     "data",
     [
-        *[CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "cp1252")],
+        *[
+            CLEAN.encode(name)
+            for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "cp1252")
+        ],
         *[
             text.encode()
             for text in (
@@ -38,14 +41,20 @@ OPEN = "middle 7h 8s Kd;"
                 CLEAN.removeprefix("kiebitz 1\n").rstrip(),
             )
         ],
-        *[CLEAN.replace('"Zoë Ann"', f"{a}Zoë Ann{b}").encode("cp1252") for a, b in ("“”", "„“", "‘’", "''")],
+        *[
+            CLEAN.replace('"Zoë Ann"', f"{a}Zoë Ann{b}").encode("cp1252")
+            for a, b in ("“”", "„“", "‘’", "''")
+        ],
     ],
 )
 def test_a_record_as_people_save_it_reads_like_a_clean_one(data, tmp_path):
     (tmp_path / "game.txt").write_bytes(data)
     match = read_record(tmp_path / "game.txt")
     assert match.fouls == []
-    assert {name.casefold(): lost for name, lost in match.scores.items()} == {"zoë ann": 1, "ben": 0}
+    assert {name.casefold(): lost for name, lost in match.scores.items()} == {
+        "zoë ann": 1,
+        "ben": 0,
+    }
 
 
 @pytest.mark.parametrize(
@@ -80,7 +89,9 @@ def test_a_record_over_5_mb_is_refused(tmp_path):
 
 
 def test_players_may_be_named_like_the_notation():
-    match = clean(SCHNAUZ, "middle 7h 8s Kd; Rule pass; Undo pass; Middle knock; undo", "Undo Middle Rule")
+    match = clean(
+        SCHNAUZ, "middle 7h 8s Kd; Rule pass; Undo pass; Middle knock; undo", "Undo Middle Rule"
+    )
     assert parse_record(match.record).view.turn == "Middle"
 
 
@@ -121,7 +132,10 @@ def test_insert_and_drop_change_later_rulings():
 
 
 def test_records_of_format_1_still_open():
-    scores = {path.stem: read_record(path).scores for path in Path(__file__).with_name("format-1").iterdir()}
+    scores = {
+        path.stem: read_record(path).scores
+        for path in Path(__file__).with_name("format-1").iterdir()
+    }
     assert scores == {
         "schnauz": {"Anna": 1, "Ben": 1, "Doro Lee": 1, "Cem": 1},
         "niet-twijfelen": {"Anna": 9, "Ben": 11},

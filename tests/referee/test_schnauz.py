@@ -12,7 +12,9 @@ def lost(match):
 
 
 def test_the_lowest_hand_loses_and_the_deal_moves_left():
-    match = clean(SCHNAUZ, KNOCKED + "Anna show Ah Kh Qh; Ben show 7c 8c 9d; Cem show Jc Js Jd;" + OPEN)
+    match = clean(
+        SCHNAUZ, KNOCKED + "Anna show Ah Kh Qh; Ben show 7c 8c 9d; Cem show Jc Js Jd;" + OPEN
+    )
     assert lost(match) == [0, 1, 0]
     assert match.view.turn == "Anna"
 
@@ -29,7 +31,12 @@ def test_ties():
 
 
 def test_a_tie_never_puts_everyone_out():
-    match = clean(SCHNAUZ, OPEN + "Anna knock; Ben pass; Anna show 7c 8c 9d; Ben show 7d 8d 9s", "Anna Ben", lives=1)
+    match = clean(
+        SCHNAUZ,
+        OPEN + "Anna knock; Ben pass; Anna show 7c 8c 9d; Ben show 7d 8d 9s",
+        "Anna Ben",
+        lives=1,
+    )
     assert (lost(match), match.finished) == ([0, 0], False)
 
 
@@ -47,12 +54,16 @@ def test_a_blitz_ends_the_round_at_any_time(before):
 
 
 def test_the_first_who_passed_goes_on_with_the_new_middle():
-    match = clean(SCHNAUZ, OPEN + "Cem swap 9c for Kd; Anna pass; Ben pass; Cem pass; middle Ac Tc Jc")
+    match = clean(
+        SCHNAUZ, OPEN + "Cem swap 9c for Kd; Anna pass; Ben pass; Cem pass; middle Ac Tc Jc"
+    )
     assert match.view.turn == "Anna"
 
 
 def test_an_empty_stock_forces_the_showdown():
-    match = clean(SCHNAUZ, OPEN + ";".join(f"{name} pass" for name in "CDEFGHIAB"), " ".join("ABCDEFGHI"))
+    match = clean(
+        SCHNAUZ, OPEN + ";".join(f"{name} pass" for name in "CDEFGHIAB"), " ".join("ABCDEFGHI")
+    )
     assert match.view.waiting.key == "waiting.showdown"
 
 
@@ -63,7 +74,10 @@ def test_schnauz_after_the_deal_gives_last_turns_from_whoever_is_due():
 
 @pytest.mark.parametrize("call", ["", "Cem schnauz;"])
 def test_thirty_one_at_once(call):
-    script = OPEN + f"Cem swap 9c for Kd; {call} Cem show Ad Kd Qd; Anna show 7c 8c 9d; Ben show Jc Js Jd"
+    script = (
+        OPEN
+        + f"Cem swap 9c for Kd; {call} Cem show Ad Kd Qd; Anna show 7c 8c 9d; Ben show Jc Js Jd"
+    )
     assert lost(clean(SCHNAUZ, script, thirty_one="at-once")) == [1, 0, 0]
     assert played(SCHNAUZ, script).fouls[0].rule == "show-too-early"
 
@@ -76,7 +90,9 @@ def test_a_middle_of_7_8_9_may_be_replaced_without_a_turn():
 
 def test_unseen_cards_accuse_nobody():
     swaps = "middle 7h ? Kd; Cem swap 9c for Kd; Anna swap ? for Ac; Ben pass; Cem swap ? for 7h;"
-    shows = "Anna knock; Ben pass; Cem pass; Anna show Ac Kc Qc; Ben show Jc Js Jd; Cem show 7h 8d 9s"
+    shows = (
+        "Anna knock; Ben pass; Cem pass; Anna show Ac Kc Qc; Ben show Jc Js Jd; Cem show 7h 8d 9s"
+    )
     assert lost(clean(SCHNAUZ, swaps + shows)) == [0, 0, 1]
 
 
@@ -86,7 +102,9 @@ def test_a_fold_counts_as_lowest():
 
 
 def test_a_folded_player_has_no_more_turns():
-    assert clean(SCHNAUZ, OPEN + "Anna fold; Cem pass; Ben pass; middle Ac Tc Jc").view.turn == "Cem"
+    assert (
+        clean(SCHNAUZ, OPEN + "Anna fold; Cem pass; Ben pass; middle Ac Tc Jc").view.turn == "Cem"
+    )
 
 
 def test_a_penalty_can_put_a_player_out_in_mid_round():
