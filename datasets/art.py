@@ -9,6 +9,7 @@ import numpy as np
 from datasets.drawing import lettering, tight
 from datasets.materials import DEBIAN
 from datasets.rasterise import ART, HEIGHT, WIDTH
+from vision.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
 HELD_OUT = ("rheinland", "orell", "plastic", "neoclassical")
 # Decks with a rank above a suit in the corner, and their letters for J, Q, K and A.
@@ -18,20 +19,24 @@ INDEXED = {
     **dict.fromkeys(
         "anglo anglo_modern anglo_modern_4_color anglo_poker atlasnye dondorf paris "
         "simplistic tigullio kde-gm-paris kde-jolly-royal kde-nicu-ornamental kde-nicu-white "
-        "kde-penguins kde-standard".split(),
+        "kde-penguins kde-standard bellot kde-dondorf kde-ancient-egyptians ornamental".split(),
         "JQKA",
     ),
 }
 HELD_OUT_LETTERS = dict.fromkeys(HELD_OUT, "JQKA") | {"rheinland": "BDKA"}
-FOUR_CORNERS = ("dondorf", "kde-xskat-french")
+FOUR_CORNERS = ("dondorf", "kde-dondorf", "kde-xskat-french")
 FOUR_CORNERS_ON_COURTS = ("berlin",)
 # Repeats weight the patterns that real decks follow most.
 COURTS = (
     "berlin berlin berlin berlin lattmann lattmann anglo anglo_modern anglo_modern anglo_poker "
     "anglo_poker kde-standard kde-standard atlasnye paris dondorf tigullio tarocco "
-    "slavic_costumes kde-xskat-french ancient_french"
+    "slavic_costumes kde-xskat-french ancient_french bellot kde-dondorf"
 ).split()
 GERMAN = "kde-xskat-german"
+_ODD_PIPS = (
+    "kde-jolly-royal kde-nicu-ornamental atlasnye_skat anglo_modern_4_color "
+    "kde-ancient-egyptians ornamental"
+).split()
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,13 @@ def packaged_face(family: str, name: str) -> Face:
     return Face(picture(family, name), "playing", rank, suit, letter, indices=indices)
 
 
+def packaged_german_face(name: str) -> Face:
+    rank, suit = name[0], GERMAN_SUITS[FRENCH_SUITS.index(name[1])]
+    indices = corner_indices(22, 44, 58, four=True)
+    letter = printed_letter(rank, "UOKD")
+    return Face(picture(GERMAN, name), "playing", rank, suit, letter, indices=indices)
+
+
 @cache
 def court_without_indices(family: str, name: str) -> np.ndarray:
     card = picture(family, name).copy()
@@ -131,12 +143,7 @@ def pip_sets() -> list[dict[str, np.ndarray]]:
     """Masks of the four French suits, from the decks' twos and from fonts."""
     sets = []
     for family in [*INDEXED, "tarocco", "guyenne-classic", "slavic_costumes"]:
-        if family in (
-            "kde-jolly-royal",
-            "kde-nicu-ornamental",
-            "atlasnye_skat",
-            "anglo_modern_4_color",
-        ):
+        if family in _ODD_PIPS:
             continue
         masks = {}
         for suit in "cdhs":

@@ -23,7 +23,7 @@ from datasets.drawing import (
     turned,
 )
 from datasets.rasterise import HEIGHT, WIDTH
-from vision.alphabet import FRENCH_SUITS, GERMAN_SUITS
+from vision.alphabet import FRENCH_SUITS
 
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1.0, 1.0)]
 _SIX = [*_SIDES, (-1, 0), (1, 0)]
@@ -50,34 +50,17 @@ def _reshaped(mask: np.ndarray, rng: Random) -> np.ndarray:
     return tight(cv2.dilate(mask, np.ones((rng.randint(1, reach), reach), np.uint8)))
 
 
-def _german_pip(suit: str, heart: np.ndarray, spade: np.ndarray) -> np.ndarray:
-    if suit in ("german-hearts", "leaves"):
-        return heart if suit == "german-hearts" else spade
-    mask = np.zeros((80, 64), np.uint8)
-    if suit == "bells":
-        cv2.circle(mask, (32, 34), 31, 255, -1)
-        cv2.circle(mask, (32, 70), 8, 255, -1)
-    else:
-        cv2.ellipse(mask, (32, 32), (17, 31), 0, 0, 360, 255, -1)
-        cv2.ellipse(mask, (32, 48), (24, 22), 0, 0, 180, 255, -1)
-        cv2.line(mask, (32, 60), (32, 79), 255, 5)
-    return mask
-
-
 class OwnDeck:
     """One random design. All its cards share type, pips, inks and layout."""
 
-    def __init__(self, rng: Random, german: bool = False) -> None:
-        self.rng, self.german = rng, german
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
         self.font = rng.choice(fonts())
         self.paper = paper_colour(rng)
         self.pips = dict(rng.choice(art.pip_sets()))
-        self.pips |= {s: _german_pip(s, self.pips["h"], self.pips["s"]) for s in GERMAN_SUITS}
         self.letters = rng.choices(["JQKA", "BDKA", "BVHA", "VDR1"], [10, 10, 2, 1])[0]
         self.four = rng.random() < (0.8 if self.letters == "BDKA" else 0.25)
         self.courts = rng.choice(art.COURTS)
-        if german:
-            self.letters, self.courts = rng.choice(["UOKA", "UOKA", "UOKD"]), art.GERMAN
         self.inks = self._inks()
         jumbo = rng.random() < 0.14
         self.letter_height = rng.uniform(50, 78) if jumbo else rng.uniform(24, 48)
@@ -104,8 +87,7 @@ class OwnDeck:
         blue = hsv(rng.uniform(0.57, 0.64), rng.uniform(0.7, 1), rng.uniform(0.5, 0.9))
         schemes = [(black, red, red, black), (black, yellow, red, green), (green, blue, red, black)]
         french = rng.choices(schemes, [20, 2, 0.6])[0]
-        german = (hsv(0.06, 0.8, 0.55), yellow, red, green)
-        return dict(zip(FRENCH_SUITS + GERMAN_SUITS, french + german, strict=True))
+        return dict(zip(FRENCH_SUITS, french, strict=True))
 
     def _pip(self, suit: str, height: float) -> np.ndarray:
         return to_height(self.pips[suit], height, self.pip_stretch)
@@ -134,14 +116,13 @@ class OwnDeck:
 
     def _draw_court(self, card: np.ndarray, rank: str, suit: str) -> None:
         rng = self.rng
-        french = FRENCH_SUITS[GERMAN_SUITS.index(suit)] if self.german else suit
-        figure = art.court_without_indices(self.courts, rank + french)
+        figure = art.court_without_indices(self.courts, rank + suit)
         left = round(rng.choice([self.x + self.letter_width / 2 + 3, rng.uniform(12, 30)]))
         top = round(rng.uniform(12, 40))
         figure = sized(figure, WIDTH - 2 * left, HEIGHT - 2 * top)
         if rng.random() < 0.4:
             figure = cv2.flip(figure, 1)
-        if rng.random() < 0.25 and not self.german:
+        if rng.random() < 0.25:
             middle = figure[:, figure.shape[1] // 3 : -figure.shape[1] // 3]
             middle[:] = middle[..., rng.sample(range(3), 3)]
         area = card[top:-top, left:-left]
@@ -150,7 +131,7 @@ class OwnDeck:
             frame = rng.choice([self.inks["c"], self.inks[suit], strong_colour(rng)])
             cv2.rectangle(card, (left, top), (WIDTH - left, HEIGHT - top), frame, rng.randint(1, 2))
 
-    def _draw_indices(self, card: np.ndarray, letter: str, suit: str) -> list[art.Index]:
+    def draw_indices(self, card: np.ndarray, letter: str, suit: str) -> list[art.Index]:
         rng = self.rng
         glyph = _reshaped(lettering("10" if letter == "T" else letter, self.font), rng)
         width = self.letter_width * {"T": rng.uniform(1.05, 1.45), "1": 0.55}.get(letter, 1)
@@ -171,11 +152,6 @@ class OwnDeck:
 
     def face(self, name: str) -> Face:
         rank, suit = name
-        if self.german:
-            if self.rng.random() < 0.4:
-                suit = GERMAN_SUITS[FRENCH_SUITS.index(suit)]
-                return Face(art.picture(art.GERMAN, name), "playing", rank, suit)
-            suit = GERMAN_SUITS[FRENCH_SUITS.index(suit)]
         card = filled(WIDTH, HEIGHT, self.paper)
         if self.framed:
             corner = round(self.x * 1.3), round(self.top * 2)
@@ -184,9 +160,7 @@ class OwnDeck:
             cv2.rectangle(card, corner, far, any_colour(self.rng), 2)
         (self._draw_court if rank in "JQK" else self._draw_pips)(card, rank, suit)
         letter = art.printed_letter(rank, self.letters)
-        if letter == "D" and suit == "german-hearts":
-            letter = "A"  # A heart under a D is the French queen.
-        indices = self._draw_indices(card, letter, suit)
+        indices = self.draw_indices(card, letter, suit)
         return Face(card, "playing", rank, suit, letter, indices=indices)
 
     def joker(self) -> Face:

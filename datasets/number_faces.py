@@ -56,19 +56,28 @@ def _panel(rng: Random, colour: Colour) -> np.ndarray:
 
 def _numeral(number: int, font_number: int, rng: Random) -> np.ndarray:
     mask = lettering(str(number), fonts(slanted=True)[font_number])
-    if set(str(number)) <= set("01689") and set(str(number)) & set("69") or rng.random() < 0.15:
+    can_be_turned = set(str(number)) <= set("01689") and set(str(number)) & set("69")
+    # Unmarked sixes and nines teach the reader that it cannot tell them apart.
+    if rng.random() < (0.8 if can_be_turned else 0.15):
         height, width = mask.shape
-        mask = cv2.copyMakeBorder(mask, 0, height // 5, 0, 0, cv2.BORDER_CONSTANT, value=0)
-        mask[-height // 10 :, width // 12 : -width // 12] = 255
+        if rng.random() < 0.2:
+            mask = cv2.copyMakeBorder(mask, 0, 0, 0, height // 4, cv2.BORDER_CONSTANT, value=0)
+            cv2.circle(mask, (width + height // 8, height * 9 // 10), height // 10, 255, -1)
+        else:
+            mask = cv2.copyMakeBorder(mask, 0, height // 5, 0, 0, cv2.BORDER_CONSTANT, value=0)
+            mask[-height // 10 :, width // 12 : -width // 12] = 255
     return mask
 
 
 def number_face(number: int, rng: Random) -> Face:
     colour, white = strong_colour(rng), paper_colour(rng)
     dark = rng.choice([colour, hsv(0, 0, rng.uniform(0, 0.25))])
-    ground, ink = rng.choice([(white, dark), (colour, white)])
+    pale = hsv(rng.random(), rng.uniform(0.1, 0.5), rng.uniform(0.85, 1))
+    ground, ink = rng.choice([(white, dark), (dark, white), (colour, white), (pale, (30, 30, 30))])
     card = _panel(rng, ground)
     centre_ink = ink
+    if rng.random() < 0.25:
+        stamp(card, _pattern(rng) // rng.randint(2, 6), WIDTH / 2, HEIGHT / 2, any_colour(rng))
     if rng.random() < 0.45:
         axes = rng.randint(75, 110), rng.randint(90, 165)
         solid = rng.random() < 0.6
@@ -76,7 +85,7 @@ def number_face(number: int, rng: Random) -> Face:
         cv2.ellipse(card, centre, axes, tilt, 0, 360, ink, -1 if solid else rng.randint(3, 9))
         centre_ink = ground if solid else ink
     numeral = _numeral(number, rng.randrange(len(fonts(slanted=True))), rng)
-    large = to_height(numeral, rng.uniform(85, 170), rng.uniform(0.8, 1.2))
+    large = to_height(numeral, rng.uniform(70, 175), rng.uniform(0.8, 1.2))
     large = sized(large, min(large.shape[1], rng.uniform(150, 195)), len(large))
     y = HEIGHT / 2 + rng.choice([0, 0, rng.uniform(-35, 10)])
     if rng.random() < 0.35:

@@ -8,6 +8,7 @@ import argparse
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
@@ -21,6 +22,7 @@ from datasets.art import Face
 from datasets.canvas import Canvas, card_mask, onto, rectangle, rotation
 from datasets.drawing import any_colour, noise, rounded, stamp
 from datasets.faces import OwnDeck
+from datasets.german_faces import GermanDeck
 from datasets.number_faces import number_face, plain_back, printed_face, shape_back
 from datasets.rasterise import HEIGHT, WIDTH
 from vision.alphabet import HIGHEST_NUMBER, RANKS, SHAPES
@@ -28,30 +30,34 @@ from vision.crops import project
 
 SIZE = 512
 NOT_A_CARD = 255
-_ARRANGEMENTS = ("one", "row", "spread", "fan", "heap", "stack", "crossed")
+_ARRANGEMENTS = ("one", "row", "spread", "fan", "heap", "stack", "crossed", "grid")
 Label = dict[str, Any]
 _GRID = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 6)] * 2), -1).reshape(-1, 2)
 
 
 def _dealer(rng: Random, held_out: bool) -> Callable[[], Face]:
     """A source of faces from one deck."""
-    if not held_out and rng.random() < 0.08:
+    if not held_out and rng.random() < 0.13:
         is_grey, face_up = rng.random() < 0.3, rng.choice([0.4, 0.9])
-        return lambda: printed_face(
-            rng.randint(0, rng.choice([60, HIGHEST_NUMBER])),
-            rng.choice(SHAPES[:-1]),
-            rng.random() < face_up,
-            rng,
-            is_grey,
-        )
-    if not held_out and rng.random() < 0.14:
+
+        def printed() -> Face:
+            number = rng.randint(0, rng.choice([60, HIGHEST_NUMBER]))
+            return printed_face(
+                number, rng.choice(SHAPES[:-1]), rng.random() < face_up, rng, is_grey
+            )
+
+        return printed
+    if not held_out and rng.random() < 0.17:
         highest = rng.choice([9, 60, 60, HIGHEST_NUMBER])
         return lambda: (
             number_face(rng.randint(0, highest), rng)
-            if rng.random() < 0.75
+            if rng.random() < 0.8
             else shape_back(rng.choice(SHAPES[:-1]), rng)
         )
-    own, back = OwnDeck(rng, german=rng.random() < 0.05), plain_back(rng, held_out)
+    if not held_out and rng.random() < 0.11:
+        german = GermanDeck(rng).face if rng.random() < 0.88 else art.packaged_german_face
+        return lambda: german(rng.choice(RANKS[4:]) + rng.choice("cdhs"))
+    own, back = OwnDeck(rng), plain_back(rng, held_out)
     family = rng.choice(art.HELD_OUT if held_out else list(art.INDEXED))
     packaged = held_out or rng.random() < 0.27
     backs = rng.choice([0, 0.05, 0.3])
@@ -69,7 +75,12 @@ def _dealer(rng: Random, held_out: bool) -> Callable[[], Face]:
 
 def _group(rng: Random, width: float) -> Iterator[tuple[np.ndarray, float]]:
     """Centres and angles of cards that lie together, in the order laid."""
-    kind = rng.choices(_ARRANGEMENTS, [6, 4, 4, 2, 1, 1, 1.5])[0]
+    kind = rng.choices(_ARRANGEMENTS, [6, 4, 4, 2.5, 1.5, 1, 2, 0.8])[0]
+    if kind == "grid":
+        across, down = width * rng.uniform(1.0, 1.25), width * rng.uniform(1.65, 1.9)
+        for column, row in product(range(-2, 2), (-0.5, 0.5)):
+            yield np.array([column * across, row * down]), rng.gauss(0, 0.04)
+        return
     count = 1 if kind == "one" else rng.choice([2, 2, 3, 3, 3, 4, 6])
     step = width * (rng.uniform(0.95, 1.3) if kind == "row" else rng.uniform(0.22, 0.8))
     turn, slope = rng.uniform(0.14, 0.45), rng.gauss(0, 0.2)
@@ -170,7 +181,7 @@ def _lay_arm(canvas: Canvas, rng: Random, width: float) -> list[float]:
 def scene(seed: int, held_out: bool = False) -> tuple[np.ndarray, Label]:
     rng = Random(seed)
     width = float(np.exp(rng.triangular(np.log(45), np.log(330), np.log(100))))
-    height = width * rng.uniform(1.36, 1.68)
+    height = width * rng.triangular(1.33, 1.9, 1.48)
     canvas = Canvas(surfaces.table(rng, SIZE, SIZE), _view(rng))
     canvas.shadow_offset = rng.gauss(0, 0.8), rng.gauss(0, 0.8)
     canvas.shadow_depth = rng.uniform(0.12, 0.6)
@@ -179,7 +190,8 @@ def scene(seed: int, held_out: bool = False) -> tuple[np.ndarray, Label]:
     rim = rng.choices([0, 2, rng.randint(3, 10)], [16, 3, 1])[0]
     laid: list[tuple[Face, np.ndarray]] = []
     taken: list[np.ndarray] = []
-    for _ in range(min(7, round(rng.uniform(0.1, 1.2) * (SIZE / width) ** 1.5 / 2) + 1)):
+    groups = min(7, round(rng.uniform(0.1, 1.2) * (SIZE / width) ** 1.5 / 2) + 1)
+    for _ in range(groups if rng.random() > 0.04 else 0):
         spots = [_anywhere(rng, 0.42 if taken else 0.3) for _ in range(4)]
         spot = max(spots, key=lambda new: min((np.hypot(*(new - old)) for old in taken), default=0))
         taken.append(spot)

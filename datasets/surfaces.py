@@ -42,7 +42,7 @@ def _photo_patch(rng: Random, width: int, height: int, textures: bool) -> np.nda
 
 
 def _print_words(picture: np.ndarray, rng: Random) -> None:
-    font, size = rng.choice(fonts(slanted=True)), rng.uniform(5, 12) * rng.choice([1, 1, 3])
+    font, size = rng.choice(fonts(slanted=True)), rng.uniform(5, 12) * rng.choice([1, 1, 3, 4])
     ink = rng.choice([(30, 30, 30), (30, 30, 30), (240, 240, 240), any_colour(rng)])
     words = [
         to_height(lettering("".join(rng.choices(_SIGNS, k=rng.randint(1, 7))), font), size)
@@ -108,7 +108,7 @@ def table(rng: Random, width: int, height: int) -> np.ndarray:
         "pale": 2.5,
         "cloth": 2,
         "print": 1.5,
-        "news": 1.5,
+        "news": 2.5,
     }
     kind = rng.choices(list(kinds), list(kinds.values()))[0]
     if kind in ("texture", "photo"):

@@ -20,9 +20,11 @@ from onnx import helper, numpy_helper
 from torch import nn
 
 from datasets.materials import BUILD
+from datasets.prepare import SCENES
+from models import warm_start
 
-SCENES = BUILD / "scenes"
 RUNS = BUILD / "runs"
+SHIPPED = Path(__file__).parent
 Losses = dict[str, torch.Tensor]
 # bfloat16 doubles the speed where the processor has it, and halves it where not.
 _BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -34,7 +36,7 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--minutes", type=float, default=minutes)
     parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
-    parser.add_argument("--fresh", action="store_true", help="ignore the last checkpoint")
+    parser.add_argument("--fresh", action="store_true", help="start from random weights")
     return parser
 
 
@@ -95,6 +97,9 @@ def train(
     checkpoint = RUNS / f"{name}.pt"
     if checkpoint.exists() and not run.fresh:
         model.load_state_dict(torch.load(checkpoint))
+    elif not run.fresh:
+        warm_start.load(model, SHIPPED / f"{name}.onnx")
+        step()
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     learnt = [weight for weight in model.parameters() if weight.requires_grad]
     hidden = [weight for weight in learnt if weight.ndim > 1 and min(weight.shape[:2]) >= 16]
