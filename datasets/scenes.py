@@ -25,7 +25,8 @@ from datasets.faces import OwnDeck
 from datasets.german_faces import GermanDeck
 from datasets.number_faces import number_face, plain_back, printed_face, shape_back
 from datasets.rasterise import HEIGHT, WIDTH
-from vision.alphabet import HIGHEST_NUMBER, RANKS, SHAPES
+from referee.number_deck import HIGHEST_NUMBER
+from vision.alphabet import RANKS, SHAPES
 from vision.crops import project
 
 SIZE = 512

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kiebitz.scoring import hand_json, hand_line
 from kiebitz.schnauz.layout import hands_among
+from kiebitz.scoring import hand_json, hand_line
 from referee import InputError
 from referee.errors import unknown
 from vision import photos

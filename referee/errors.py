@@ -28,3 +28,10 @@ def unknown(kind: str, word: str, valid: Iterable[str]) -> InputError:
         return InputError(f"unknown {kind} {shown(word)}; did you mean {by_folded[nearest[0]]!r}?")
     choices = f"; choose from {', '.join(by_folded.values())}" if len(by_folded) < 25 else ""
     return InputError(f"unknown {kind} {shown(word)}{choices}")
+
+
+class TooFewCards(InputError):
+    """The deck is too small for these players."""
+
+    def __init__(self, players: int, needed: int, held: int) -> None:
+        super().__init__(f"too few cards: {players} players need {needed}, and the deck has {held}")

@@ -9,6 +9,10 @@ def _listed(items: tuple[object, ...]) -> str:
     return " ".join("?" if item is None else str(item) for item in items)
 
 
+def _noted(**known: object) -> str:
+    return "".join(f" {key}={value}" for key, value in known.items() if value is not None)
+
+
 @dataclass(frozen=True)
 class Call:
     """A move of one word: pass, knock, schnauz, fold, doubt, exchange, penalty or leave."""
@@ -69,51 +73,55 @@ class Row:
 
 @dataclass(frozen=True)
 class Claim:
-    """`place` counts from 1 in the row as it was laid out."""
+    """`number` is None if it was not heard. `place` counts from 1 in the row as first laid out."""
 
     player: str
-    number: int
+    number: int | None
     card: int | None = None
     shape: str | None = None
     place: int | None = None
 
     def __str__(self) -> str:
-        known = {"card": self.card, "shape": self.shape, "place": self.place}
-        notes = "".join(f" {key}={value}" for key, value in known.items() if value is not None)
-        return f"{quoted(self.player)} claim {self.number}{notes}"
+        notes = _noted(card=self.card, shape=self.shape, place=self.place)
+        return f"{quoted(self.player)} claim {_listed((self.number,))}{notes}"
 
 
 @dataclass(frozen=True)
 class Reveal:
-    number: int
+    """`verdict`, bluff or truth, settles the doubt where a number is not known."""
+
+    number: int | None
+    verdict: str | None = None
 
     def __str__(self) -> str:
-        return f"reveal {self.number}"
+        return f"reveal {_listed((self.number,))}{_noted(verdict=self.verdict)}"
 
 
 @dataclass(frozen=True)
 class Give:
-    """`below` is the number of code cards that lie below the given card."""
+    """`below` code cards lie below the given card. It lies on the wrong side of the card `past`."""
 
     player: str
-    number: int
-    below: int
+    number: int | None
+    below: int = 0
+    past: int | None = None
 
     def __str__(self) -> str:
-        return f"{quoted(self.player)} give {self.number} after {self.below}"
+        what = "?" if self.number is None else f"{self.number} after {self.below}"
+        return f"{quoted(self.player)} give {what}{_noted(past=self.past)}"
 
 
 @dataclass(frozen=True)
 class Guess:
-    """`place` counts from 1, and is None for a miss."""
+    """`number` is None if it was not heard. `place` counts from 1, and is None for a miss."""
 
     player: str
-    number: int
+    number: int | None
     place: int | None
 
     def __str__(self) -> str:
         answer = "miss" if self.place is None else f"hit {self.place}"
-        return f"{quoted(self.player)} guess {self.number} {answer}"
+        return f"{quoted(self.player)} guess {_listed((self.number,))} {answer}"
 
 
 @dataclass(frozen=True)

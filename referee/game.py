@@ -35,12 +35,17 @@ def foul(rule: str, player: str | None, variant: str = "", /, **values: object) 
 
 @dataclass(frozen=True)
 class View:
-    """What everyone at the table may know. Speech and displays use nothing else."""
+    """What everyone at the table may know. Speech and displays use nothing else.
+
+    `calls` are the one-word moves open to the player in turn, and `numbers` those they may name.
+    """
 
     turn: str | None
     waiting: Message
     standings: Mapping[str, Message]
     table: tuple[Message, ...] = ()
+    calls: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()
 
 
 Outcome = list[Message | Foul]

@@ -9,6 +9,7 @@ from referee.events import Correction, Event, Join
 from referee.game import Foul, Game, View
 from referee.games import find_game
 from referee.messages import say
+from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, checked, numbers_of
 from referee.players import find_player
 from referee.timeline import Entry, Ruling, Timeline
 
@@ -20,9 +21,14 @@ class Match:
     """One game of Schnauz, Niet twijfelen or Kraak de code, played line by line."""
 
     def __init__(
-        self, game: str, players: Sequence[str], rules: Mapping[str, object] | None = None
+        self,
+        game: str,
+        players: Sequence[str],
+        rules: Mapping[str, object] | None = None,
+        deck: NumberDeck | None = None,
     ) -> None:
-        state = find_game(game)(players, rules or {})
+        self.deck = DEFAULT_DECK if deck is None else checked(deck)
+        state = find_game(game)(players, rules or {}, self.deck)
         self.timeline, self._verbs, self._names = Timeline(state), state.verbs, list(state.players)
         self.game: str = state.name
         self.rules: Mapping[str, str] = dict(state.rules)
@@ -33,6 +39,9 @@ class Match:
             f"players {' '.join(map(words.quoted, state.players))}",
             *(f"rule {name}={value}" for name, value in changed),
         ]
+        for shape in SHAPES if self.deck != DEFAULT_DECK else ():
+            if numbers := sorted(numbers_of(self.deck, shape)):
+                self.lines.append(f"deck {shape} {' '.join(map(str, numbers))}")
 
     @property
     def _state(self) -> Game:
@@ -83,7 +92,7 @@ class Match:
         return self._state.objection(event)
 
     def play(self, line: str) -> Ruling:
-        """Add one line of notation. One that cannot be parsed raises NotationError and adds nothing."""
+        """Add one line of notation. An unreadable one raises NotationError and adds nothing."""
         step, entry = self.take_in(line.strip())
         self.timeline.catch_up()
         number = len(self.lines)

@@ -23,6 +23,8 @@ def catalogue(language: str, folder: Path = CATALOGUES) -> dict[str, Any]:
 
 def _worded(key: str, value: object, language: str) -> str:
     words = catalogue(language)["words"]
+    if value is None:
+        return str(words["unknown"])
     if isinstance(value, Message):
         return value.text(language)
     if isinstance(value, list | tuple):

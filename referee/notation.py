@@ -29,7 +29,7 @@ FORMS = {
     "drop": "drop LINE",
 }
 CORRECTIONS = ("undo", "allow", "fix", "insert", "drop")
-HEADINGS = ("kiebitz", "game", "players", "rule")
+HEADINGS = ("kiebitz", "game", "players", "rule", "deck")
 _WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer")
 
 
@@ -64,15 +64,14 @@ def _swap(player: str, words: list[str]) -> events.Swap:
     return events.Swap(player, parse_cards(words[: joints[0]]), parse_cards(words[joints[0] + 1 :]))
 
 
+def _if_known(word: str) -> int | None:
+    return None if word == UNSEEN else whole_number(word)
+
+
 def _claim(player: str, number: str, notes: dict[str, str]) -> events.Claim:
     card, shape, place = (notes.get(key, UNSEEN) for key in ("card", "shape", "place"))
-    return events.Claim(
-        player,
-        whole_number(number),
-        None if card == UNSEEN else whole_number(card),
-        None if shape == UNSEEN else parse_shape(shape),
-        None if place == UNSEEN else whole_number(place),
-    )
+    known_shape = None if shape == UNSEEN else parse_shape(shape)
+    return events.Claim(player, _if_known(number), _if_known(card), known_shape, _if_known(place))
 
 
 def _move(player: str, verb: str, rest: list[str], notes: dict[str, str]) -> Event:
@@ -86,22 +85,28 @@ def _move(player: str, verb: str, rest: list[str], notes: dict[str, str]) -> Eve
         case "claim", [number]:
             return _claim(player, number, notes)
         case "give", [number, word, below] if _keyword(word, "after"):
-            return events.Give(player, whole_number(number), whole_number(below))
+            past = _if_known(notes.get("past", UNSEEN))
+            return events.Give(player, _if_known(number), whole_number(below), past)
+        case "give", ["?"]:
+            return events.Give(player, None)
         case "guess", [number, word] if _keyword(word, "miss", "hit") == "miss":
-            return events.Guess(player, whole_number(number), None)
+            return events.Guess(player, _if_known(number), None)
         case "guess", [number, word, place] if _keyword(word, "miss", "hit") == "hit":
-            return events.Guess(player, whole_number(number), whole_number(place))
+            return events.Guess(player, _if_known(number), whole_number(place))
         case _, [] if verb not in FORMS:
             return events.Call(player, verb)
     raise _misshapen(verb)
 
 
-def _table_event(verb: str, rest: list[str], players: Collection[str]) -> Event:
+def _table_event(
+    verb: str, rest: list[str], notes: dict[str, str], players: Collection[str]
+) -> Event:
     match verb, rest:
         case "middle", _:
             return events.Middle(_three_cards(verb, rest))
         case "reveal", [number]:
-            return events.Reveal(whole_number(number))
+            verdict = _keyword(notes["verdict"], "bluff", "truth") if "verdict" in notes else None
+            return events.Reveal(_if_known(number), verdict)
         case "dealer", [name]:
             return events.Dealer(find_player(name, players))
         case "redeal", []:
@@ -117,7 +122,7 @@ def _event(
     openers = [verb for verb in verbs if verb in _WITHOUT_PLAYER]
     is_player = any(first == name.casefold() for name in players)
     if first in openers and not (is_player and second in moves):
-        return _table_event(first, words[1:], players)
+        return _table_event(first, words[1:], notes, players)
     if second == "join" and second in moves:
         if len(words) != 4 or not _keyword(words[2], "after"):
             raise _misshapen("join")

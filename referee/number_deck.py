@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from referee.errors import unknown
+from referee.errors import InputError, unknown
 
 SHAPES = ("circle", "square", "triangle", "star", "cross")
+HIGHEST_NUMBER = 120
 NumberDeck = Mapping[int, str]
 
 _SHAPE_WORDS = {
@@ -41,3 +42,18 @@ def parse_shape(word: str) -> str:
 def numbers_of(deck: NumberDeck, shape: str | None) -> set[int]:
     """The numbers that a back of this shape may hide; all of them for a shape not seen."""
     return {number for number, its_shape in deck.items() if shape in (None, its_shape)}
+
+
+def add_number(deck: dict[int, str], number: int, shape: str) -> None:
+    if number in deck:
+        raise InputError(f"the number {number} is repeated; it is already a {deck[number]}")
+    if not 0 <= number <= HIGHEST_NUMBER:
+        raise InputError(f"a number card runs from 0 to {HIGHEST_NUMBER}, not to {number}")
+    deck[number] = shape
+
+
+def checked(deck: NumberDeck) -> NumberDeck:
+    clean: dict[int, str] = {}
+    for number, shape in sorted(deck.items()):
+        add_number(clean, number, parse_shape(shape))
+    return clean

@@ -9,7 +9,8 @@ from referee import text_file, words
 from referee.errors import InputError, NotationError, shown, unknown
 from referee.games import find_game
 from referee.match import FORMAT_VERSION, LINE_BREAK, Match
-from referee.notation import HEADINGS
+from referee.notation import FORMS, HEADINGS
+from referee.number_deck import NumberDeck, add_number, parse_shape
 from referee.players import clean_names
 
 
@@ -18,6 +19,7 @@ class _Header:
     game: str = ""
     players: Sequence[str] = ()
     rules: list[tuple[int, str, str]] = field(default_factory=list)
+    deck: dict[int, str] = field(default_factory=dict)
     players_line: int = 0
     length: int = 0
 
@@ -34,6 +36,9 @@ class _Header:
             if rest or not line.notes:
                 raise InputError("write a house rule like this: rule lives=2")
             self.rules += [(number, *note) for note in line.notes.items()]
+        elif first == "deck" and len(rest) > 1 and rest[1].isdecimal() and rest[0] not in FORMS:
+            for word in rest[1:]:
+                add_number(self.deck, words.whole_number(word), parse_shape(rest[0]))
         else:
             return False
         return True
@@ -82,7 +87,7 @@ def _start(header: _Header, lines: list[str], rules: Mapping[str, object]) -> Ma
             raise NotationError(number, str(error)) from None
     stated |= dict(game.house_rule(name, str(value)) for name, value in rules.items())
     try:
-        return Match(header.game, header.players, stated)
+        return Match(header.game, header.players, stated, header.deck or None)
     except InputError as error:
         if not header.players_line:
             raise
@@ -95,8 +100,9 @@ def parse_record(
     game: str | None = None,
     players: Sequence[str] | None = None,
     rules: Mapping[str, object] | None = None,
+    deck: NumberDeck | None = None,
 ) -> Match:
-    """Replay a record. `game` and `players` stand in for missing lines; `rules` override its own."""
+    """Replay a record. `rules` override its own; the other arguments fill in missing lines."""
     if len(text) > text_file.LARGEST_FILE:
         raise InputError("the record is larger than 5 MB")
     if not text.strip():
@@ -116,6 +122,9 @@ def parse_record(
     if given and header.players and given != [name.casefold() for name in header.players]:
         raise InputError(f"the record names other players: {shown(', '.join(header.players))}")
     header.game, header.players = header.game or game or "", header.players or players or ()
+    if deck and header.deck not in ({}, deck):
+        raise InputError("the record names another deck")
+    header.deck = header.deck or dict(deck or {})
     match = _start(header, lines, rules or {})
     match.lines = lines[: header.length]
     for line in lines[header.length :]:

@@ -1,5 +1,7 @@
 """What the models can tell apart. Training and reading share these orders."""
 
+from referee.number_deck import HIGHEST_NUMBER
+
 LOCATOR_CLASSES = ("face", "back", "index", "hand")
 KINDS = ("none", "playing", "joker", "back", "number")
 RANKS = tuple("23456789TJQKA")
@@ -9,7 +11,6 @@ FRENCH_SUITS = ("c", "d", "h", "s")
 GERMAN_SUITS = ("acorns", "bells", "german-hearts", "leaves")
 SUITS = FRENCH_SUITS + GERMAN_SUITS
 SHAPES = ("circle", "square", "triangle", "star", "cross", "none")
-HIGHEST_NUMBER = 120
 
 INDEX_HEADS = {"letter": len(LETTERS), "suit": len(SUITS), "pose": 4}
 CARD_HEADS = {

@@ -30,11 +30,17 @@ class Code:
         self.shapes: list[str | None] = [None] * LENGTH
         self.opened: dict[int, int] = {}
         self.opened_on: dict[int, int] = {}
+        # Places turned over whose number nobody saw.
+        self.unread: set[int] = set()
         self.given: dict[int, int] = {}
         # The answers not yet proved wrong.
         self.answers: list[Answer] = []
         self.is_sorted = True
         self.is_trusted = True
+
+    @property
+    def open_places(self) -> set[int]:
+        return self.opened.keys() | self.unread
 
     def _distrust(self) -> None:
         """One misplaced card misleads the next, so places chosen so far prove nothing more."""
@@ -121,6 +127,8 @@ class Code:
         cards: list[int | str] = []
         for place in range(LENGTH + 1):
             cards += sorted(number for number, below in self.given.items() if below == place)
-            if place < LENGTH:
+            if place in self.unread - self.opened.keys():
+                cards.append("?")
+            elif place < LENGTH:
                 cards.append(self.opened.get(place, self.shapes[place] or "unseen"))
         return cards

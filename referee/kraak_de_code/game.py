@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from referee.errors import InputError
+from referee.errors import TooFewCards
 from referee.events import Call, Dealer, Event, Give, Guess, Redeal, Row
 from referee.game import Foul, Game, Outcome, View, foul
 from referee.kraak_de_code.code import LENGTH, Answer, Code
@@ -15,18 +15,20 @@ class KraakDeCode(Game):
     name = "kraak-de-code"
     fewest_players = most_players = 2
     verbs = ("row", "give", "guess", "exchange", "penalty", "redeal", "dealer")
-    house_rules = {"refill": ("no", "yes")}
+    house_rules = {"refill": ("no", "yes"), "hints": ("no", "yes")}
     never_allowed = ("row-length", "no-such-place", "already-open")
 
     def set_up(self) -> None:
         if len(self.deck) < _DEALT:
-            raise InputError(f"too few cards: two players need {_DEALT}, not {len(self.deck)}")
+            raise TooFewCards(2, _DEALT, len(self.deck))
         self.penalties = dict.fromkeys(self.players, 0)
         self._deal()
 
     def _deal(self) -> None:
         self.codes = {name: Code(name, self.deck) for name in self.players}
         self.in_hand = dict.fromkeys(self.players, LENGTH)
+        # Cards given unseen may not have been given at all, so they never prove a hand empty.
+        self.unseen = dict.fromkeys(self.players, 0)
         self.stock = len(self.deck) - _DEALT
         self.turn, self.has_given = self.players[0], False
 
@@ -40,12 +42,16 @@ class KraakDeCode(Game):
         player, owner = give.player, self.opponent(give.player)
         if self.has_given:
             yield foul("guess-due", player)
-        if not self.in_hand[player]:
+        if not self.in_hand[player] + self.unseen[player]:
             yield foul("no-cards", player, "hand")
+        if give.number is None:
+            return
         if give.number in self._face_up():
             yield foul("card-twice", player, "number", number=give.number)
         if give.below > LENGTH:
             yield foul("no-such-place", owner, place=give.below)
+        elif give.past is not None:
+            yield foul("out-of-order", owner, number=give.number, other=give.past)
         elif (other := self.codes[owner].open_card_against(give.number, give.below)) is not None:
             yield foul("out-of-order", owner, number=give.number, other=other)
 
@@ -58,6 +64,8 @@ class KraakDeCode(Game):
         code, place = self.codes[owner], guess.place - 1
         if not 0 <= place < LENGTH:
             yield foul("no-such-place", owner, place=guess.place)
+        elif number is None:
+            return
         elif place in code.opened:
             if code.opened[place] != number:
                 yield foul("already-open", owner, place=guess.place, number=code.opened[place])
@@ -73,7 +81,7 @@ class KraakDeCode(Game):
             case Give(player) | Guess(player) | Call(player, "exchange") if player != self.turn:
                 yield foul("out-of-turn", player, due=self.turn)
         match event:
-            case Give(player, number) | Guess(player, number) if number not in self.deck:
+            case Give(player, int(number)) | Guess(player, int(number)) if number not in self.deck:
                 yield foul("not-in-deck", player, number=number)
         match event:
             case Give():
@@ -87,25 +95,34 @@ class KraakDeCode(Game):
 
     def _give(self, give: Give, line: int) -> Outcome:
         player, code = give.player, self.codes[self.opponent(give.player)]
-        if code.open_card_against(give.number, give.below) is None:
-            code.answers.append(Answer(line, give.number, give.below))
-        code.given[give.number] = give.below
+        if give.number is None:
+            self.unseen[player] += 1
+        else:
+            if give.past is None and code.open_card_against(give.number, give.below) is None:
+                code.answers.append(Answer(line, give.number, give.below))
+            code.given[give.number] = give.below
         if self.rules["refill"] == "yes" and self.stock:
             self.stock -= 1
         else:
             self.in_hand[player] = max(0, self.in_hand[player] - 1)
         self.turn, self.has_given = player, True
-        return [say("code.give", player=player, number=give.number)]
+        key = "code.give-unseen" if give.number is None else "code.give"
+        return [say(key, player=player, number=give.number)]
 
     def _guess(self, guess: Guess, line: int) -> Outcome:
         player, number = guess.player, guess.number
         code = self.codes[self.opponent(player)]
         self.turn, self.has_given = code.owner, False
-        if guess.place is None or guess.place - 1 in code.opened:
+        is_hit = guess.place is not None and guess.place - 1 not in code.opened
+        fouls: list[Foul] = []
+        if guess.place and is_hit and number is None:
+            code.unread.add(guess.place - 1)
+        elif guess.place and is_hit and number is not None:
+            fouls += code.turn_over(guess.place - 1, number, line)
+        elif number is not None:
             code.miss(number, line)
-            return [say("code.miss", player=player, number=number)]
-        fouls = list(code.turn_over(guess.place - 1, number, line))
-        return [say("code.hit", player=player, number=number, count=len(code.opened)), *fouls]
+        key = ("code.hit" if is_hit else "code.miss") + "-unheard" * (number is None)
+        return [say(key, player=player, number=number, count=len(code.open_places)), *fouls]
 
     def _make(self, event: Event, line: int) -> Outcome:
         match event:
@@ -142,7 +159,7 @@ class KraakDeCode(Game):
     def scores(self) -> dict[str, int]:
         others = {name: self.opponent(name) for name in self.players}
         return {
-            name: len(self.codes[other].opened) + self.penalties[other]
+            name: len(self.codes[other].open_places) + self.penalties[other]
             for name, other in others.items()
         }
 
@@ -150,7 +167,7 @@ class KraakDeCode(Game):
         return self.codes[player].possible(self._face_up())
 
     def _layout(self, player: str) -> Message:
-        signs = {"circle": "○", "square": "□", "triangle": "△", "star": "☆", "cross": "✚"}
+        signs = {"circle": "○", "square": "□", "triangle": "△", "star": "☆", "cross": "✚", "?": "?"}
         cards = self.codes[player].layout()
         row = " ".join(
             signs.get(card, "▯") if isinstance(card, str) else str(card) for card in cards
@@ -163,4 +180,7 @@ class KraakDeCode(Game):
         if self.winners:
             return View(None, say("waiting.nothing"), standings, table)
         step = "guess" if self.has_given or not self.in_hand[self.turn] else "give"
-        return View(self.turn, say(f"waiting.{step}", player=self.turn), standings, table)
+        waiting = say(f"waiting.{step}", player=self.turn)
+        if step == "give":
+            return View(self.turn, waiting, standings, table, calls=("exchange",))
+        return View(self.turn, waiting, standings, table, numbers=tuple(sorted(self.deck)))

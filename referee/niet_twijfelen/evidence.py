@@ -40,13 +40,15 @@ class Evidence:
             return
         values = {"named": play.named, "earlier": play.line, "shape": pile_shape or "unseen"}
         if play.standing == OPENING:
-            if play.card != play.named:
+            if play.named not in (None, play.card):
                 yield foul("opener-lied", play.player, variant, **values)
-        elif self.deck.get(play.card) != pile_shape:
+        elif pile_shape not in (None, self.deck.get(play.card)):
             yield foul("wrong-shape", play.player, variant, **values)
+        elif play.named is None:
+            return
         elif play.card > play.named:
             yield foul("claim-below-card", play.player, variant, **values)
-        elif play.card == play.named <= play.standing:
+        elif play.standing is not None and play.card == play.named <= play.standing:
             yield foul("must-bluff", play.player, variant, **values)
 
     def culprits(self, player: str, shape: str) -> list[Play]:

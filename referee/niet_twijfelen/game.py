@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from referee.errors import InputError
+from referee.errors import TooFewCards
 from referee.events import Call, Claim, Dealer, Event, Redeal, Reveal, Row
 from referee.game import Foul, Game, Outcome, View, foul
 from referee.messages import say
@@ -17,7 +17,7 @@ class NietTwijfelen(Game):
     fewest_players, most_players = 2, 7
     verbs = ("row", "claim", "pass", "doubt", "reveal", "penalty", "redeal", "dealer")
     house_rules = {"six-player-cards": ("6", "8"), "claims": ("rising", "free")}
-    never_allowed = ("no-cards", "nothing-to-doubt", "row-length", "no-such-place")
+    never_allowed = ("no-cards", "nothing-to-doubt", "row-length", "no-such-place", "number-due")
 
     def set_up(self) -> None:
         self.penalties = dict.fromkeys(self.players, 0)
@@ -27,7 +27,7 @@ class NietTwijfelen(Game):
     def _deal(self) -> None:
         size = {6: int(self.rules["six-player-cards"]), 7: 7}.get(len(self.players), 10)
         if (needed := size * len(self.players)) > len(self.deck):
-            raise InputError(f"too few cards: these players need {needed}, not {len(self.deck)}")
+            raise TooFewCards(len(self.players), needed, len(self.deck))
         self.hands = {name: Hand([None] * size, [None] * size) for name in self.players}
         self.evidence = Evidence(self.deck, self.hands)
         self.collected = dict.fromkeys(self.players, 0)
@@ -41,7 +41,12 @@ class NietTwijfelen(Game):
         return clockwise_after(player, self.players)[0]
 
     def _can_go_higher(self) -> bool:
-        return any(number > self.pile[-1].named for number in numbers_of(self.deck, self.shape))
+        """False too where the standing number was not heard, since that proves nothing."""
+        named = self.pile[-1].named
+        return named is not None and any(n > named for n in numbers_of(self.deck, self.shape))
+
+    def _shape_named(self, claim: Claim) -> str | None:
+        return None if claim.number is None else self.deck.get(claim.number)
 
     def _hand_of(self, row: Row) -> Hand:
         numbers = [card if isinstance(card, int) else None for card in row.cards]
@@ -56,7 +61,7 @@ class NietTwijfelen(Game):
             card = hand.numbers[place - 1] if card is None else card
             shape = shape or hand.shapes[place - 1]
         shape = shape if card is None else self.deck.get(card)
-        shape = shape or (self.shape if self.pile else self.deck.get(claim.number))
+        shape = shape or (self.shape if self.pile else self._shape_named(claim))
         standing = self.pile[-1].named if self.pile else OPENING
         return Play(claim.player, line, shape, standing, claim.number, card, place)
 
@@ -75,23 +80,23 @@ class NietTwijfelen(Game):
 
     def _against_number(self, claim: Claim) -> Iterator[Foul]:
         player, number = claim.player, claim.number
-        if self.pile and self.rules["claims"] == "free":
+        if number is None or (self.pile and self.rules["claims"] == "free"):
             return
         if number not in self.deck:
             yield foul("not-in-deck", player, number=number)
         elif self.pile and self.shape not in (None, self.deck[number]):
             yield foul("claim-wrong-shape", player, named=number, shape=self.shape)
-        elif self.pile and number <= self.pile[-1].named:
-            yield foul("claim-too-low", player, named=number, standing=self.pile[-1].named)
+        elif self.pile and (standing := self.pile[-1].named) is not None and number <= standing:
+            yield foul("claim-too-low", player, named=number, standing=standing)
 
     def _against_claim(self, claim: Claim) -> Iterator[Foul]:
         player, hand, play = claim.player, self.hands[claim.player], self._play_of(claim, 0)
-        shape = self.shape if self.pile else self.deck.get(claim.number)
+        shape = self.shape if self.pile else self._shape_named(claim)
         if not hand.size:
             yield foul("no-cards", player)
-        if claim.place is not None:
-            if not play.place or any(other.place == play.place for other in hand.plays):
-                yield foul("no-such-place", player, place=claim.place)
+        is_gone = any(other.place == play.place for other in hand.plays)
+        if claim.place is not None and (is_gone or not play.place):
+            yield foul("no-such-place", player, place=claim.place)
         yield from self._against_number(claim)
         if play.card is not None:
             yield from self.evidence.against_card(play, play.card)
@@ -124,10 +129,13 @@ class NietTwijfelen(Game):
                 yield from self._against_row(event)
             case Reveal() if not self.pile:
                 yield foul("nothing-to-doubt", None)
-            case Reveal(number):
+            case Reveal(number, verdict):
                 if not self.doubter:
                     yield foul("reveal-without-doubt", None)
-                yield from self.evidence.against_card(self.pile[-1], number)
+                if None in (number, self.pile[-1].named) and not verdict:
+                    yield foul("number-due", None, earlier=self.pile[-1].line)
+                if number is not None:
+                    yield from self.evidence.against_card(self.pile[-1], number)
             case Claim(player) | Call(player, "pass" | "doubt"):
                 if self.doubter:
                     yield foul("reveal-due", player)
@@ -148,11 +156,14 @@ class NietTwijfelen(Game):
         player, hand, play = claim.player, self.hands[claim.player], self._play_of(claim, line)
         play.excused = any(self._against_claim(claim))
         if not self.pile:
-            self.shape = self.deck.get(claim.number)
+            self.shape = play.shape if claim.number is None else self._shape_named(claim)
+        elif self.shape is None:
+            self.shape = play.shape or self._shape_named(claim)
         hand.plays.append(play)
         self.pile.append(play)
         self.turn, self.passers, self.doubter = self._left_of(player), set(), ""
-        outcome: Outcome = [say("twijfelen.claim", player=player, named=claim.number)]
+        key = "twijfelen.card" if claim.number is None else "twijfelen.claim"
+        outcome: Outcome = [say(key, player=player, named=claim.number)]
         if play.excused:
             # The fault is listed; the card must not also make the row look unsorted.
             hand.is_sorted &= play.card is None or not any(
@@ -188,16 +199,17 @@ class NietTwijfelen(Game):
             outcome += self._clear_pile(self._left_of(self.pile[-1].player))
         return outcome
 
-    def _reveal(self, number: int) -> Outcome:
-        play, doubter = self.pile[-1], self.doubter or self.turn
-        is_bluff = number != play.named
+    def _reveal(self, reveal: Reveal) -> Outcome:
+        play, doubter, number = self.pile[-1], self.doubter or self.turn, reveal.number
+        is_known = None not in (number, play.named)
+        is_bluff = number != play.named if is_known else reveal.verdict == "bluff"
         collector = play.player if is_bluff else doubter
         self.collected[collector] += len(self.pile)
-        key = "twijfelen.bluff" if is_bluff else "twijfelen.truth"
+        key = ("twijfelen.bluff" if is_bluff else "twijfelen.truth") + "-told" * (not is_known)
         facts = {"player": play.player, "named": play.named, "number": number}
         verdict = say(key, **facts, collector=collector, count=len(self.pile))
         fouls: list[Foul] = []
-        if any(self.evidence.against_card(play, number)):
+        if number is None or any(self.evidence.against_card(play, number)):
             play.card, play.excused = None, True
         else:
             play.card, play.shape, play.is_open = number, self.deck[number], True
@@ -213,8 +225,8 @@ class NietTwijfelen(Game):
                 return self._lay_row(event, line)
             case Claim():
                 return self._claim(event, line)
-            case Reveal(number):
-                return self._reveal(number)
+            case Reveal():
+                return self._reveal(event)
             case Call(_, "pass"):
                 return self._pass(event, line)
             case Call(player, "doubt"):
@@ -241,6 +253,16 @@ class NietTwijfelen(Game):
     def possible(self, player: str) -> list[set[int]]:
         return self.hands[player].possible(self.deck, self.evidence.with_others(player, True), True)
 
+    def _nameable(self) -> tuple[int, ...]:
+        """Judged by the backs alone, so that the choice gives no closed card away."""
+        hand = self.hands[self.turn]
+        return tuple(
+            number
+            for number, shape in sorted(self.deck.items())
+            if hand.most_of(self.shape or shape) > 0
+            and not any(self._against_number(Claim(self.turn, number)))
+        )
+
     def view(self) -> View:
         standings = {
             name: say("table.points", count=points, row=self.hands[name].size)
@@ -249,9 +271,12 @@ class NietTwijfelen(Game):
         if self.winners:
             return View(None, say("waiting.nothing"), standings)
         if not self.pile:
-            return View(self.turn, say("waiting.opening", player=self.turn), standings)
+            waiting = say("waiting.opening", player=self.turn)
+            return View(self.turn, waiting, standings, numbers=self._nameable())
         named, shape = self.pile[-1].named, self.shape or "unseen"
         pile = (say("table.pile", count=len(self.pile), shape=shape, named=named),)
         if self.doubter:
             return View(None, say("waiting.reveal"), standings, pile)
-        return View(self.turn, say("waiting.claim", player=self.turn), standings, pile)
+        calls = tuple(w for w in ("doubt", "pass") if not self.objection(Call(self.turn, w)))
+        waiting = say("waiting.claim", player=self.turn)
+        return View(self.turn, waiting, standings, pile, calls, self._nameable())

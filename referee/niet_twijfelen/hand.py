@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from referee.number_deck import NumberDeck, numbers_of
+from referee.number_deck import HIGHEST_NUMBER, NumberDeck, numbers_of
 from referee.sorted_row import narrowed
 
 OPENING = -1
@@ -11,13 +11,13 @@ OPENING = -1
 
 @dataclass
 class Play:
-    """A card on the pile. `standing` is OPENING for a pile's first card."""
+    """A card on the pile. `standing` is OPENING for a pile's first card, None if not heard."""
 
     player: str
     line: int
     shape: str | None
-    standing: int
-    named: int
+    standing: int | None
+    named: int | None
     card: int | None = None
     place: int | None = None
     is_open: bool = False
@@ -32,8 +32,10 @@ class Play:
 
     def skips(self, number: int) -> bool:
         """Whether a card of this number and shape, if held, was due before the one played."""
-        card = self.presumed
-        return not self.excused and card is not None and self.standing < number < card
+        card, standing = self.presumed, self.standing
+        if self.excused or card is None or standing is None:
+            return False
+        return standing < number < card
 
 
 def _can_all_differ(choices: Sequence[set[int]]) -> bool:
@@ -101,10 +103,10 @@ class Hand:
             elif play.excused:
                 choices.append(set(numbers))
             else:
-                later = [
-                    other.presumed or OPENING for other in plays[at + 1 :] if not other.excused
-                ]
-                highest = min([play.named, *(card for card in later if card > play.standing)])
+                later = [other.presumed for other in plays[at + 1 :] if not other.excused]
+                standing = HIGHEST_NUMBER if play.standing is None else play.standing
+                named = HIGHEST_NUMBER if play.named is None else play.named
+                highest = min([named, *(n for n in later if n is not None and n > standing)])
                 choices.append({number for number in free if number <= highest})
             free = {number for number in free if not play.skips(number)}
         return _can_all_differ(choices + [free] * self.fewest_of(shape))

@@ -191,6 +191,7 @@ class Schnauz(Game):
             return View(None, say("waiting.deal", player=self.dealer), standings)
         turn, to_show = self.round.turn, self.round.yet_to_show
         waiting = say(f"waiting.{self.round.phase.value}", player=turn, players=to_show)
-        return View(
-            turn, waiting, standings, (say("table.middle", cards=tuple(self.round.cards.middle)),)
-        )
+        table = (say("table.middle", cards=tuple(self.round.cards.middle)),)
+        words = ("pass", "knock", "schnauz")
+        calls = tuple(word for word in words if turn and not self.objection(Call(turn, word)))
+        return View(turn, waiting, standings, table, calls)

@@ -159,9 +159,9 @@ class Round:
     def _show(self, show: Show) -> Outcome:
         player, value = show.player, value_of(show.cards)
         by_call = self.last_move == Call(self.closer or "", "schnauz")
-        if self.phase is not Phase.SHOWDOWN and by_call and self.rules["thirty-one"] == "at-once":
-            if player == self.closer or value < BEST_SUM:
-                self.promise = self.closer or "", self.closed_on
+        is_cut_short = self.phase is not Phase.SHOWDOWN and self.rules["thirty-one"] == "at-once"
+        if is_cut_short and by_call and (player == self.closer or value < BEST_SUM):
+            self.promise = self.closer or "", self.closed_on
         # One wrong card can break both checks, and is one foul.
         outcome: Outcome = [*islice(self.cards.against_hand(show), 1)]
         if self.promise and self.promise[0] == player and value < BEST_SUM:

@@ -1,0 +1,140 @@
+"""Deck files: other numbers and shapes, and the pictures of an enrolled deck. See docs/decks.md."""
+
+import base64
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from referee import text_file
+from referee.cards import parse_card
+from referee.errors import InputError, shown, unknown
+from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, add_number, parse_shape
+
+FORMAT_VERSION = 1
+PLAYING, NUMBERS = "playing", "numbers"
+_VERSION_KEY = "kiebitz-deck"
+_KEYS = (_VERSION_KEY, "kind", "shapes", "pictures")
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+
+
+@dataclass(frozen=True)
+class DeckFile:
+    """`pictures` holds a JPEG for each enrolled card, by the card's name."""
+
+    kind: str
+    numbers: NumberDeck = field(default_factory=lambda: DEFAULT_DECK)
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    path: Path | None = None
+    shapes_line: int = 1
+
+    @property
+    def text(self) -> str:
+        lines = [f"{_VERSION_KEY} = {FORMAT_VERSION}", f'kind = "{self.kind}"']
+        if self.kind == NUMBERS:
+            lines += ["", "[shapes]"]
+            for shape in SHAPES:
+                numbers = sorted(n for n, its_shape in self.numbers.items() if its_shape == shape)
+                lines += [f"{shape} = {numbers}"] if numbers else []
+        if self.pictures:
+            lines += ["", "[pictures]"]
+            for name, picture in self.pictures.items():
+                lines.append(f'{name} = "{base64.b64encode(picture).decode()}"')
+        return "\n".join(lines) + "\n"
+
+
+class _Parser:
+    """tomllib keeps no positions, so `line` follows the keys and numbers through the text."""
+
+    def __init__(self, text: str) -> None:
+        self._lines = [line.split("#")[0] for line in text.split("\n")]
+        self.line, self._column = 1, 0
+
+    def go_to_key(self, key: str) -> None:
+        pattern = re.compile(rf"""(^|[\[{{,.])\s*["']?{re.escape(key)}["']?\s*[=\].]""")
+        for number, line in enumerate(self._lines, 1):
+            if found := pattern.search(line):
+                self.line, self._column = number, found.end()
+                return
+
+    def _go_to_next(self, word: str) -> None:
+        pattern = re.compile(rf"(?<![\w.]){re.escape(word)}(?![\w.])")
+        for number in range(self.line, len(self._lines) + 1):
+            start = self._column if number == self.line else 0
+            if found := pattern.search(self._lines[number - 1], start):
+                self.line, self._column = number, found.end()
+                return
+
+    def shapes(self, table: Any) -> NumberDeck:
+        if not isinstance(table, dict) or not table:
+            raise InputError("[shapes] lists each shape's numbers, such as circle = [2, 3, 5]")
+        deck: dict[int, str] = {}
+        for word, numbers in table.items():
+            self.go_to_key(word)
+            shape = parse_shape(word)
+            for number in numbers if isinstance(numbers, list) else [numbers]:
+                self._go_to_next(str(number))
+                if not re.fullmatch(r"[0-9]{1,9}", str(number)):
+                    raise InputError(f"{shown(str(number))} is not a whole number")
+                add_number(deck, int(number), shape)
+        return deck
+
+    def pictures(self, table: Any, kind: str) -> dict[str, bytes]:
+        if not isinstance(table, dict):
+            raise InputError("[pictures] is written by 'kiebitz deck enrol'")
+        pictures = {}
+        for name, picture in table.items():
+            self.go_to_key(name)
+            if kind == NUMBERS and not name.isdecimal():
+                raise InputError(f"{shown(name)} is not a number card")
+            card = name if kind == NUMBERS else parse_card(name)
+            try:
+                pictures[card] = base64.b64decode(picture, validate=True)
+            except (TypeError, ValueError):
+                raise InputError(f"the picture of {name} is damaged; enrol again") from None
+        return pictures
+
+    def deck(self, document: dict[str, Any], path: Path) -> DeckFile:
+        spelt = {key.casefold().replace("_", "-"): key for key in document}
+
+        def part(key: str, default: object) -> Any:
+            self.go_to_key(spelt.get(key, key))
+            return document[spelt[key]] if key in spelt else default
+
+        if str(version := part(_VERSION_KEY, FORMAT_VERSION)) != str(FORMAT_VERSION):
+            raise InputError(
+                f"this deck file has format version {version}, and this Kiebitz reads version "
+                f"{FORMAT_VERSION}; install a later Kiebitz"
+            )
+        for key in spelt.keys() - _KEYS:
+            self.go_to_key(spelt[key])
+            raise unknown("key", spelt[key], _KEYS)
+        if (kind := str(part("kind", NUMBERS)).strip().casefold()) not in (PLAYING, NUMBERS):
+            raise unknown("kind of deck", kind, (PLAYING, NUMBERS))
+        shapes, shapes_line = part("shapes", None), self.line
+        numbers = self.shapes(shapes) if kind == NUMBERS else DEFAULT_DECK
+        return DeckFile(kind, numbers, self.pictures(part("pictures", {}), kind), path, shapes_line)
+
+
+def read_deck_file(path: Path) -> DeckFile:
+    text = text_file.decode(text_file.read_bytes(path))
+    if not text.strip():
+        raise InputError(f"{path} is empty")
+    parser = _Parser(text := re.sub(r"\r\n?", "\n", text).translate(_STRAIGHT_QUOTES))
+    try:
+        return parser.deck(tomllib.loads(text), path)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not a deck file in TOML: {error}") from None
+    except InputError as error:
+        raise InputError(f"{path}: line {parser.line}: {error}") from None
+
+
+def find_deck(name: str) -> DeckFile:
+    """`name` is playing, numbers, or the path of a deck file."""
+    if name.casefold() in (PLAYING, NUMBERS):
+        return DeckFile(name.casefold())
+    if re.fullmatch(r"\w+", name) and not Path(name).exists():
+        raise InputError(f"unknown deck {shown(name)}; choose playing, numbers or a deck file")
+    return read_deck_file(Path(name))
