@@ -61,7 +61,7 @@ def deck_pdf(
         raise unknown("paper", paper_name, PAPERS)
     paper = PAPERS[paper_name.casefold()][:: -1 if folded else 1]
     output = io.BytesIO()
-    page = Canvas(output, pagesize=paper, invariant=True)
+    page = Canvas(output, pagesize=(paper[0], paper[1]), invariant=True)
     page.setTitle("Kiebitz number deck")
     page.setViewerPreference("PrintScaling", "None")
     if not folded:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from io import FileIO
 from pathlib import Path
+from typing import Any
 
 from referee import InputError, Match, NotationError, parse_record, text_file
 
@@ -31,7 +32,7 @@ def stamp(language: str) -> str:
     return f"# started {datetime.now():%Y-%m-%d %H:%M:%S} lang={language}"
 
 
-def load(path: Path, forgiving: bool = False, **header: object) -> Stored:
+def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
     """Kiebitz ends each line that it writes, so in its own records an unended line is torn.
 
     People often leave the last line unended; there it is torn only if `forgiving` and unreadable.
@@ -43,15 +44,15 @@ def load(path: Path, forgiving: bool = False, **header: object) -> Stored:
         raise InputError(f"{path} is not a game record")
     end = max(text.rfind("\n"), text.rfind("\r")) + 1
     started = _STAMP.search(text[:end])
-    facts = (started[1], started[2]) if started else (None, None)
+    when, language = started.groups() if started else (None, None)
     try:
         if not started:
             try:
-                return Stored(parse_record(text, **header), *facts, "")  # type: ignore[arg-type]
+                return Stored(parse_record(text, **header), when, language, "")
             except NotationError:
                 if not (forgiving and 0 < end < len(text)):
                     raise
-        return Stored(parse_record(text[:end], **header), *facts, text[end:])  # type: ignore[arg-type]
+        return Stored(parse_record(text[:end], **header), when, language, text[end:])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from kiebitz.new_match import check_kind
 from kiebitz.schnauz.layout import hands_among
 from kiebitz.scoring import hand_json, hand_line
 from referee import InputError
-from referee.errors import unknown
+from referee.deck_file import DeckFile, find_deck
 from vision import photos
 from vision.reading import TableReader
 from vision.sighting import UNKNOWN, Sighting
 from vision.steady import Lying
-
-DECKS = ("playing", "numbers")
 
 
 def _card_json(seen: Sighting, size: tuple[int, ...]) -> dict[str, Any]:
@@ -37,9 +36,7 @@ def _look(
 
 def read(images: Sequence[str], deck: str, as_json: bool, draw: Path | None) -> list[InputError]:
     """One bad file does not stop the others; the errors are returned."""
-    if deck.casefold() not in DECKS:
-        raise unknown("deck", deck, DECKS)
-    reader, errors = TableReader(numbers=deck.casefold() == "numbers"), []
+    reader, errors = TableReader(find_deck(deck)), []
     for image in images:
         try:
             sightings, size = _look(reader, Path(image), draw)
@@ -57,8 +54,9 @@ def read(images: Sequence[str], deck: str, as_json: bool, draw: Path | None) -> 
     return errors
 
 
-def score(path: Path, as_json: bool, draw: Path | None) -> None:
-    faces = [seen for seen in _look(TableReader(), path, draw)[0] if seen.is_face_up]
+def score(path: Path, deck: DeckFile | None, as_json: bool, draw: Path | None) -> None:
+    check_kind(deck, "schnauz")
+    faces = [seen for seen in _look(TableReader(deck), path, draw)[0] if seen.is_face_up]
     named = [seen for seen in faces if seen.card != UNKNOWN]
     hands = [faces]
     if len(faces) != 3:

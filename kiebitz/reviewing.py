@@ -6,10 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 from kiebitz import journal
+from kiebitz.calls import loose_call
 from kiebitz.reports import clock
 from kiebitz.running import RunningGame
 from kiebitz.sitting import Sitting
 from referee import InputError, Match, NotationError, text_file, words
+from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
 from referee.match import LINE_BREAK
 
@@ -30,9 +32,15 @@ def is_video(path: Path) -> bool:
 
 
 def review_record(
-    path: Path, game: str | None, players: Sequence[str], rules: Mapping[str, str], warn: Warn
+    path: Path,
+    game: str | None,
+    players: Sequence[str],
+    rules: Mapping[str, str],
+    deck: DeckFile | None,
+    warn: Warn,
 ) -> Match:
-    stored = journal.load(path, game=game, players=players, rules=rules)
+    numbers = deck.numbers if deck and deck.kind == NUMBERS else None
+    stored = journal.load(path, game=game, players=players, rules=rules, deck=numbers)
     if stored.torn:
         warn(f"the last line is half-written, and is left out: {shown(stored.torn)}")
     return stored.match
@@ -41,7 +49,7 @@ def review_record(
 def read_calls(path: Path, match: Match) -> list[str]:
     """The lines of a calls file, checked before the long work begins."""
     lines = LINE_BREAK.split(text_file.decode(text_file.read_bytes(path)))
-    trial = Match(match.game, match.players, match.rules)
+    trial = Match(match.game, match.players, match.rules, match.deck)
     for number, line in enumerate(lines, 1):
         try:
             parts = words.split(line)
@@ -49,7 +57,7 @@ def read_calls(path: Path, match: Match) -> list[str]:
                 raise InputError("a call needs its time in the video, such as @83.4")
             if len(parts.words) > 1 and parts.words[1].casefold() == "join":
                 trial.play(line)
-            elif len(parts.words) > 1:
+            elif len(parts.words) > 1 and not loose_call(parts.words, trial):
                 trial.parse(parts)
         except InputError as error:
             cause = error.cause if isinstance(error, NotationError) else error
@@ -59,7 +67,7 @@ def read_calls(path: Path, match: Match) -> list[str]:
 
 def tidied(match: Match, players: Sequence[str]) -> Match:
     """The same game with its corrections worked in."""
-    tidy = Match(match.game, players, match.rules)
+    tidy = Match(match.game, players, match.rules, match.deck)
     for entry in match.timeline.entries:
         notes = " ".join(f"{key}={value}" for key, value in entry.notes.items())
         if not entry.settled:
@@ -70,7 +78,13 @@ def tidied(match: Match, players: Sequence[str]) -> Match:
 
 
 def review_video(
-    path: Path, match: Match, calls: Sequence[str], language: str, warn: Warn
+    path: Path,
+    match: Match,
+    calls: Sequence[str],
+    language: str,
+    warn: Warn,
+    deck: DeckFile | None = None,
+    mirror: bool | None = None,
 ) -> Match:
     from vision.sources import open_video
 
@@ -90,10 +104,10 @@ def review_video(
                 )
             return True
 
-        running.watch(source, attend)
+        running.watch(source, attend, deck, mirror)
     if source.trouble:
         warn(f"{source.trouble}; judged as far as it goes")
-    for moment, remark in sitting.remarks:
+    for moment, remark in sitting.doubts:
         warn(f"at {clock(moment)}: {remark.text(language)}")
     if not match.timeline.entries:
         warn(f"no game was seen in {path}")

@@ -11,7 +11,8 @@ from referee.events import Event
 # The players see or say these themselves; speaking them would delay the verdicts.
 _UNSPOKEN = {
     *("schnauz.swap", "schnauz.show", "schnauz.new-round", "schnauz.new-middle"),
-    *("move.pass", "move.row", "twijfelen.claim", "code.give"),
+    *("move.pass", "move.row", "twijfelen.claim", "twijfelen.card"),
+    *("code.give", "code.give-unseen", "code.miss-unheard"),
 }
 
 
@@ -44,8 +45,12 @@ class Sitting:
     journal: Journal | None = None
     display: Display | None = None
     voice: Voice | None = None
-    # Questions and doubts, with their times, for the review.
-    remarks: list[tuple[float, Message]] = field(default_factory=list)
+    # What stayed unsure, with its time: remarks, and questions that nobody answered.
+    doubts: list[tuple[float, Message]] = field(default_factory=list)
+    questions_asked: int = 0
+    # The last thing worth saying aloud, also when muted, and how many there were.
+    last_said: tuple[Message, ...] = ()
+    told: int = 0
 
     def record(self, lines: Sequence[str]) -> list[Ruling]:
         """Judge and store lines without announcing them."""
@@ -72,8 +77,13 @@ class Sitting:
             self._speak([message for message in ruling.said if message.key not in _UNSPOKEN])
 
     def _speak(self, messages: list[Message]) -> None:
-        if self.voice and messages:
-            self.voice.say(" ".join(message.text(self.language) for message in messages))
+        if messages:
+            self.last_said, self.told = tuple(messages), self.told + 1
+            self.repeat()
+
+    def repeat(self) -> None:
+        if self.voice and self.last_said:
+            self.voice.say(" ".join(message.text(self.language) for message in self.last_said))
 
     def enter(self, *lines: str) -> list[Ruling]:
         rulings = self.record(lines)
@@ -81,10 +91,14 @@ class Sitting:
             self.announce(ruling)
         return rulings
 
-    def remark(self, time: float, message: Message, is_question: bool = False) -> None:
-        self.remarks.append((time, message))
+    def tell(self, message: Message, is_question: bool = False) -> None:
+        """Show and say something that is no ruling."""
+        self.questions_asked += is_question
         if self.display:
-            self.display.show(
-                f"     {'?' if is_question else '*'} {message.text(self.language)}", "yellow"
-            )
+            mark = "?" if is_question else "*"
+            self.display.show(f"     {mark} {message.text(self.language)}", "yellow")
         self._speak([message])
+
+    def remark(self, time: float, message: Message) -> None:
+        self.doubts.append((time, message))
+        self.tell(message)

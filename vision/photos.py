@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from referee.errors import InputError
 from referee.text_file import cannot
@@ -40,7 +40,7 @@ def open_photo(path: Path) -> np.ndarray:
                 upright = _in_colour(ImageOps.exif_transpose(photo))
             except Image.DecompressionBombError:
                 raise too_large from None
-            except Image.UnidentifiedImageError:
+            except UnidentifiedImageError:
                 raise InputError(f"{path} is not an image (JPEG, PNG, WebP, TIFF or BMP)") from None
             except (OSError, SyntaxError, ValueError):
                 raise InputError(f"{path} is a damaged or cut-off image") from None

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from vision.crops import Pyramid
 from vision.locating import Locator, Places
 from vision.merging import merged
@@ -10,11 +11,14 @@ from vision.sighting import Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
 _LONG_SIDES = (1024, 640, 384, 224)
+# The width in pixels below which cards are too small to be read reliably.
+SMALLEST_CARD = 55
 
 
 class TableReader:
-    def __init__(self, numbers: bool = False) -> None:
-        self._numbers = numbers
+    def __init__(self, deck: DeckFile | None = None) -> None:
+        self.deck = deck or DeckFile(PLAYING)
+        self._numbers = self.deck.kind == NUMBERS
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
 
     def locate(self, picture: np.ndarray, scale: float | None = None) -> Places:

@@ -31,6 +31,10 @@ class Lying:
     looks: int = 1
     under_hand: bool = False
 
+    def is_still(self, earlier: "Lying") -> bool:
+        """Whether this is that card, unmoved, though perhaps read again since."""
+        return self.since == earlier.since and _is_at(self.sighting, earlier.sighting.corners)
+
 
 @dataclass(frozen=True)
 class TableView:
@@ -38,6 +42,7 @@ class TableView:
     size: tuple[int, int]
     cards: tuple[Lying, ...]
     motion: Motion
+    picture: np.ndarray
 
     def still_for(self, corners: np.ndarray) -> float:
         return self.motion.still_for(corners)
@@ -153,4 +158,4 @@ class SteadyTable:
         if is_due and frame.time - self._looked >= _SECONDS_BETWEEN_LOOKS:
             self._looked = self._read_at[:] = frame.time
             self._look(frame, motion)
-        return TableView(frame.time, size, tuple(self._cards), motion)
+        return TableView(frame.time, size, tuple(self._cards), motion, frame.picture)

@@ -1,4 +1,4 @@
-"""Random legal games with real hidden cards, kept by bookkeeping that shares none with the referee."""
+"""Random legal games with real hidden cards, scored by code that the referee does not share."""
 
 from dataclasses import dataclass, field
 

@@ -2,10 +2,11 @@
 
 from kiebitz.phrases import phrase
 from kiebitz.schnauz import stories
-from kiebitz.schnauz.seats import Seats
 from kiebitz.schnauz.stories import Change, Story
+from kiebitz.seats import Seats
 from kiebitz.sitting import Sitting, Step
-from referee.events import Middle, Swap
+from referee import InputError
+from referee.events import Call, Middle, Swap
 from referee.schnauz.game import Schnauz
 from referee.schnauz.round import Round
 
@@ -81,16 +82,26 @@ class Chronicle:
         else:
             self.enter(step)
 
+    def hear(self, word: str, time: float, source: str) -> None:
+        """A call with no name may be anyone's, since the passes before it can have been silent."""
+        playing = self.round.playing if self.round else []
+        steps = [Step(Call(player, word), time, source) for player in playing]
+        if candidates := stories.after_call(self.stories, *steps):
+            self.tell(candidates)
+        elif player := self.round and self.round.turn:
+            self.enter(Step(Call(player, word), time, source))
+        else:
+            raise InputError(f"it is nobody's turn; say who: NAME {word}")
+
     def forget(self, cards: set[str], time: float) -> bool:
         """Withdraw what the camera reported of some cards in this round."""
         fixes = []
         for entry in reversed(self.sitting.match.timeline.entries):
             event = entry.event
-            if entry.notes.get("source") == "camera" and isinstance(event, Swap | Middle):
-                if entry.ruling.accepted and (masked := stories.without(event, cards)) != event:
-                    fixes.append(
-                        f"@{time:.1f} fix {entry.line} {masked} source=camera inferred=yes"
-                    )
+            was_seen = entry.notes.get("source") == "camera" and entry.ruling.accepted
+            masked = stories.without(event, cards) if isinstance(event, Swap | Middle) else event
+            if was_seen and masked != event:
+                fixes.append(f"@{time:.1f} fix {entry.line} {masked} source=camera inferred=yes")
             if any(said.key == "schnauz.new-round" for said in entry.ruling.said):
                 break
         self.sitting.record(fixes)

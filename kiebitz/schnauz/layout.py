@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from kiebitz.schnauz.seats import Point
+from kiebitz.seats import Point
 from vision.steady import Lying
 
 # Distances between centres, in card widths.

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from kiebitz import questions
 from kiebitz.phrases import phrase
-from kiebitz.schnauz import questions
 from kiebitz.schnauz.chronicle import Chronicle
-from kiebitz.schnauz.seats import turn_between
 from kiebitz.schnauz.stories import Change, Story
+from kiebitz.seats import turn_between
 from kiebitz.sitting import Step
 from referee.cards import UNSEEN
 from referee.events import Middle
@@ -103,7 +103,7 @@ class MiddleJudge:
 
         self._doubtful = visit
         return self._asking.ask(
-            phrase("ask.two-cards"), questions.yes_or_no, decide, visit.time, _PATIENCE
+            phrase("ask.two-cards"), questions.YES_OR_NO, decide, visit.time, _PATIENCE
         )
 
     def _one_changed(self, visit: Visit, change: Change) -> None:
@@ -142,7 +142,7 @@ class MiddleJudge:
         )
         if is_finished and (not visit.arms or self._is_one_arm(*doubtful.arms, *visit.arms)):
             if self._asking.is_about("ask.two-cards"):
-                self._asking.withdraw()
+                self._asking.withdraw("ask.two-cards")
             elif len(_missing(doubtful.cards, before)) == 2:
                 self._chronicle.enter(
                     f"@{visit.time:.1f} drop {self._refused_line} source=hindsight"

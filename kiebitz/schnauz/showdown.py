@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kiebitz import questions
 from kiebitz.phrases import phrase
-from kiebitz.schnauz import questions, stories
+from kiebitz.schnauz import stories
 from kiebitz.schnauz.chronicle import Chronicle
 from kiebitz.schnauz.stories import Story
 from kiebitz.sitting import Step
@@ -131,12 +132,10 @@ class Showdown:
         chronicle, story = self._chronicle, self._fit(owners)[1]
         if story.steps:
             chronicle.tell([story])
-        if chronicle.round and (doubtful := _contradicted(story, owners)):
-            # A misread card is far likelier than a cheat, and nobody is accused on an inference.
-            if chronicle.forget(doubtful, time):
-                chronicle.sitting.remark(
-                    time, phrase("watch.does-not-add-up", cards=sorted(doubtful))
-                )
+        # A misread card is far likelier than a cheat, and nobody is accused on an inference.
+        doubtful = _contradicted(story, owners) if chronicle.round else set()
+        if doubtful and chronicle.forget(doubtful, time):
+            chronicle.sitting.remark(time, phrase("watch.does-not-add-up", cards=sorted(doubtful)))
         lead_up = self._lead_up(Story(chronicle.game), owners, time, knocker)
         if lead_up:
             chronicle.enter(*lead_up)

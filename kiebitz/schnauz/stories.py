@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
-from kiebitz.schnauz.seats import Seats
+from kiebitz.seats import Seats
 from kiebitz.sitting import Step
 from referee.cards import UNSEEN
 from referee.events import Call, Dealer, Middle, Redeal, Show, Swap
@@ -151,8 +152,10 @@ def _with_call(story: Story, step: Step) -> Iterator[Story | None]:
         yield story.then([*lead_up, step], _PASS * len(lead_up))
 
 
-def after_call(stories: list[Story], step: Step) -> list[Story]:
-    return _likeliest(new for story in stories for new in _with_call(story, step))
+def after_call(stories: list[Story], *steps: Step) -> list[Story]:
+    """Each story that results holds one of the steps."""
+    pairs = product(stories, steps)
+    return _likeliest(new for story, step in pairs for new in _with_call(story, step))
 
 
 def without(event: Swap | Middle, cards: set[str]) -> Swap | Middle:

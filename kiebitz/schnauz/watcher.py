@@ -4,18 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kiebitz import questions
+from kiebitz.calls import LooseCall
 from kiebitz.phrases import phrase
-from kiebitz.schnauz import layout, questions
+from kiebitz.schnauz import layout
 from kiebitz.schnauz.chronicle import Chronicle
 from kiebitz.schnauz.layout import Trio
 from kiebitz.schnauz.middle import MiddleJudge, Visit
 from kiebitz.schnauz.naming import Named, name_cards
-from kiebitz.schnauz.seats import Seats, bearing, turn_between
 from kiebitz.schnauz.showdown import PATIENCE, Hand, Showdown
+from kiebitz.seats import bearing, turn_between
 from kiebitz.sitting import Sitting, Step
+from kiebitz.watching import Watcher
 from referee import Message
-from referee.cards import UNSEEN
-from referee.events import Event, Show
+from referee.cards import SKAT_DECK, UNSEEN
+from referee.events import Show
 from referee.schnauz.hands import BLITZ, value_of
 from vision.steady import Lying, TableView
 
@@ -24,7 +27,6 @@ _MIDDLE_CALM = 0.9
 _HAND_CALM = 0.5
 _HELD_HAND_CALM = 3.0
 _BEFORE_ASKING = 2.0
-_SMALLEST_CARD = 55
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,12 @@ class _OpenHand:
     bearing: float
 
 
-class SchnauzWatcher:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self._chronicle = Chronicle(sitting, Seats())
-        self._asking = questions.Questions(sitting)
-        self._judge = MiddleJudge(self._chronicle, self._asking)
-        self._showdown = Showdown(self._chronicle, self._asking)
-        self._time = 0.0
+class SchnauzWatcher(Watcher):
+    def __init__(self, sitting: Sitting, asking: questions.Questions) -> None:
+        super().__init__(sitting, asking)
+        self._chronicle = Chronicle(sitting, self.seats)
+        self._judge = MiddleJudge(self._chronicle, asking)
+        self._showdown = Showdown(self._chronicle, asking)
         # Where the middle lies, and what it held when it was last calm.
         self._places: Trio = ()
         self._names: tuple[str, ...] = ()
@@ -48,13 +48,13 @@ class SchnauzWatcher:
         self._is_covered = False
         self._arms: list[float] = []
         self._was_emptied = False
+        self._had_round = bool(self._chronicle.round)
         self._backs = 0
         self._hands: list[_OpenHand] = []
         self._told: dict[Lying, Named] = {}
         # The finished round's cards, until they are cleared away.
         self._spent: list[Lying] = []
         self._open_cards: list[Lying] = []
-        self._has_warned_small = False
 
     def _name(self, cards: Trio, expected: list[str], elsewhere: list[str]) -> list[Named]:
         named = name_cards([card.sighting for card in cards], expected, elsewhere)
@@ -71,12 +71,16 @@ class SchnauzWatcher:
         def decide(card: str | None) -> None:
             self._told[cards[at]] = Named(card or guess, 1)
 
-        if not self._asking.is_about(key) and not self._asking.is_about("ask.two-cards"):
+        if not self.asking.is_about(key) and not self.asking.is_about("ask.two-cards"):
             others = [name.card for other, name in enumerate(named) if other != at and name.is_sure]
             message = phrase(
                 key, beside=phrase("ask.beside" if others else "ask.alone", cards=others)
             )
-            self._asking.ask(message, questions.a_card, decide, self._time, patience)
+            seen = cards[at].sighting
+            likeliest = sorted(set(seen.odds) & set(SKAT_DECK), key=lambda card: -seen.odds[card])
+            self.asking.ask(
+                message, questions.a_card(likeliest[:4]), decide, self.time, patience, seen
+            )
 
     def _is_spent(self, cards: Trio) -> bool:
         names = {old.sighting.card for old in self._spent}
@@ -115,14 +119,13 @@ class SchnauzWatcher:
             if calm > _BEFORE_ASKING and sorted(self._glimpse) != sorted(self._names):
                 self._ask_card("ask.middle-card", trio, named, patience=4)
             return
-        if self._asking.is_about("ask.middle-card"):
-            self._asking.withdraw()
+        self.asking.withdraw("ask.middle-card")
         backs = sum(
             not card.sighting.is_face_up and layout.apart(card, trio[1]) < 4 for card in view.cards
         )
         visit = Visit(
             self._glimpse,
-            self._time - calm,
+            self.time - calm,
             tuple(self._arms),
             self._was_emptied or backs > self._backs,
         )
@@ -132,28 +135,22 @@ class SchnauzWatcher:
         self._arms, self._was_emptied = [], False
         if not is_news:
             return
-        if not self._asking.is_about("ask.two-cards") and not self._asking.is_about("ask.who-lost"):
-            self._asking.settle()
-        if (
-            now
-            and is_another
-            and len(self._hands) + len(now.cards.shown) >= min(2, len(now.playing) - 1)
-        ):
-            if not any(card in view.cards for hand in self._hands for card in hand.cards):
-                self._close_with_what_was_seen()
+        if not self.asking.is_about("ask.two-cards") and not self.asking.is_about("ask.who-lost"):
+            self.asking.settle()
+        shown = len(self._hands) + len(now.cards.shown) if now else 0
+        still_lie = any(card in view.cards for hand in self._hands for card in hand.cards)
+        if now and is_another and shown >= min(2, len(now.playing) - 1) and not still_lie:
+            self._close_with_what_was_seen()
         self._hands, self._spent = [], []
-        if not self._sitting.match.finished:
+        if not self.sitting.match.finished:
             self._judge.judge(visit)
-        if trio[0].sighting.width < _SMALLEST_CARD and not self._has_warned_small:
-            self._has_warned_small = True
-            self._sitting.remark(self._time, phrase("watch.small-cards"))
 
     def _close_with_what_was_seen(self) -> None:
-        self._asking.settle()
+        self.asking.settle()
         self._try_showdown(may_ask=False)
-        self._asking.settle()
+        self.asking.settle()
         if self._chronicle.round:
-            self._showdown.give_up(self._time)
+            self._showdown.give_up(self.time)
         self._judge.reset()
 
     def _watch_hands(self, view: TableView, others: list[Lying]) -> None:
@@ -178,8 +175,8 @@ class SchnauzWatcher:
             ] + [_OpenHand(trio, seen)]
         if (
             self._hands
-            and not self._asking.is_about("ask.whose-hand")
-            and not self._asking.is_about("ask.who-knocked")
+            and not self.asking.is_about("ask.whose-hand")
+            and not self.asking.is_about("ask.who-knocked")
         ):
             self._try_showdown(may_ask=True)
 
@@ -190,7 +187,7 @@ class SchnauzWatcher:
         named = self._name(cards, list(now.cards.taken) if now else [], gone)
         trios = [named[at : at + 3] for at in range(0, len(named), 3)]
         hands = [
-            Hand(tuple(name.card for name in trio), hand.bearing, self._time)
+            Hand(tuple(name.card for name in trio), hand.bearing, self.time)
             for hand, trio in zip(self._hands, trios, strict=True)
             if all(name.is_sure and name.card != UNSEEN for name in trio)
         ]
@@ -198,24 +195,21 @@ class SchnauzWatcher:
         if not blitz and not (now and len(self._hands) == len(now.yet_to_show)):
             return
         if blitz or len(hands) == len(self._hands):
-            if self._asking.is_about("ask.hand-card"):
-                self._asking.withdraw()
+            self.asking.withdraw("ask.hand-card")
             self._judge.play_on()
             self._hands, self._spent = [], [*cards, *self._open_cards]
-            self._showdown.judge(blitz[:1] or hands, self._time)
+            self._showdown.judge(blitz[:1] or hands, self.time)
             return
         for hand, trio in zip(self._hands, trios, strict=True):
-            has_waited = self._time - max(card.since for card in hand.cards) > 1
+            has_waited = self.time - max(card.since for card in hand.cards) > 1
             if may_ask and has_waited and not all(name.is_sure for name in trio):
                 self._ask_card("ask.hand-card", hand.cards, trio, PATIENCE)
 
-    def see(self, view: TableView, time: float) -> None:
-        """`time` is the game's clock, which goes on from an earlier sitting."""
-        self._time = time
-        self._asking.expire(time)
-        if self._sitting.match.finished:
+    def see(self, view: TableView) -> None:
+        if self.sitting.match.finished:
             return
-        had_round = bool(self._chronicle.round)
+        self._after_round()
+        had_round = self._had_round
         self._open_cards = faces = [card for card in view.cards if card.sighting.is_face_up]
         self._note_visit(view, faces)
         is_awaiting_answer = had_round and bool(self._spent)
@@ -224,63 +218,59 @@ class SchnauzWatcher:
         if trio:
             self._watch_middle(view, trio, view.still_for(layout.corners_of(trio)))
         elif self._spent and not faces and float(np.max(view.motion.moved_at)) < view.time - 1:
-            self._asking.settle() if is_awaiting_answer else None
+            self.asking.settle() if is_awaiting_answer else None
             self._spent = []
         middle = trio or (layout.at_places(faces, self._places) if self._chronicle.round else ())
-        if not self._sitting.match.finished:
+        if not self.sitting.match.finished:
             self._watch_hands(view, [card for card in faces if card not in middle])
-        self._after_round(had_round)
+        self._after_round()
+        shown = [card for hand in self._hands for card in hand.cards]
+        public = [*middle, *shown, *self._spent]
+        self.public = [
+            card.sighting for card in view.cards if any(card.is_still(c) for c in public)
+        ]
 
-    def _after_round(self, had_round: bool) -> None:
+    def _after_round(self) -> None:
+        had_round, self._had_round = self._had_round, bool(self._chronicle.round)
         if had_round and not self._chronicle.round:
             self._spent = self._spent or [*self._open_cards, *self._places]
             self._hands, self._glimpse, self._told = [], (), {}
             self._judge.reset()
 
-    def answer(self, text: str) -> bool:
-        had_round = bool(self._chronicle.round)
-        is_answer = self._asking.answer(text)
-        self._after_round(had_round)
-        return is_answer
-
-    def call(self, event: Event, time: float) -> None:
-        had_round = bool(self._chronicle.round)
-        if isinstance(event, Show):
+    def call(self, step: Step) -> None:
+        if isinstance(show := step.event, Show):
             self._judge.play_on()
             self._hands = [
                 hand
                 for hand in self._hands
-                if sum(card.sighting.card in event.cards for card in hand.cards) < 2
+                if sum(card.sighting.card in show.cards for card in hand.cards) < 2
             ]
-        self._chronicle.call(Step(event, time, "typed"))
-        self._after_round(had_round)
+        self._chronicle.call(step)
+        self._after_round()
+
+    def hear(self, call: LooseCall, time: float, source: str) -> None:
+        self._chronicle.hear(call.word, time, source)
+        self._after_round()
 
     def correct(self, line: str) -> None:
-        had_round = bool(self._chronicle.round)
         self._chronicle.enter(line)
         self._judge.reset()
-        self._after_round(had_round)
+        self._after_round()
 
     def finish(self) -> None:
         """No more frames will come."""
-        self._asking.settle()
-        if self._hands and not self._sitting.match.finished:
+        self.asking.settle()
+        if self._hands and not self.sitting.match.finished:
             self._try_showdown(may_ask=False)
-            self._asking.settle()
+            self.asking.settle()
 
-    def status(self) -> tuple[Message | None, Message | None]:
-        """The middle as it lies, if the record does not have it yet, and what is awaited."""
+    def table(self) -> Message | None:
         now = self._chronicle.round
-        is_news = (
-            self._glimpse
-            and not self._spent
-            and (not now or sorted(self._glimpse) != sorted(now.cards.middle))
-        )
-        table = Message("table.middle", {"cards": self._glimpse}) if is_news else None
-        if self._asking.open:
-            return table, phrase("watch.answer", question=self._asking.open)
-        if now and self._hands:
-            return table, phrase("watch.hands", seen=len(self._hands), count=len(now.yet_to_show))
-        if self._is_covered:
-            return table, phrase("watch.covered")
-        return table, None
+        is_recorded = now and sorted(self._glimpse) == sorted(now.cards.middle)
+        is_news = self._glimpse and not self._spent and not is_recorded
+        return Message("table.middle", {"cards": self._glimpse}) if is_news else None
+
+    def waiting(self) -> Message | None:
+        if (now := self._chronicle.round) and self._hands:
+            return phrase("watch.hands", seen=len(self._hands), count=len(now.yet_to_show))
+        return phrase("watch.covered") if self._is_covered else None

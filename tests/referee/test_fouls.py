@@ -35,13 +35,7 @@ CASES = [
     (SCHNAUZ, OPEN + "Cem swap 6c for Kd", "not-in-deck-skat", "Cem", False),
     (SCHNAUZ, TAKEN + "Anna swap Kd for 7h", "card-twice", "Anna", False),
     (SCHNAUZ, "middle 7h 7h Kd", "card-twice-at-once", None, False),
-    (
-        SCHNAUZ,
-        OPEN + "Cem swap 9c Tc Jc for 7h 8s Kd; Anna pass; Ben pass; Cem swap Ah for 9c",
-        "card-not-held",
-        "Cem",
-        False,
-    ),
+    (SCHNAUZ, OPEN + "Cem swap 9c Tc Jc for 7h 8s Kd; Anna pass; Ben pass; Cem swap Ah for 9c", "card-not-held", "Cem", False),
     (SCHNAUZ, OPEN + "middle 9c Tc Jc", "middle-not-due", None, False),
     (SCHNAUZ, CLOSED + "middle Ac Tc Jc", "middle-not-due-showdown", None, False),
     (SCHNAUZ, OPEN + "Cem pass; Anna pass; Ben pass; Cem knock", "middle-due", "Cem", False),
@@ -53,22 +47,10 @@ CASES = [
     (SCHNAUZ, CLOSED + "Ben show Ah Kh ?", "hand-unseen", "Ben", False),
     (SCHNAUZ, CLOSED + "Cem show Ah Kh Qh", "hand-lacks-card", "Cem", True),
     (SCHNAUZ, CLOSED + "Ben show Ah Kh Kd", "card-elsewhere", "Ben", True),
-    (
-        SCHNAUZ,
-        TAKEN + "Cem schnauz; Anna pass; Ben pass; Cem show Kd Qd Jd",
-        "false-schnauz",
-        "Cem",
-        True,
-    ),
+    (SCHNAUZ, TAKEN + "Cem schnauz; Anna pass; Ben pass; Cem show Kd Qd Jd", "false-schnauz", "Cem", True),
     (TWIJFELEN, "Ben row 2 3", "row-length", "Ben", False),
     (TWIJFELEN, "Ben row 2 3 4 5 6 7 8 9 11 10", "row-unsorted", "Ben", False),
-    (
-        TWIJFELEN,
-        f"Anna row square {'circle ' * 9}; Anna claim 2; Ben doubt; reveal 2",
-        "row-unsorted-hindsight",
-        "Anna",
-        True,
-    ),
+    (TWIJFELEN, f"Anna row square {'circle ' * 9}; Anna claim 2; Ben doubt; reveal 2", "row-unsorted-hindsight", "Anna", True),
     (TWIJFELEN, "Anna claim 61", "not-in-deck", "Anna", False),
     (TWIJFELEN, "Anna claim 4; Ben doubt; reveal 99", "not-in-deck-closed", "Anna", False),
     (TWIJFELEN, ROW + "Anna claim 14 card=14", "card-twice-closed", "Anna", False),
@@ -82,79 +64,29 @@ CASES = [
     (TWIJFELEN, "Anna claim 4; Ben doubt; Ben claim 6", "reveal-due", "Ben", False),
     (TWIJFELEN, "Anna claim 4; reveal 4", "reveal-without-doubt", None, False),
     (TWIJFELEN, ROW + "Anna claim 4; Ben pass", "pass-while-able", "Ben", False),
-    (
-        TWIJFELEN,
-        "Anna claim 4; Ben pass; Anna claim 6; Ben claim 9",
-        "pass-while-able-hindsight",
-        "Ben",
-        True,
-    ),
+    (TWIJFELEN, "Anna claim 4; Ben pass; Anna claim 6; Ben claim 9", "pass-while-able-hindsight", "Ben", True),
     (TWIJFELEN, "Anna claim 4; Ben claim 5", "claim-wrong-shape", "Ben", False),
     (TWIJFELEN, "Anna claim 9; Ben claim 9", "claim-too-low", "Ben", False),
     (TWIJFELEN, "Anna claim 4; Ben claim 6 card=9", "claim-below-card", "Ben", False),
-    (
-        TWIJFELEN,
-        "Anna claim 4; Ben claim 6; Anna doubt; reveal 9",
-        "claim-below-card-hindsight",
-        "Ben",
-        True,
-    ),
+    (TWIJFELEN, "Anna claim 4; Ben claim 6; Anna doubt; reveal 9", "claim-below-card-hindsight", "Ben", True),
     (TWIJFELEN, "Anna claim 9; Ben claim 6 card=6", "must-bluff", "Ben", False),
-    (
-        TWIJFELEN,
-        "Anna claim 9; Ben claim 6; Anna doubt; reveal 6",
-        "must-bluff-hindsight",
-        "Ben",
-        True,
-    ),
+    (TWIJFELEN, "Anna claim 9; Ben claim 6; Anna doubt; reveal 6", "must-bluff-hindsight", "Ben", True),
     (TWIJFELEN, "Anna claim 4; Ben claim 6 shape=star", "wrong-shape", "Ben", False),
-    (
-        TWIJFELEN,
-        "Anna claim 4; Ben claim 6; Anna doubt; reveal 5",
-        "wrong-shape-hindsight",
-        "Ben",
-        True,
-    ),
+    (TWIJFELEN, "Anna claim 4; Ben claim 6; Anna doubt; reveal 5", "wrong-shape-hindsight", "Ben", True),
     (TWIJFELEN, "Anna claim 9 card=4", "opener-lied", "Anna", False),
     (TWIJFELEN, "Anna claim 9; Ben doubt; reveal 4", "opener-lied-hindsight", "Anna", True),
     (TWIJFELEN, ROW + "dealer Ben; Ben claim 33 card=33", "opener-not-lowest", "Ben", False),
-    (
-        TWIJFELEN,
-        "Anna claim 9; Ben doubt; reveal 9; Anna claim 4; Ben doubt; reveal 4",
-        "opener-not-lowest-hindsight",
-        "Anna",
-        True,
-    ),
-    (
-        TWIJFELEN,
-        "Anna claim 9; Ben claim 10; Anna doubt; reveal 9",
-        "opener-lied-hindsight",
-        "Anna",
-        True,
-    ),
-    (
-        TWIJFELEN,
-        "Anna claim 9; Ben claim 10; Anna doubt; reveal 10; dealer Anna; Anna claim 4; Ben doubt; reveal 4",
-        "opener-not-lowest-one-of",
-        "Anna",
-        True,
-    ),
+    (TWIJFELEN, "Anna claim 9; Ben doubt; reveal 9; Anna claim 4; Ben doubt; reveal 4", "opener-not-lowest-hindsight", "Anna", True),
+    (TWIJFELEN, "Anna claim 9; Ben claim 10; Anna doubt; reveal 9", "opener-lied-hindsight", "Anna", True),
+    (TWIJFELEN, "Anna claim 9; Ben claim 10; Anna doubt; reveal 10; dealer Anna; Anna claim 4; Ben doubt; reveal 4", "opener-not-lowest-one-of", "Anna", True),
     (TWIJFELEN, ROW + "Anna claim 35; Ben claim 49 card=49", "not-next-higher", "Ben", False),
     (
         TWIJFELEN,
         "Anna claim 4; Ben claim 14; Anna doubt; reveal 14; Ben claim 32; Anna doubt; reveal 32;"
         "dealer Anna; Anna claim 6; Ben claim 21; Anna doubt; reveal 9",
-        "not-next-higher-hindsight",
-        "Ben",
-        True,
+        "not-next-higher-hindsight", "Ben", True,
     ),
-    (
-        TWIJFELEN,
-        ROW + "Anna claim 4; Ben claim 14; Anna claim 15; Ben claim 46; Anna doubt; reveal 46",
-        "not-next-higher-one-of",
-        "Ben",
-        True,
-    ),
+    (TWIJFELEN, ROW + "Anna claim 4; Ben claim 14; Anna claim 15; Ben claim 46; Anna doubt; reveal 46", "not-next-higher-one-of", "Ben", True),
     (KRAAK, "Ben exchange", "out-of-turn", "Ben", False),
     (KRAAK, "Anna guess 17 miss", "give-due", "Anna", False),
     (KRAAK, "Anna give 15 after 2; Anna exchange", "guess-due", "Anna", False),
@@ -162,39 +94,15 @@ CASES = [
     (KRAAK, "Anna give 15 after 7", "no-such-place", "Ben", False),
     (KRAAK, GIVEN + "Anna give 15 after 2", "card-twice-number", "Anna", False),
     (KRAAK, GIVEN + "Anna give 30 after 1", "out-of-order", "Ben", False),
-    (
-        KRAAK,
-        SHAPES + GIVEN + "Anna give 30 after 3; Anna guess 21 hit 3",
-        "wrong-shape-back",
-        "Ben",
-        False,
-    ),
-    (
-        KRAAK,
-        "Anna give 9 after 1; Anna guess 3 hit 1; Ben exchange; Anna give 8 after 1; Anna guess 4 hit 1",
-        "already-open",
-        "Ben",
-        False,
-    ),
+    (KRAAK, SHAPES + GIVEN + "Anna give 30 after 3; Anna guess 21 hit 3", "wrong-shape-back", "Ben", False),
+    (KRAAK, "Anna give 9 after 1; Anna guess 3 hit 1; Ben exchange; Anna give 8 after 1; Anna guess 4 hit 1", "already-open", "Ben", False),
     (KRAAK, GIVEN + "Anna give 30 after 3; Anna guess 11 hit 3", "wrong-place", "Ben", True),
     (KRAAK, "Anna give 3 after 2", "wrong-place-no-room", "Ben", True),
     (KRAAK, GIVEN + "Anna give 30 after 3; Anna guess 17 hit 3", "false-miss", "Ben", True),
-    (
-        KRAAK,
-        SHAPES + GIVEN + "Anna give 21 after 3; Anna guess 19 miss",
-        "false-miss-no-room",
-        "Ben",
-        True,
-    ),
-    (
-        KRAAK,
-        "Anna give 9 after 0; Anna guess 30 hit 1; Ben exchange; Anna give 8 after 0; Anna guess 20 hit 2",
-        "code-unsorted",
-        "Ben",
-        True,
-    ),
+    (KRAAK, SHAPES + GIVEN + "Anna give 21 after 3; Anna guess 19 miss", "false-miss-no-room", "Ben", True),
+    (KRAAK, "Anna give 9 after 0; Anna guess 30 hit 1; Ben exchange; Anna give 8 after 0; Anna guess 20 hit 2", "code-unsorted", "Ben", True),
     (KRAAK, "Anna give 9 after 0; Anna guess 59 hit 1", "code-unsorted-no-room", "Ben", True),
-]
+]  # fmt: skip
 RULES = {"knock-too-early": {"knock_first_lap": "no"}, "must-bluff": {"claims": "free"}}
 
 
@@ -226,36 +134,16 @@ def test_a_foul_in_hindsight_names_the_earlier_move():
 @pytest.mark.parametrize(
     ("game", "script"),
     [
-        (
-            SCHNAUZ,
-            OPEN
-            + "Cem swap 9c Tc for 7h 8s; allow; Anna swap Ah for Tc; Ben pass; Cem swap 7h for 9c",
-        ),
+        (SCHNAUZ, OPEN + "Cem swap 9c Tc for 7h 8s; allow; Anna swap Ah for Tc; Ben pass; Cem swap 7h for 9c"),
         (SCHNAUZ, OPEN + "Ben pass; allow; Cem knock; Anna pass; Ben pass"),
-        (
-            SCHNAUZ,
-            OPEN
-            + "Cem swap 6c for Kd; allow; Anna swap Ah for 6c; Ben knock; Cem pass; Anna pass; Anna show 6c 7c 8c",
-        ),
+        (SCHNAUZ, OPEN + "Cem swap 6c for Kd; allow; Anna swap Ah for 6c; Ben knock; Cem pass; Anna pass; Anna show 6c 7c 8c"),
         (SCHNAUZ, CLOSED + "Ben show Ah Kh Kd; Cem show Kd Qd Jd; Anna show 7c 8c 9d;" + OPEN),
-        (
-            TWIJFELEN,
-            ROW
-            + "Anna claim 35; Ben claim 49 card=49; allow; Anna doubt; reveal 49; Ben claim 14; Anna claim 38; Ben claim 46 card=46",
-        ),
+        (TWIJFELEN, ROW + "Anna claim 35; Ben claim 49 card=49; allow; Anna doubt; reveal 49; Ben claim 14; Anna claim 38; Ben claim 46 card=46"),
         (TWIJFELEN, ROW + "Anna claim 4; Ben claim 6 card=20; allow; Anna doubt; reveal 20"),
         (TWIJFELEN, "Anna claim 9 card=4; allow; Ben doubt; reveal 4"),
-        (
-            KRAAK,
-            GIVEN
-            + "Anna give 30 after 3; Anna guess 11 hit 3; Ben exchange; Anna give 13 after 4; Anna guess 12 hit 4",
-        ),
-        (
-            KRAAK,
-            GIVEN
-            + "Anna give 30 after 1; allow; Anna guess 19 hit 3; Ben exchange; Anna give 20 after 3",
-        ),
+        (KRAAK, GIVEN + "Anna give 30 after 3; Anna guess 11 hit 3; Ben exchange; Anna give 13 after 4; Anna guess 12 hit 4"),
+        (KRAAK, GIVEN + "Anna give 30 after 1; allow; Anna guess 19 hit 3; Ben exchange; Anna give 20 after 3"),
     ],
-)
+)  # fmt: skip
 def test_one_foul_sets_off_no_others(game, script):
     assert len(played(game, script).fouls) == 1

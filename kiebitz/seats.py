@@ -19,29 +19,33 @@ def turn_between(start: float, end: float) -> float:
 
 class Seats:
     def __init__(self) -> None:
-        self._bearings: dict[str, float] = {}
+        self.bearings: dict[str, float] = {}
 
     def seat(self, players: Sequence[str]) -> None:
         """Spread evenly from the bottom edge; a newcomer squeezes in between the neighbours."""
-        if not self._bearings:
+        if not self.bearings:
             step = math.tau / len(players)
-            self._bearings = {name: _BOTTOM + at * step for at, name in enumerate(players)}
+            self.bearings = {name: _BOTTOM + at * step for at, name in enumerate(players)}
         for at, name in enumerate(players):
-            if name not in self._bearings:
+            if name not in self.bearings:
                 ring = [*players[at + 1 :], *players[:at]]
-                seated = [self._bearings[other] for other in ring if other in self._bearings]
-                self._bearings[name] = seated[-1] + (seated[0] - seated[-1]) % math.tau / 2
+                seated = [self.bearings[other] for other in ring if other in self.bearings]
+                self.bearings[name] = seated[-1] + (seated[0] - seated[-1]) % math.tau / 2
 
     @property
     def spacing(self) -> float:
-        return math.tau / max(4, len(self._bearings))
+        return math.tau / max(4, len(self.bearings))
 
     def misfit(self, player: str, seen: float) -> float:
         """Minus the log odds that something at this bearing is this player's."""
-        return (turn_between(self._bearings[player], seen) / (0.35 * self.spacing)) ** 2 / 2
+        return (turn_between(self.bearings[player], seen) / (0.35 * self.spacing)) ** 2 / 2
 
     def nearest(self, players: Sequence[str], seen: float) -> str:
         return min(players, key=lambda player: self.misfit(player, seen))
 
     def learn(self, player: str, seen: float) -> None:
-        self._bearings[player] += 0.7 * turn_between(self._bearings[player], seen)
+        self.bearings[player] += 0.7 * turn_between(self.bearings[player], seen)
+
+    def move(self, player: str, seen: float) -> None:
+        """A user dragged this seat."""
+        self.bearings[player] = seen

@@ -1,0 +1,93 @@
+"""The picture of the table as everyone may see it, and an album of it, move by move."""
+
+import os
+import tempfile
+import threading
+from bisect import bisect_left, insort
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.sighting import Sighting
+
+# Too coarse and too grey to tell anything of a card in a player's hand.
+_BACKDROP_CELLS = 10
+_ALBUM_WIDTH = 640
+_SAME_MOMENT = 0.06
+
+
+def jpeg(picture: np.ndarray, quality: int = 75) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`frame` can show hidden cards; `cards` are the public ones, in its pixels."""
+
+    time: float
+    frame: np.ndarray
+    cards: Sequence[Sighting]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.frame.shape[1], self.frame.shape[0]
+
+    def masked(self, width: int) -> np.ndarray:
+        """The frame at most this wide, with all but the public cards made unreadable."""
+        scale = min(1, width / self.size[0])
+        size = max(1, round(self.size[0] * scale)), max(1, round(self.size[1] * scale))
+        picture = cv2.resize(self.frame, size, interpolation=cv2.INTER_LINEAR)
+        cells = _BACKDROP_CELLS, max(1, round(_BACKDROP_CELLS * size[1] / size[0]))
+        grey = cv2.cvtColor(picture[::4, ::4], cv2.COLOR_BGR2GRAY)
+        coarse = cv2.resize(grey, cells, interpolation=cv2.INTER_AREA) // 3 + 30
+        backdrop = cv2.cvtColor(cv2.resize(coarse, size), cv2.COLOR_GRAY2BGR)
+        mask = np.zeros(picture.shape[:2], np.uint8)
+        for card in self.cards:
+            cv2.fillConvexPoly(mask, (card.corners * scale).round().astype(np.int32), 255)
+        return cv2.copyTo(picture, mask, backdrop)
+
+    def close_up(self, card: Sighting, width: int = 160) -> np.ndarray:
+        """One card, upright."""
+        size = width, width * 3 // 2
+        upright = np.array([[0, 0], [size[0], 0], size, [0, size[1]]], np.float32)
+        matrix = cv2.getPerspectiveTransform(card.corners.astype(np.float32), upright)
+        return cv2.warpPerspective(self.frame, matrix, size, flags=cv2.INTER_CUBIC)
+
+
+class Album:
+    """A masked JPEG for each moment that the record names. They wait in a temporary file."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._places: list[tuple[float, int, int]] = []
+        self._lock = threading.Lock()
+
+    def _find(self, time: float | None) -> tuple[float, int, int] | None:
+        if time is None:
+            return None
+        at = bisect_left(self._places, (time - _SAME_MOMENT,))
+        return next((p for p in self._places[at : at + 1] if p[0] < time + _SAME_MOMENT), None)
+
+    def __contains__(self, time: float | None) -> bool:
+        return self._find(time) is not None
+
+    def add(self, times: set[float], scene: Scene) -> None:
+        if not (times := {time for time in times if time not in self}):
+            return
+        data = jpeg(scene.masked(_ALBUM_WIDTH))
+        with self._lock:
+            try:
+                start, length = self._file.seek(0, os.SEEK_END), self._file.write(data)
+            except OSError:
+                return  # On a full disk the pictures go first; the record reports its own trouble.
+            for time in times:
+                insort(self._places, (time, start, length))
+
+    def get(self, time: float | None) -> bytes | None:
+        with self._lock:
+            if place := self._find(time):
+                self._file.seek(place[1])
+                return self._file.read(place[2])
+        return None
