@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from kiebitz.commands import decks, lists, photos, play, review
+from kiebitz.commands import decks, hearing, lists, photos, play, review
 from kiebitz.commands.options import warn
 from kiebitz.journal import CannotRecord
 from referee import InputError
@@ -31,9 +31,8 @@ for command in (
     lists.games,
 ):
     app.command()(command)
-deck = typer.Typer(help="Print the number deck, or learn your own deck.", rich_markup_mode=None)
-deck.command("print")(decks.print_deck)
-app.add_typer(deck, name="deck")
+app.add_typer(decks.app, name="deck")
+app.add_typer(hearing.app)
 
 
 def _stop(cause: str, status: int) -> NoReturn:

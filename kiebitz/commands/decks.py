@@ -15,7 +15,10 @@ from kiebitz.phrases import choose_language
 from referee import InputError
 from referee.deck_file import NUMBERS, DeckFile
 
+app = typer.Typer(help="Print the number deck, or learn your own deck.", rich_markup_mode=None)
 
+
+@app.command("print")
 def print_deck(
     out: Annotated[Path, typer.Argument(metavar="OUT.pdf")],
     deck: DeckPath = None,

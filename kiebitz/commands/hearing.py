@@ -1,0 +1,5 @@
+"""The commands around listening."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)
