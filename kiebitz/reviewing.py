@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from kiebitz import journal
@@ -10,13 +11,22 @@ from kiebitz.calls import loose_call
 from kiebitz.reports import clock
 from kiebitz.running import RunningGame
 from kiebitz.sitting import Sitting
-from referee import InputError, Match, NotationError, text_file, words
+from referee import InputError, Match, Message, NotationError, text_file, words
 from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
 from referee.match import LINE_BREAK
 
 _VIDEO_SUFFIXES = ".mp4 .m4v .mov .mkv .webm .avi .mjpeg .mjpg .mpg .mpeg .ts .wmv .3gp".split()
 Warn = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Review:
+    """`doubts` are what stayed unsure, each with its time in the video."""
+
+    match: Match
+    doubts: Sequence[tuple[float, Message]] = ()
+    questions_asked: int = 0
 
 
 def is_video(path: Path) -> bool:
@@ -85,7 +95,7 @@ def review_video(
     warn: Warn,
     deck: DeckFile | None = None,
     mirror: bool | None = None,
-) -> Match:
+) -> Review:
     from vision.sources import open_video
 
     players, sitting = match.players, Sitting(match, language)
@@ -111,4 +121,4 @@ def review_video(
         warn(f"at {clock(moment)}: {remark.text(language)}")
     if not match.timeline.entries:
         warn(f"no game was seen in {path}")
-    return tidied(match, players)
+    return Review(tidied(match, players), sitting.doubts, sitting.questions_asked)

@@ -50,7 +50,7 @@ def review(
             raise InputError(f"{file} is no game record; for a video, give --game and --players")
         match = new_match(game, names(players), house_rules(rule), deck_file)
         timed = reviewing.read_calls(calls, match) if calls else []
-        match = reviewing.review_video(file, match, timed, language, warn, deck_file, mirror)
+        match = reviewing.review_video(file, match, timed, language, warn, deck_file, mirror).match
     elif calls:
         raise InputError("--calls goes with a video; add the lines to the record itself")
     else:
