@@ -57,6 +57,11 @@ class RunningGame:
         elapsed = time.monotonic() - self._clock_started
         return self._start + (elapsed if self._frame_time is None else self._frame_time)
 
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether the frames are flipped before they are read."""
+        return bool(self._lookout and self._lookout.is_mirrored)
+
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Every change happens inside this, so that pictures are kept and pages are told."""
@@ -188,7 +193,7 @@ class RunningGame:
                 if view:
                     self.questions.expire(self.now)
                     watcher.see(view)
-                    self.scene = Scene(self.now, view.picture, watcher.public)
+                    self.scene = Scene(self.now, view.frame, watcher.public)
             if not between_frames():
                 break
         with self.changing():

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.frames import Frame
 from vision.sighting import Sighting
 
 # Too coarse and too grey to tell anything of a card in a player's hand.
@@ -27,12 +28,17 @@ class Scene:
     """`frame` can show hidden cards; `cards` are the public ones, in its pixels."""
 
     time: float
-    frame: np.ndarray
+    source: Frame | np.ndarray
     cards: Sequence[Sighting]
 
     @property
+    def frame(self) -> np.ndarray:
+        return self.source.picture if isinstance(self.source, Frame) else self.source
+
+    @property
     def size(self) -> tuple[int, int]:
-        return self.frame.shape[1], self.frame.shape[0]
+        source = self.source
+        return source.size if isinstance(source, Frame) else (source.shape[1], source.shape[0])
 
     def masked(self, width: int) -> np.ndarray:
         """The frame at most this wide, with all but the public cards made unreadable."""

@@ -43,6 +43,9 @@ class Watcher(ABC):
     def waiting(self) -> Message | None:
         """What the camera waits for, if that is more than the next move."""
 
+    def look_afresh(self) -> None:  # noqa: B027
+        """The picture was mirrored until now, so nothing lies where it seemed to."""
+
     def table(self) -> Message | None:
         """The cards as they lie, if the record does not have them yet."""
         return None

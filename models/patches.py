@@ -13,6 +13,20 @@ from vision.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS
 # A head that is absent from the truth is not trained by that patch.
 Patch = tuple[np.ndarray, dict[str, Any]]
 
+MIRRORED_SHARE = 0.1
+GEOMETRY = ("pose", "corners")
+
+
+def maybe_mirrored(patch: Patch, rng: Random) -> Patch:
+    """Some cameras mirror their picture, which only the print on a face can show."""
+    picture, truth = patch
+    if not truth.keys() & {"suit", "units"}:
+        return patch
+    if rng.random() > MIRRORED_SHARE:
+        return picture, truth | {"mirrored": 0}
+    kept = {head: value for head, value in truth.items() if head not in GEOMETRY}
+    return np.ascontiguousarray(picture[:, ::-1]), kept | {"mirrored": 1}
+
 
 def _offset(rng: Random, spread: float) -> np.ndarray:
     return np.array([rng.gauss(0, spread), rng.gauss(0, spread)])

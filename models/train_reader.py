@@ -15,7 +15,6 @@ from vision.alphabet import CARD_HEADS, INDEX_HEADS
 
 BATCH = 96
 SHUFFLED = 4000
-GEOMETRY = ("pose", "corners")
 DESIGNS = {
     "index": (crops.INDEX_SIZE, (32, 64, 112), INDEX_HEADS, patches.index_patches),
     "card": (crops.CARD_SIZE, (24, 48, 80, 112), CARD_HEADS, patches.card_patches),
@@ -69,7 +68,7 @@ def _shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
     for picture, label in training.scenes(rng):
         pool += DESIGNS[name][3](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
         while len(pool) > SHUFFLED:
-            yield pool.pop(rng.randrange(len(pool)))
+            yield patches.maybe_mirrored(pool.pop(rng.randrange(len(pool))), rng)
 
 
 def main() -> None:
@@ -88,7 +87,7 @@ def main() -> None:
         for head, output in zip(heads, outputs.float().split(list(heads.values()), 1), strict=True):
             if rows := [row for row, truth in enumerate(truths) if head in truth]:
                 true = torch.tensor(np.array([truths[row][head] for row in rows]))
-                if head in GEOMETRY:
+                if head in patches.GEOMETRY:
                     loss = functional.smooth_l1_loss(output[rows], true.float(), beta=0.03) * 4
                 else:
                     loss = functional.cross_entropy(output[rows], true)

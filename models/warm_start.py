@@ -40,7 +40,10 @@ def load(model: nn.Module, path: Path) -> None:
         weight.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(weight)).float()
         for weight in graph.initializer
     }
-    model.load_state_dict(stored, strict=False)
+    for name, weight in model.state_dict().items():
+        if name in stored and weight.ndim:
+            # Outputs that were added since keep their random start.
+            weight[: len(stored[name])] = stored[name]
     modules: dict[str, Any] = dict(model.named_modules())
     following = dict(zip(modules, list(modules.values())[1:], strict=False))
     for node in graph.node:

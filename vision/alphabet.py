@@ -12,7 +12,7 @@ GERMAN_SUITS = ("acorns", "bells", "german-hearts", "leaves")
 SUITS = FRENCH_SUITS + GERMAN_SUITS
 SHAPES = ("circle", "square", "triangle", "star", "cross", "none")
 
-INDEX_HEADS = {"letter": len(LETTERS), "suit": len(SUITS), "pose": 4}
+INDEX_HEADS = {"letter": len(LETTERS), "suit": len(SUITS), "pose": 4, "mirrored": 2}
 CARD_HEADS = {
     "kind": len(KINDS),
     "rank": len(RANKS),
@@ -21,6 +21,7 @@ CARD_HEADS = {
     "tens": HIGHEST_NUMBER // 10 + 1,
     "units": 10,
     "corners": 8,
+    "mirrored": 2,
 }
 
 _COURT_LETTERS = {"B": "J", "U": "J", "O": "Q", "V": "Q", "D": "Q", "H": "K", "R": "K", "1": "A"}

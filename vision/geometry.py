@@ -17,7 +17,8 @@ def shared_area(one: np.ndarray, other: np.ndarray) -> float:
 
 
 def overlap(one: np.ndarray, other: np.ndarray) -> float:
-    shared = shared_area(one, other)
+    if not (shared := shared_area(one, other)):
+        return 0
     return shared / max(1.0, area(one) + area(other) - shared)
 
 

@@ -14,6 +14,8 @@ _STRIDE = 32
 _LEAST_SCORE = 0.12
 _LEAST_HAND_SCORE = 0.5
 _MOST_OF_A_KIND = 200
+# Left, top, right and bottom.
+Region = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,12 @@ class Locator:
     def __init__(self) -> None:
         self._network = Network("locator")
 
-    def locate(self, picture: np.ndarray, scale: float, places: Places) -> None:
+    def locate(
+        self, picture: np.ndarray, scale: float, places: Places, region: Region | None = None
+    ) -> None:
         """Add what shows at one scale to `places`, in pixels of the full picture."""
+        left, top, right, bottom = (max(0, round(side)) for side in region or (0, 0, 1e6, 1e6))
+        picture, origin = picture[top:bottom, left:right], np.array([left, top], np.float32)
         height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
         method = cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
         small = cv2.resize(picture, (width, height), interpolation=method)
@@ -61,7 +67,11 @@ class Locator:
         first_point = 4 + len(LOCATOR_CLASSES)
         rows = rows[rows[:, 4:first_point].max(axis=1) > _LEAST_SCORE / 2]
         face, back, index, hand = rows[:, 4:first_point].T
-        boxes, points = rows[:, :4] / scale, rows[:, first_point:].reshape(-1, 4, 2) / scale
+        boxes, points = (
+            rows[:, :4] / scale,
+            rows[:, first_point:].reshape(-1, 4, 2) / scale + origin,
+        )
+        boxes[:, :2] += origin
         for at in _best(boxes, face + back, _LEAST_SCORE, 0.65):
             centre, long, short, _ = points[at]
             corners = geometry.outline(centre, halved(long - centre), halved(short - centre))

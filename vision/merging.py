@@ -9,7 +9,7 @@ from vision import geometry
 from vision.alphabet import FRENCH_SUITS, RANKS, SHAPES
 from vision.crops import project
 from vision.patch_reading import CardReading, IndexReading
-from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
+from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A name is given only at this confidence or more; below it the card is "unknown".
 NAMING_THRESHOLD = 0.6
@@ -152,7 +152,10 @@ def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
         # A picture alone is weak evidence, so only a clear one names the card.
         trust = min(1, card.score / 0.7) * max(odds.values()) ** 3
         odds = {name: share * trust for name, share in odds.items()}
-    return Sighting(*named(odds), centre, card.corners, odds)
+    # Faces differ too much from deck to deck; numerals and indices do not.
+    votes = [card.mirrored] if numbers else [index.mirrored for index in evidence.indices]
+    mirrored = float(np.mean(votes or [USUALLY_MIRRORED]))
+    return Sighting(*named(odds), centre, card.corners, odds, mirrored=mirrored)
 
 
 def _is_same_card(one: Sighting, other: Sighting) -> bool:

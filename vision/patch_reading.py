@@ -24,6 +24,7 @@ class IndexReading:
     rank: np.ndarray
     suit: np.ndarray
     score: float
+    mirrored: float
 
     @property
     def certainty(self) -> float:
@@ -36,6 +37,7 @@ class CardReading:
     visible_centre: np.ndarray
     odds: dict[str, np.ndarray]
     score: float
+    mirrored: float
 
     def is_a(self, kind: str) -> float:
         return float(self.odds["kind"][KINDS.index(kind)])
@@ -43,6 +45,10 @@ class CardReading:
     @property
     def certainty(self) -> float:
         return (1 - self.is_a("none")) * self.score
+
+
+def _log_odds(logits: np.ndarray) -> float:
+    return float(logits[1:].sum() - logits[:1].sum())
 
 
 def _french(suit_odds: np.ndarray) -> np.ndarray:
@@ -107,13 +113,13 @@ class IndexReader:
         if not places:
             return []
         heads, readings = self._look(pyramid, places), []
-        odds = softmax(heads["letter"]), softmax(heads["suit"])
-        for place, letters, suits in zip(places, *odds, strict=True):
+        odds = softmax(heads["letter"]), softmax(heads["suit"]), heads["mirrored"]
+        for place, letters, suits, mirrored in zip(places, *odds, strict=True):
             is_index = float(1 - letters[_NO_LETTER])
             if is_index > 0.4:
                 rank = _rank_odds(letters, SUITS[suits.argmax()])
                 is_joker = float(letters[_JOKER_MARK]) / is_index
-                facts = is_index, is_joker, rank, _french(suits), place.score
+                facts = is_index, is_joker, rank, _french(suits), place.score, _log_odds(mirrored)
                 readings.append(IndexReading(place.centre, place.up, *facts))
         kept: list[IndexReading] = []
         for reading in sorted(readings, key=lambda reading: -reading.certainty - reading.score / 9):
@@ -138,10 +144,13 @@ class CardReader:
             heads = split_heads(output, CARD_HEADS)
             in_patch = crops.CARD_IN_PATCH + heads.pop("corners").reshape(4, 2) * crops.CORNER_UNIT
             corners = crops.project(crops.card_frame(place.corners), in_patch)
+            mirrored = _log_odds(heads.pop("mirrored"))
             odds = {name: softmax(logits) for name, logits in heads.items()}
             odds["suit"] = _french(odds["suit"])
             if geometry.is_plausible(corners):
-                readings.append(CardReading(corners, place.visible_centre, odds, place.score))
+                readings.append(
+                    CardReading(corners, place.visible_centre, odds, place.score, mirrored)
+                )
         return readings
 
     def read(self, pyramid: crops.Pyramid, places: Sequence[CardPlace]) -> list[CardReading]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from vision.crops import Pyramid
-from vision.locating import Locator, Places
+from vision.locating import Locator, Places, Region
 from vision.merging import merged
 from vision.patch_reading import CardReader, IndexReader, corner_guesses
 from vision.sighting import Sighting
@@ -21,12 +21,14 @@ class TableReader:
         self._numbers = self.deck.kind == NUMBERS
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
 
-    def locate(self, picture: np.ndarray, scale: float | None = None) -> Places:
+    def locate(
+        self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
+    ) -> Places:
         """Without a scale, look at several."""
         longest, places = max(picture.shape[:2]), Places()
         scales = [scale] if scale else sorted({min(1.25, side / longest) for side in _LONG_SIDES})
         for each in scales:
-            self._locator.locate(picture, each, places)
+            self._locator.locate(picture, each, places, region)
         return places
 
     def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 UNKNOWN, BACK, JOKER = "unknown", "back", "joker"
+USUALLY_MIRRORED = -2.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Sighting:
     shape: str | None = None
     # False where only an index showed, and the outline is a guess.
     is_outlined: bool = True
+    # The log odds that the print is mirrored; the default is what a card that cannot tell gets.
+    mirrored: float = USUALLY_MIRRORED
 
     @property
     def width(self) -> float:

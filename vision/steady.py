@@ -6,20 +6,23 @@ import cv2
 import numpy as np
 
 from vision import geometry
+from vision.frames import Frame
 from vision.locating import Places
 from vision.merging import named, without_repeats
 from vision.motion import Motion, Point
 from vision.reading import TableReader
 from vision.sighting import BACK, Sighting
-from vision.sources import Frame
 
 SETTLE_SECONDS = 0.25
 _LOCATOR_CARD_WIDTH = 46
-_SURE = 0.995
-_MOST_LOOKS = 4
+_SURE = 0.99
+_MOST_LOOKS = 3
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_BETWEEN_SEARCHES = 2.0
-_LEAST_CELLS = 6
+# A card that one look missed is found by a later look at the whole table.
+_SECONDS_BETWEEN_SWEEPS = 5.0
+_LEAST_CELLS = 12
+_AROUND = np.ones((21, 21), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +36,34 @@ class Lying:
 
     def is_still(self, earlier: "Lying") -> bool:
         """Whether this is that card, unmoved, though perhaps read again since."""
+        if self is earlier:
+            return True
         return self.since == earlier.since and _is_at(self.sighting, earlier.sighting.corners)
 
 
 @dataclass(frozen=True)
 class TableView:
-    time: float
-    size: tuple[int, int]
+    frame: Frame
     cards: tuple[Lying, ...]
     motion: Motion
-    picture: np.ndarray
+    hands: tuple[np.ndarray, ...] = ()
+
+    @property
+    def time(self) -> float:
+        return self.frame.time
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.frame.size
 
     def still_for(self, corners: np.ndarray) -> float:
         return self.motion.still_for(corners)
+
+    def is_covered(self, corners: np.ndarray) -> bool:
+        """Whether a hand or an arm is there, so that a card could lie unseen."""
+        centre = corners.mean(axis=0)
+        under_hand = any(geometry.depth_inside(hand, centre) > 0 for hand in self.hands)
+        return under_hand or self.motion.covered_share(corners) > 0.2
 
     def arms_over(self, corners: np.ndarray) -> list[Point]:
         cells = self.motion.cells_of(corners)
@@ -54,19 +72,23 @@ class TableView:
 
 def _voted(old: Lying, new: Sighting) -> Lying:
     if BACK in (old.sighting.card, new.card):
-        return replace(old, looks=old.looks + 1)
+        better = max(old.sighting, new, key=lambda seen: seen.confidence)
+        return replace(old, sighting=better, looks=old.looks + 1)
     odds = {
         name: (old.sighting.odds.get(name, 0) * old.looks + new.odds.get(name, 0)) / (old.looks + 1)
         for name in {*old.sighting.odds, *new.odds}
     }
     card, confidence = named(odds)
-    return replace(
-        old, sighting=replace(new, card=card, confidence=confidence, odds=odds), looks=old.looks + 1
-    )
+    voted = replace(new, card=card, confidence=confidence, odds=odds)
+    return replace(old, sighting=voted, looks=old.looks + 1)
 
 
 def _is_at(sighting: Sighting, corners: np.ndarray) -> bool:
     return geometry.overlap(sighting.corners, corners) > 0.6
+
+
+def _wants_look(card: Lying) -> bool:
+    return card.sighting.confidence < _SURE and card.looks < _MOST_LOOKS
 
 
 class SteadyTable:
@@ -74,52 +96,51 @@ class SteadyTable:
         self._reader = reader
         self._motion: Motion | None = None
         self._cards: list[Lying] = []
+        self._hands: list[tuple[np.ndarray, float]] = []
         self._card_width = 0.0
-        self._looked = self._searched = -np.inf
-        self._read_at = np.zeros((1, 1))
+        self._looked = self._searched = self._swept = -np.inf
 
-    def _locate(self, frame: Frame) -> Places:
-        """At the scale that suits this table's cards, or at several until that is known."""
-        has_faces = any(lying.sighting.is_face_up for lying in self._cards)
-        if (
-            not has_faces
-            and frame.time - self._searched > _SECONDS_BETWEEN_SEARCHES
-            and not self._card_width
-        ):
+    def _locate(self, frame: Frame, motion: Motion, due: np.ndarray) -> Places:
+        """Around the cells that are due, at the scale that suits this table's cards."""
+        longest = max(frame.size)
+        if not self._card_width:
+            if frame.time - self._searched < _SECONDS_BETWEEN_SEARCHES:
+                return self._reader.locate(frame.picture, 640 / longest)
             self._searched = frame.time
             return self._reader.locate(frame.picture)
-        longest = max(frame.picture.shape[:2])
-        scale = _LOCATOR_CARD_WIDTH / self._card_width if self._card_width else 640 / longest
-        return self._reader.locate(
-            frame.picture, float(np.clip(scale, 256 / longest, 1280 / longest))
-        )
+        scale = np.clip(_LOCATOR_CARD_WIDTH / self._card_width, 256 / longest, 1600 / longest)
+        x, y, width, height = np.array(cv2.boundingRect(due.view(np.uint8))) * motion.cell
+        margin = 1.7 * self._card_width
+        region = x - margin, y - margin, x + width + margin, y + height + margin
+        return self._reader.locate(frame.picture, float(scale), region)
 
-    def _look(self, frame: Frame, motion: Motion) -> None:
-        def is_settled(corners: np.ndarray) -> bool:
-            return motion.still_for(corners) >= SETTLE_SECONDS
+    def _look(self, frame: Frame, motion: Motion, due: np.ndarray) -> None:
+        def is_news(corners: np.ndarray) -> bool:
+            is_settled = motion.still_for(corners) >= SETTLE_SECONDS
+            return is_settled and bool(due[motion.cells_of(corners)].any())
 
         def is_open(point: np.ndarray) -> bool:
             return all(geometry.depth_inside(card.sighting.corners, point) < 0 for card in done)
 
-        done = [card for card in self._cards if not self._wants_look(card)]
-        unsure = [card for card in self._cards if self._wants_look(card)]
-        places = self._locate(frame)
-        places.cards = [
-            place
-            for place in places.cards
-            if is_settled(place.corners)
-            and not any(_is_at(c.sighting, place.corners) for c in done)
-        ]
+        def is_known(corners: np.ndarray) -> bool:
+            return any(_is_at(card.sighting, corners) for card in done)
+
+        done = [card for card in self._cards if not _wants_look(card)]
+        unsure = [card for card in self._cards if _wants_look(card)]
+        places = self._locate(frame, motion, due)
+        self._hands += [(hand, frame.time) for hand in places.hands if is_news(hand)]
+        del self._hands[:-20]
+        places.cards = [p for p in places.cards if is_news(p.corners) and not is_known(p.corners)]
+        reach = 1.5 * self._card_width
         places.indices = [
             place
             for place in places.indices
-            if is_open(place.centre)
-            and is_settled(np.array([place.centre - 12, place.centre + 12]))
+            if motion.still_for(np.array([place.centre - 12, place.centre + 12])) >= SETTLE_SECONDS
+            and due[motion.cells_of(np.array([place.centre - reach, place.centre + reach]))].any()
+            and is_open(place.centre)
         ]
         for seen in self._reader.read_at(frame.picture, places):
-            if not is_settled(seen.corners) or any(
-                seen.is_outlined and _is_at(card.sighting, seen.corners) for card in done
-            ):
+            if not is_news(seen.corners) or (seen.is_outlined and is_known(seen.corners)):
                 continue
             if old := next((card for card in unsure if _is_at(card.sighting, seen.corners)), None):
                 unsure.remove(old)
@@ -128,34 +149,38 @@ class SteadyTable:
                 touched = any(geometry.depth_inside(hand, seen.centre) > 0 for hand in places.hands)
                 done.append(Lying(seen, frame.time, under_hand=touched))
         distinct = without_repeats([card.sighting for card in done])
-        self._cards = [
-            card for card in done if any(s.corners is card.sighting.corners for s in distinct)
-        ]
+        self._cards = [c for c in done if any(s.corners is c.sighting.corners for s in distinct)]
         sure = [c.sighting for c in done if c.sighting.is_outlined and c.sighting.confidence > 0.9]
-        if len(faces := [seen.width for seen in sure if seen.is_face_up]) >= 2:
-            self._card_width = float(np.median(faces))
+        if len(widths := [seen.width for seen in sure if seen.is_face_up or seen.shape]) >= 2:
+            self._card_width = float(np.median(widths))
 
-    @staticmethod
-    def _wants_look(card: Lying) -> bool:
-        return card.sighting.confidence < _SURE and card.looks < _MOST_LOOKS
+    def _due(self, motion: Motion) -> np.ndarray | None:
+        """A place is looked at when it has settled, and again once its surroundings have too."""
+        now, unsure = motion.time, [card for card in self._cards if _wants_look(card)]
+        if now - self._swept > _SECONDS_BETWEEN_SWEEPS and now - motion.last_motion > 1:
+            self._swept = now
+            return np.ones(motion.moved_at.shape, bool)
+        if motion.last_motion + SETTLE_SECONDS <= self._looked and not unsure:
+            return None
+        moving = motion.moved_at > now - SETTLE_SECONDS
+        fresh = ~moving & (motion.moved_at > self._looked - SETTLE_SECONDS)
+        due = cv2.dilate(fresh.view(np.uint8), _AROUND).view(bool) & ~moving
+        for card in unsure:
+            due[motion.cells_of(card.sighting.corners)] = True
+        return due if unsure or np.count_nonzero(fresh) >= _LEAST_CELLS else None
 
     def see(self, frame: Frame) -> TableView:
-        size = frame.picture.shape[1], frame.picture.shape[0]
-        if self._motion is None or self._motion.size != size:
-            self._motion = Motion(frame.picture, frame.time)
-            self._read_at = np.full(self._motion.moved_at.shape, -np.inf)
-            self._cards, self._card_width = [], 0
+        if self._motion is None or self._motion.size != frame.size:
+            self._motion, self._cards, self._card_width = Motion(frame), [], 0
         motion = self._motion
-        motion.see(frame.picture, frame.time)
-        self._cards = [c for c in self._cards if motion.last_moved(c.sighting.corners) < c.since]
-        # A place is looked at when it has settled, and again once its surroundings have too.
-        around = cv2.dilate(motion.moved_at, np.ones((25, 25), np.uint8))
-        due = np.zeros(around.shape, bool)
-        for moved_at in (motion.moved_at, around):
-            settled_at = moved_at + SETTLE_SECONDS
-            due |= (settled_at <= frame.time) & (settled_at > self._read_at)
-        is_due = due.sum() >= _LEAST_CELLS or any(map(self._wants_look, self._cards))
-        if is_due and frame.time - self._looked >= _SECONDS_BETWEEN_LOOKS:
-            self._looked = self._read_at[:] = frame.time
-            self._look(frame, motion)
-        return TableView(frame.time, size, tuple(self._cards), motion, frame.picture)
+        motion.see(frame)
+        if motion.last_motion == frame.time:
+            self._cards = [
+                c for c in self._cards if motion.last_moved(c.sighting.corners) < c.since
+            ]
+            self._hands = [(hand, at) for hand, at in self._hands if motion.last_moved(hand) < at]
+        may_look = frame.time - self._looked >= _SECONDS_BETWEEN_LOOKS
+        if may_look and (due := self._due(motion)) is not None:
+            self._looked = frame.time
+            self._look(frame, motion, due)
+        return TableView(frame, tuple(self._cards), motion, tuple(hand for hand, _ in self._hands))

@@ -42,7 +42,7 @@ def _contradicted(story: Story, owners: Owners) -> set[str]:
         cards |= {
             card
             for card in hand.cards
-            if card not in known.middle and known.elsewhere(card, player)
+            if known.elsewhere(card, player)
         }
     return cards
 

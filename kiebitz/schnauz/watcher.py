@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from kiebitz import questions
 from kiebitz.calls import LooseCall
 from kiebitz.phrases import phrase
@@ -217,7 +215,7 @@ class SchnauzWatcher(Watcher):
         self._is_covered = had_round and not trio and not self._spent
         if trio:
             self._watch_middle(view, trio, view.still_for(layout.corners_of(trio)))
-        elif self._spent and not faces and float(np.max(view.motion.moved_at)) < view.time - 1:
+        elif self._spent and not faces and view.motion.last_motion < view.time - 1:
             self.asking.settle() if is_awaiting_answer else None
             self._spent = []
         middle = trio or (layout.at_places(faces, self._places) if self._chronicle.round else ())

@@ -1,0 +1,1 @@
+"""Speed, measured by command. Run from a checkout; never installed."""
