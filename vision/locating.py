@@ -9,6 +9,7 @@ from vision import geometry
 from vision.alphabet import LOCATOR_CLASSES
 from vision.crops import halved
 from vision.networks import Network
+from vision.sighting import Sighting
 
 _STRIDE = 32
 _LEAST_SCORE = 0.12
@@ -23,6 +24,10 @@ class CardPlace:
     corners: np.ndarray
     visible_centre: np.ndarray
     score: float
+
+    @classmethod
+    def of(cls, seen: Sighting) -> "CardPlace":
+        return cls(seen.corners, np.array(seen.centre), 0.8)
 
 
 @dataclass(frozen=True)

@@ -138,7 +138,14 @@ def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
         )
         odds = _playing_odds(evidence)
         x, y = index.centre - 0.5 * index.up
-        return Sighting(*named(odds), (float(x), float(y)), corners, odds, is_outlined=False)
+        return Sighting(
+            *named(odds),
+            (float(x), float(y)),
+            corners,
+            odds,
+            is_outlined=False,
+            indices=(index.centre,),
+        )
     centre = float(card.visible_centre[0]), float(card.visible_centre[1])
     has_index = any(index.certainty > 0.9 for index in evidence.indices)
     if card.certainty < 0.3 and not has_index:
@@ -155,7 +162,14 @@ def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
     # Faces differ too much from deck to deck; numerals and indices do not.
     votes = [card.mirrored] if numbers else [index.mirrored for index in evidence.indices]
     mirrored = float(np.mean(votes or [USUALLY_MIRRORED]))
-    return Sighting(*named(odds), centre, card.corners, odds, mirrored=mirrored)
+    return Sighting(
+        *named(odds),
+        centre,
+        card.corners,
+        odds,
+        indices=tuple(index.centre for index in evidence.indices),
+        mirrored=mirrored,
+    )
 
 
 def _is_same_card(one: Sighting, other: Sighting) -> bool:

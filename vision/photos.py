@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
@@ -17,9 +18,25 @@ _COLOURS = {UNKNOWN: (0, 140, 255), BACK: (160, 160, 160)}
 _NAMED = (60, 190, 40)
 
 
+def _opened(file: IO[bytes]) -> Image.Image:
+    try:
+        return Image.open(file)
+    except UnidentifiedImageError:
+        # Loading the HEIC library takes a while, so only a photo that may need it waits for it.
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+        return Image.open(file)
+
+
 def _in_colour(photo: Image.Image) -> Image.Image:
-    if photo.mode.startswith("I"):
-        return Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8)).convert("RGB")
+    if photo.mode.startswith(("I", "F")):
+        # Scanners and raw converters put 10, 12 or 16 bits into such a file, and do not say which.
+        levels = np.asarray(photo)
+        gain = 255 / max(float(levels.max()), 1e-6)
+        return Image.fromarray(cv2.convertScaleAbs(levels.astype(np.float32), alpha=gain)).convert(
+            "RGB"
+        )
     if photo.has_transparency_data:
         ground = Image.new("RGBA", photo.size, "grey")
         photo = Image.alpha_composite(ground, photo.convert("RGBA"))
@@ -34,15 +51,17 @@ def open_photo(path: Path) -> np.ndarray:
             if not file.peek(1):
                 raise InputError(f"{path} is empty")
             try:
-                photo = Image.open(file)
+                photo = _opened(file)
                 if photo.width * photo.height > MOST_PIXELS:
                     raise Image.DecompressionBombError
                 upright = _in_colour(ImageOps.exif_transpose(photo))
             except Image.DecompressionBombError:
                 raise too_large from None
             except UnidentifiedImageError:
-                raise InputError(f"{path} is not an image (JPEG, PNG, WebP, TIFF or BMP)") from None
-            except (OSError, SyntaxError, ValueError):
+                raise InputError(
+                    f"{path} is not an image (JPEG, PNG, HEIC, WebP, TIFF or BMP)"
+                ) from None
+            except (OSError, EOFError, RuntimeError, SyntaxError, ValueError):
                 raise InputError(f"{path} is a damaged or cut-off image") from None
     except OSError as error:
         raise cannot("read", path, error) from None

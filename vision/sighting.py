@@ -21,6 +21,8 @@ class Sighting:
     shape: str | None = None
     # False where only an index showed, and the outline is a guess.
     is_outlined: bool = True
+    # Where its index corners were read.
+    indices: tuple[np.ndarray, ...] = ()
     # The log odds that the print is mirrored; the default is what a card that cannot tell gets.
     mirrored: float = USUALLY_MIRRORED
 

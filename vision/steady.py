@@ -7,7 +7,7 @@ import numpy as np
 
 from vision import geometry
 from vision.frames import Frame
-from vision.locating import Places
+from vision.locating import CardPlace, Places
 from vision.merging import named, without_repeats
 from vision.motion import Motion, Point
 from vision.reading import TableReader
@@ -87,6 +87,22 @@ def _is_at(sighting: Sighting, corners: np.ndarray) -> bool:
     return geometry.overlap(sighting.corners, corners) > 0.6
 
 
+def _is_among(corners: np.ndarray, sightings: list[Sighting]) -> bool:
+    return any(seen.is_outlined and _is_at(seen, corners) for seen in sightings)
+
+
+def _touches(seen: Sighting, outlines: list[np.ndarray]) -> bool:
+    return seen.is_face_up and any(
+        geometry.overlap(seen.corners, other) > 0.1 for other in outlines
+    )
+
+
+def _lies_alone_under(point: np.ndarray, seen: Sighting, others: list[Sighting]) -> bool:
+    if not seen.is_outlined or geometry.depth_inside(seen.corners, point) < 0:
+        return False
+    return not _touches(seen, [other.corners for other in others if other is not seen])
+
+
 def _wants_look(card: Lying) -> bool:
     return card.sighting.confidence < _SURE and card.looks < _MOST_LOOKS
 
@@ -108,7 +124,11 @@ class SteadyTable:
                 return self._reader.locate(frame.picture, 640 / longest)
             self._searched = frame.time
             return self._reader.locate(frame.picture)
-        scale = np.clip(_LOCATOR_CARD_WIDTH / self._card_width, 256 / longest, 1600 / longest)
+        # Another scale makes a second look worth having.
+        width = _LOCATOR_CARD_WIDTH * (
+            1.4 if any(c.looks == 1 and _wants_look(c) for c in self._cards) else 1
+        )
+        scale = np.clip(width / self._card_width, 256 / longest, 1600 / longest)
         x, y, width, height = np.array(cv2.boundingRect(due.view(np.uint8))) * motion.cell
         margin = 1.7 * self._card_width
         region = x - margin, y - margin, x + width + margin, y + height + margin
@@ -119,28 +139,35 @@ class SteadyTable:
             is_settled = motion.still_for(corners) >= SETTLE_SECONDS
             return is_settled and bool(due[motion.cells_of(corners)].any())
 
-        def is_open(point: np.ndarray) -> bool:
-            return all(geometry.depth_inside(card.sighting.corners, point) < 0 for card in done)
-
-        def is_known(corners: np.ndarray) -> bool:
-            return any(_is_at(card.sighting, corners) for card in done)
-
-        done = [card for card in self._cards if not _wants_look(card)]
-        unsure = [card for card in self._cards if _wants_look(card)]
         places = self._locate(frame, motion, due)
         self._hands += [(hand, frame.time) for hand in places.hands if is_news(hand)]
         del self._hands[:-20]
-        places.cards = [p for p in places.cards if is_news(p.corners) and not is_known(p.corners)]
-        reach = 1.5 * self._card_width
+        known = [card.sighting for card in self._cards if not _wants_look(card)]
+        places.cards = [
+            p for p in places.cards if is_news(p.corners) and not _is_among(p.corners, known)
+        ]
+        # Cards that overlap are read together, since an index may belong to either.
+        clear = [place.corners for place in places.cards if place.score > 0.4]
+        done = [c for c in self._cards if not (_wants_look(c) or _touches(c.sighting, clear))]
+        unsure = [card for card in self._cards if card not in done]
+        places.cards += [
+            CardPlace.of(c.sighting)
+            for c in unsure
+            if c.sighting in known and c.sighting.is_outlined
+        ]
+        known, reach = [card.sighting for card in done], 1.5 * self._card_width
+        read = np.array([index for seen in known for index in seen.indices] or [(-1e6, -1e6)])
         places.indices = [
             place
             for place in places.indices
-            if motion.still_for(np.array([place.centre - 12, place.centre + 12])) >= SETTLE_SECONDS
+            if np.abs(read - place.centre).max(axis=1).min() > geometry.length(place.up)
+            and motion.still_for(np.array([place.centre - 12, place.centre + 12])) >= SETTLE_SECONDS
             and due[motion.cells_of(np.array([place.centre - reach, place.centre + reach]))].any()
-            and is_open(place.centre)
+            and not any(_lies_alone_under(place.centre, seen, known) for seen in known)
         ]
         for seen in self._reader.read_at(frame.picture, places):
-            if not is_news(seen.corners) or (seen.is_outlined and is_known(seen.corners)):
+            is_moving = motion.still_for(seen.corners) < SETTLE_SECONDS
+            if is_moving or (seen.is_outlined and _is_among(seen.corners, known)):
                 continue
             if old := next((card for card in unsure if _is_at(card.sighting, seen.corners)), None):
                 unsure.remove(old)
