@@ -2,16 +2,23 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from kiebitz.phrases import phrase
-from referee import Foul, Match
+from kiebitz.review.wording import wording
+from referee import Foul, Match, Message, View
+from referee.afterwards import Insight, insights
 from referee.game import Game
 from referee.messages import say
+from referee.timeline import Entry
 
 if TYPE_CHECKING:
     from kiebitz.archive import PastGame, Standing
+
+# What stayed unsure, each with its time in seconds.
+Doubts = Sequence[tuple[float, Message]]
 
 
 def clock(seconds: float) -> str:
@@ -29,33 +36,76 @@ def _result(match: Match) -> dict[str, Any]:
     return {key: getattr(match, key) for key in keys}
 
 
-def review_json(match: Match, language: str) -> dict[str, Any]:
-    return _result(match) | {"fouls": [_foul_json(foul, language) for foul in match.fouls]}
+def _insight_json(insight: Insight, language: str) -> dict[str, Any]:
+    time = {} if insight.time is None else {"time": insight.time}
+    about = {"kind": insight.kind, "line": insight.line, **time, "player": insight.player}
+    return {**about, **insight.facts, "message": insight.message.text(language)}
 
 
-def score_line(match: Match, language: str) -> str:
-    standings = match.view.standings.items()
+def review_json(match: Match, language: str, doubts: Doubts = ()) -> dict[str, Any]:
+    return _result(match) | {
+        "fouls": [_foul_json(foul, language) for foul in match.fouls],
+        "unsure": [
+            {"time": round(time, 1), "message": message.text(language)} for time, message in doubts
+        ],
+        "afterwards": [_insight_json(insight, language) for insight in insights(match)],
+    }
+
+
+def standings_line(view: View, language: str) -> str:
+    standings = view.standings.items()
     return " | ".join(f"{name}: {standing.text(language)}" for name, standing in standings)
 
 
-def review_text(match: Match, language: str) -> str:
+def score_line(match: Match, language: str) -> str:
+    return standings_line(match.view, language)
+
+
+def ending(match: Match) -> Message:
+    if match.finished:
+        return say("move.wins", players=match.winners, count=len(match.winners))
+    return phrase("review.unfinished", waiting=match.view.waiting)
+
+
+def is_inferred(entry: Entry) -> bool:
+    return entry.notes.get("inferred") == "yes"
+
+
+def ruling_text(entry: Entry, language: str) -> str:
+    """With the foul of a move that was allowed, and the mark of one that was inferred."""
+    ruling = entry.ruling
+    unsaid = [foul.message for foul in ruling.fouls if foul.message not in ruling.said]
+    parts = [message.text(language) for message in (*ruling.said, *unsaid)]
+    if parts and is_inferred(entry):
+        parts[0] += f" ({wording('report.inferred').text(language)})"
+    return " ".join(parts)
+
+
+def _row(line: int, time: float | None, mark: str, text: str) -> str:
+    place = str(line) if time is None else f"{line} ({clock(time)})"
+    return f"{place:>12} {mark} {text}"
+
+
+def review_text(match: Match, language: str, doubts: Doubts = ()) -> str:
     lines = []
     for entry in match.timeline.entries:
-        place = str(entry.line) if entry.time is None else f"{entry.line} ({clock(entry.time)})"
-        if entry.ruling.said or entry.ruling.fouls:
-            mark = (
-                "!" if entry.ruling.fouls else "~" if entry.notes.get("inferred") == "yes" else " "
-            )
-            lines.append(f"{place:>12} {mark} {entry.ruling.text(language)}")
+        if text := ruling_text(entry, language):
+            mark = "!" if entry.ruling.fouls else "~" if is_inferred(entry) else " "
+            lines.append(_row(entry.line, entry.time, mark, text))
+    if found := insights(match):
+        lines += ["", wording("report.afterwards").text(language)]
+        lines += [_row(each.line, each.time, " ", each.message.text(language)) for each in found]
+    if doubts:
+        heading, note = (
+            wording(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
+        )
+        lines += ["", f"{heading}: {note}"]
+        lines += [f"{clock(time):>12} ? {message.text(language)}" for time, message in doubts]
     lines += ["", phrase("review.fouls", count=len(match.fouls)).text(language)]
     for foul in match.fouls:
         where = phrase("review.foul", line=foul.line, rule=foul.rule).text(language)
         lines.append(f"  {where} {foul.text(language)}")
-    if match.finished:
-        ending = say("move.wins", players=match.winners, count=len(match.winners))
-    else:
-        ending = phrase("review.unfinished", waiting=match.view.waiting)
-    return "\n".join([*lines, score_line(match, language), ending.text(language)])
+    return "\n".join([*lines, score_line(match, language), ending(match).text(language)])
 
 
 def rules_text(game: type[Game], language: str) -> str:

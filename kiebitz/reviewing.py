@@ -1,20 +1,27 @@
 """Judge a finished record or a video."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kiebitz import journal
 from kiebitz.calls import loose_call
-from kiebitz.reports import clock
+from kiebitz.reports import Doubts
+from kiebitz.review.progress import progress_bar
+from kiebitz.review.wording import wording
 from kiebitz.running import RunningGame
 from kiebitz.sitting import Sitting
-from referee import InputError, Match, Message, NotationError, text_file, words
+from referee import InputError, Match, NotationError, parse_record, text_file, words
+from referee.afterwards.replay import opening
 from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
 from referee.match import LINE_BREAK
+
+if TYPE_CHECKING:
+    from kiebitz.review.outline_log import OutlineLog
+    from kiebitz.scene import Album
 
 _VIDEO_SUFFIXES = ".mp4 .m4v .mov .mkv .webm .avi .mjpeg .mjpg .mpg .mpeg .ts .wmv .3gp".split()
 Warn = Callable[[str], None]
@@ -22,11 +29,12 @@ Warn = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Review:
-    """`doubts` are what stayed unsure, each with its time in the video."""
+    """A judged game. Only a video leaves doubts, questions and an album of pictures."""
 
     match: Match
-    doubts: Sequence[tuple[float, Message]] = ()
+    doubts: Doubts = ()
     questions_asked: int = 0
+    album: "Album | None" = None
 
 
 def is_video(path: Path) -> bool:
@@ -75,16 +83,47 @@ def read_calls(path: Path, match: Match) -> list[str]:
     return sorted(lines, key=lambda line: words.split(line).time or 0)
 
 
-def tidied(match: Match, players: Sequence[str]) -> Match:
+def tidied(match: Match) -> Match:
     """The same game with its corrections worked in."""
-    tidy = Match(match.game, players, match.rules, match.deck)
+    tidy = Match(match.game, opening(match).players, match.rules, match.deck)
     for entry in match.timeline.entries:
-        notes = " ".join(f"{key}={value}" for key, value in entry.notes.items())
+        time = "" if entry.time is None else f"@{entry.time:.1f}"
+        notes = " ".join(f"{key}={words.quoted(value)}" for key, value in entry.notes.items())
         if not entry.settled:
-            ruling = tidy.play(f"@{entry.time or 0:.1f} {entry.event} {notes}")
+            ruling = tidy.play(f"{time} {entry.event} {notes}")
             if entry.ruling.accepted and not ruling.accepted:
-                tidy.play(f"@{entry.time or 0:.1f} allow")
+                tidy.play(f"{time} allow")
     return tidy
+
+
+def record_lines(review: Review, language: str) -> list[str]:
+    """A record that needs no options to be reviewed again, with the doubts as comments."""
+    match = review.match
+    try:
+        alone = parse_record(match.record)
+        is_whole = (alone.rules, alone.deck) == (match.rules, match.deck)
+    except InputError:
+        is_whole = False
+    unsure = wording("report.unsure").text(language)
+    notes = [f"# {unsure} @{time:.1f}: {doubt.text(language)}" for time, doubt in review.doubts]
+    return [*(match if is_whole else tidied(match)).lines, *notes]
+
+
+def _listening(
+    running: RunningGame, path: Path, warn: Warn
+) -> AbstractContextManager[Callable[[], object]]:
+    from kiebitz import listening
+
+    return listening.attach(running, path, warn)
+
+
+def _picture_doubts(running: RunningGame) -> None:
+    """Record lines get their pictures by themselves; remarks and questions do not."""
+    times = {time for time, _ in running.sitting.doubts[-1:]}
+    if question := running.questions.open:
+        times.add(question.time)
+    if running.album and running.scene:
+        running.album.add(times, running.scene)
 
 
 def review_video(
@@ -95,30 +134,37 @@ def review_video(
     warn: Warn,
     deck: DeckFile | None = None,
     mirror: bool | None = None,
+    listen: bool = False,
+    outlines: "OutlineLog | None" = None,
 ) -> Review:
+    """`calls` are timed lines, in order. `outlines` is told where the cards lay."""
     from vision.sources import open_video
 
-    players, sitting = match.players, Sitting(match, language)
+    sitting, waiting = Sitting(match, language), list(calls)
     running = RunningGame(sitting, warn)
-    shows_progress, waiting = sys.stderr.isatty(), list(calls)
-    with closing(open_video(path)) as source:
+    with (
+        closing(open_video(path)) as source,
+        _listening(running, path, warn) if listen else nullcontext(lambda: None) as keep_up,
+        progress_bar(wording("progress.watching").text(language), source.seconds) as advance,
+    ):
 
         def attend() -> bool:
             running.type(waiting, wait_for_time=True)
             waiting.clear()
-            if shows_progress:
-                print(
-                    f"\r{clock(running.now)} / {clock(source.seconds or 0)}",
-                    end="\r",
-                    file=sys.stderr,
-                )
+            keep_up()
+            _picture_doubts(running)
+            if outlines and running.scene:
+                outlines.add(running.scene, running.is_mirrored)
+            advance(running.now)
             return True
 
         running.watch(source, attend, deck, mirror)
+    with running.changing():
+        running.questions.settle()
+    doubts = sorted(sitting.doubts, key=lambda doubt: doubt[0])
     if source.trouble:
         warn(f"{source.trouble}; judged as far as it goes")
-    for moment, remark in sitting.doubts:
-        warn(f"at {clock(moment)}: {remark.text(language)}")
+        doubts.append((running.now, wording("report.broke-off")))
     if not match.timeline.entries:
         warn(f"no game was seen in {path}")
-    return Review(tidied(match, players), sitting.doubts, sitting.questions_asked)
+    return Review(tidied(match), doubts, sitting.questions_asked, running.album)

@@ -19,7 +19,7 @@ from kiebitz.commands.options import (
     names,
     warn,
 )
-from kiebitz.journal import Journal, refuse_existing
+from kiebitz.journal import Journal
 from kiebitz.new_match import new_match, open_deck
 from kiebitz.phrases import choose_language
 from referee import InputError
@@ -33,34 +33,66 @@ def review(
     calls: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Timed lines for a video.")
     ] = None,
+    listen: Annotated[
+        bool, typer.Option("--listen", help="Take calls from the video's sound.")
+    ] = False,
     deck: DeckPath = None,
     mirror: Mirror = None,
     as_json: AsJson = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report to this new file.")
+    ] = None,
+    video: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT.mp4", help="Write the video with rulings and score drawn in."),
+    ] = None,
     record: Record = None,
     lang: Language = None,
 ) -> None:
     """Judge a game record or a video."""
     from kiebitz import reviewing
+    from kiebitz.review.outputs import check_outputs
 
-    language, deck_file = choose_language(lang), open_deck(deck)
-    if record:
-        refuse_existing(record)
+    language, deck_file, outlines = choose_language(lang), open_deck(deck), None
+    check_outputs(record, html, video)
     if reviewing.is_video(file):
+        from kiebitz.review.outline_log import OutlineLog
+
         if not (game and players):
             raise InputError(f"{file} is no game record; for a video, give --game and --players")
+        if video and video.suffix.casefold() != ".mp4":
+            raise InputError(f"--video writes MP4, so {video} must end in .mp4")
         match = new_match(game, names(players), house_rules(rule), deck_file)
         timed = reviewing.read_calls(calls, match) if calls else []
-        match = reviewing.review_video(file, match, timed, language, warn, deck_file, mirror).match
+        if listen:
+            from kiebitz import listening
+
+            listening.check_ready()
+        outlines = OutlineLog() if video else None
+        judged = reviewing.review_video(
+            file, match, timed, language, warn, deck_file, mirror, listen, outlines
+        )
     elif calls:
         raise InputError("--calls goes with a video; add the lines to the record itself")
+    elif video or listen:
+        raise InputError(f"{'--video' if video else '--listen'} needs a video, and {file} is none")
     else:
-        match = reviewing.review_record(
-            file, game, names(players), house_rules(rule), deck_file, warn
+        judged = reviewing.Review(
+            reviewing.review_record(file, game, names(players), house_rules(rule), deck_file, warn)
         )
-    print(
-        json.dumps(reports.review_json(match, language))
-        if as_json
-        else reports.review_text(match, language)
-    )
-    if record:
-        Journal.create(record, match.lines).close()
+    result = judged.match, language, judged.doubts
+    text = json.dumps(reports.review_json(*result)) if as_json else reports.review_text(*result)
+    try:
+        print(text, flush=True)
+    finally:
+        # The files are still wanted when the output's reader, such as head, has gone.
+        if record:
+            Journal.create(record, reviewing.record_lines(judged, language)).close()
+        if html:
+            from kiebitz.review.html_report import write_html
+
+            write_html(html, judged, file.name, language)
+        if video and outlines:
+            from kiebitz.review.film import write_film
+
+            write_film(video, file, judged.match, outlines, language)

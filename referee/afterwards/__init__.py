@@ -1,0 +1,18 @@
+"""What the players could not know: only what the cards prove, and only once play is over."""
+
+from referee.afterwards import kraak_de_code, niet_twijfelen, schnauz
+from referee.afterwards.insight import Insight
+from referee.match import Match
+
+_BY_GAME = {
+    "schnauz": schnauz.insights,
+    "niet-twijfelen": niet_twijfelen.insights,
+    "kraak-de-code": kraak_de_code.insights,
+}
+
+
+def insights(match: Match) -> list[Insight]:
+    return sorted(_BY_GAME[match.game](match), key=lambda insight: insight.line)
+
+
+__all__ = ["Insight", "insights"]
