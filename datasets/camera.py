@@ -1,5 +1,6 @@
 """What a kitchen lamp and a cheap camera do to a picture."""
 
+from collections.abc import Callable
 from functools import cache
 from random import Random
 
@@ -19,9 +20,8 @@ def _blob(rng: Random, softness: float) -> np.ndarray:
     return cv2.GaussianBlur(blob, (0, 0), softness)[..., None]
 
 
-def lit(picture: np.ndarray, rng: Random) -> np.ndarray:
+def lamp(size: tuple[int, int], rng: Random) -> Callable[[np.ndarray], np.ndarray]:
     """Uneven, coloured light with shadows and glare."""
-    size = picture.shape[1], picture.shape[0]
     level = rng.choice([rng.uniform(0.7, 1.1), rng.uniform(0.7, 1.1), rng.uniform(0.25, 1.3)])
     warmth = rng.choice([rng.gauss(0, 0.06), rng.gauss(0.1, 0.22)])
     cast = np.exp([-1.3 * warmth, rng.gauss(0, 0.035), 0.5 * warmth])
@@ -34,7 +34,11 @@ def lit(picture: np.ndarray, rng: Random) -> np.ndarray:
         veil = np.maximum(veil, _blob(rng, rng.uniform(1.5, 6)) * rng.uniform(0.2, 0.8))
     scale = cv2.resize(cv2.convertScaleAbs(gain * (1 - veil), alpha=128), size)
     glare = cv2.resize(cv2.convertScaleAbs(veil, alpha=255 * min(1, level + 0.15)), size)
-    return cv2.add(cv2.multiply(picture, scale, scale=1 / 128), glare)
+    return lambda picture: cv2.add(cv2.multiply(picture, scale, scale=1 / 128), glare)
+
+
+def lit(picture: np.ndarray, rng: Random) -> np.ndarray:
+    return lamp((picture.shape[1], picture.shape[0]), rng)(picture)
 
 
 @cache

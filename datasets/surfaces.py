@@ -72,7 +72,7 @@ def _scribble(picture: np.ndarray, rng: Random, strokes: int) -> None:
             cv2.polylines(picture, [points], False, colour, rng.randint(1, 4), cv2.LINE_AA)
 
 
-def _cloth(rng: Random, width: int, height: int) -> np.ndarray:
+def cloth(rng: Random, width: int, height: int) -> np.ndarray:
     size = rng.randint(8, 130)
     tile = filled(size, size, rng.choice([paper_colour, any_colour])(rng))
     if rng.random() < 0.6:
@@ -122,7 +122,7 @@ def table(rng: Random, width: int, height: int) -> np.ndarray:
             _newsprint(rng, 512, 512), matrix, (width, height), borderMode=cv2.BORDER_WRAP
         )
     if kind == "cloth":
-        return _cloth(rng, width, height)
+        return cloth(rng, width, height)
     pale = hsv(rng.random(), rng.uniform(0, 0.12), rng.uniform(0.72, 1))
     picture = filled(width, height, any_colour(rng) if kind == "plain" else pale)
     if kind == "print":
@@ -201,7 +201,7 @@ def arm(rng: Random) -> Sprite:
     depth = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3), 22) / 22
     if rng.random() < 0.7:
         cuff = rng.randint(HAND_LENGTH + 10, 480)
-        sleeve = rng.choice([filled(width, length, any_colour(rng)), _cloth(rng, width, length)])
+        sleeve = rng.choice([filled(width, length, any_colour(rng)), cloth(rng, width, length)])
         picture[cuff:] = sleeve[cuff:]
         cv2.fillPoly(mask, [np.array([(42, cuff), (158, cuff), (190, length), (10, length)])], 255)
     shade = 1 - (1 - depth) * rng.uniform(0, 0.35) + 0.04 * noise(rng, width, length, 14)

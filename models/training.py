@@ -34,7 +34,7 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     cv2.setNumThreads(0)
     torch.set_num_threads(1)
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--minutes", type=float, default=minutes)
+    parser.add_argument("--minutes", type=float, default=minutes, help="processor time on each core")
     parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     return parser
@@ -117,7 +117,7 @@ def train(
     ]
     team = _Team(sum(gradient.numel() for gradient in gradients) + 1)
     rng.seed()
-    start = reported = time.monotonic()
+    start = reported = time.process_time()
     history, steps, progress = defaultdict(list), 0, 0.0
     while progress < 1:
         steps += 1
@@ -125,7 +125,7 @@ def train(
         model.zero_grad(set_to_none=False)
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(learnt, 10)
-        clock = torch.tensor((time.monotonic() - start) / (60 * run.minutes))
+        clock = torch.tensor((time.process_time() - start) / (60 * run.minutes))
         team.average([*gradients, clock])
         progress = min(1, clock.item())
         for optimiser in optimisers:
@@ -135,12 +135,12 @@ def train(
             optimiser.step()
         for key, loss in losses.items():
             history[key].append(loss.item())
-        if team.rank == 0 and (time.monotonic() - reported > 60 or progress == 1):
+        if team.rank == 0 and (time.process_time() - reported > 60 or progress == 1):
             means = " ".join(f"{key} {np.mean(values):.3f}" for key, values in history.items())
             print(f"{name} {progress:.0%} step {steps}: {means}", flush=True)
             history.clear()
             torch.save(model.state_dict(), checkpoint)
-            reported = time.monotonic()
+            reported = time.process_time()
     if team.rank:
         os._exit(0)
 

@@ -53,6 +53,11 @@ class Timeline:
         return self._game
 
     @property
+    def opening(self) -> Game:
+        """A copy of the game as it was before the first event."""
+        return self._saved[0].copy()
+
+    @property
     def entries(self) -> list[Entry]:
         self.catch_up()
         return [entry for entry in self._entries if not entry.dropped]

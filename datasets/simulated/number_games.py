@@ -5,6 +5,9 @@ from random import Random
 from datasets.simulated import NAMES, Simulated
 from referee.number_deck import DEFAULT_DECK as SHAPE
 
+_NUMBERS = ["numbers"]
+_STYLES = [_NUMBERS, ["shapes"], ["unseen"], ["numbers", "shapes", "unseen"]]
+
 
 def _describe_rows(rng: Random, game: Simulated, styles: list[str]) -> None:
     for player, row in game.hidden.items():
@@ -30,7 +33,10 @@ def _claim(
     return card, rng.choice(names[: rng.choice([1, 1, 3, 99])])
 
 
-def niet_twijfelen(rng: Random, count: int, rules: dict[str, str]) -> Simulated:
+def niet_twijfelen(
+    rng: Random, count: int, rules: dict[str, str], in_full: bool = False
+) -> Simulated:
+    """A record `in_full` names every hidden card, as filming needs."""
     game, deck = (
         Simulated("niet-twijfelen", list(NAMES[:count]), rules),
         rng.sample(list(SHAPE), len(SHAPE)),
@@ -40,10 +46,14 @@ def niet_twijfelen(rng: Random, count: int, rules: dict[str, str]) -> Simulated:
     _describe_rows(
         rng,
         game,
-        rng.choice([["numbers"], ["shapes"], ["unseen"], ["numbers", "shapes", "unseen"]]),
+        _NUMBERS if in_full else rng.choice(_STYLES),
     )
     rows = [list(game.hidden[player]) for player in game.players]
-    collected, noted, doubting = [0] * count, rng.choice([0, 0.5, 1]), rng.choice([0.05, 0.3])
+    collected, noted, doubting = (
+        [0] * count,
+        1 if in_full else rng.choice([0, 0.5, 1]),
+        rng.choice([0.05 + 0.1 * in_full, 0.3]),
+    )
 
     def play(seat: int, card: int, named: int) -> tuple[int, int, int]:
         place = f" place={game.hidden[game.players[seat]].index(card) + 1}" * (
@@ -82,16 +92,16 @@ def niet_twijfelen(rng: Random, count: int, rules: dict[str, str]) -> Simulated:
     return game
 
 
-def kraak_de_code(rng: Random, rules: dict[str, str]) -> Simulated:
+def kraak_de_code(rng: Random, rules: dict[str, str], in_full: bool = False) -> Simulated:
     game, stock = (
         Simulated("kraak-de-code", list(NAMES[:2]), rules),
         rng.sample(list(SHAPE), len(SHAPE)),
     )
     game.hidden = {player: sorted(stock.pop() for _ in range(6)) for player in game.players}
     hands = {player: [stock.pop() for _ in range(6)] for player in game.players}
-    _describe_rows(rng, game, ["shapes", "unseen"])
+    _describe_rows(rng, game, _NUMBERS if in_full else ["shapes", "unseen"])
     opened: dict[str, set[int]] = {player: set() for player in game.players}
-    (player, other), skill = game.players, rng.choice([0, 0.2, 0.5])
+    (player, other), skill = game.players, 0.75 if in_full else rng.choice([0, 0.2, 0.5])
     while len(opened[other]) < 6:
         hand, code = hands[player], game.hidden[other]
         if hand and rng.random() < 0.12:

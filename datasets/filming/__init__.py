@@ -1,0 +1,1 @@
+"""Act out a game record at a rendered table."""
