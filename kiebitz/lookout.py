@@ -4,6 +4,8 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+from kiebitz.number_games.kraak_de_code import KraakDeCodeWatcher
+from kiebitz.number_games.niet_twijfelen import NietTwijfelenWatcher
 from kiebitz.phrases import phrase
 from kiebitz.questions import Questions
 from kiebitz.schnauz.watcher import SchnauzWatcher
@@ -17,7 +19,11 @@ from vision.sighting import UNKNOWN
 from vision.sources import Frame, Source, open_video
 from vision.steady import SteadyTable, TableView
 
-_WATCHERS: dict[str, type[Watcher]] = {"schnauz": SchnauzWatcher}
+_WATCHERS: dict[str, type[Watcher]] = {
+    "schnauz": SchnauzWatcher,
+    "niet-twijfelen": NietTwijfelenWatcher,
+    "kraak-de-code": KraakDeCodeWatcher,
+}
 _SECONDS_BEFORE_ADVICE = 4.0
 _LONGEST_PREVIEW = 300.0
 

@@ -39,11 +39,7 @@ def _contradicted(story: Story, owners: Owners) -> set[str]:
         if by in owners and card not in owners[by].cards
     }
     for player, hand in owners.items():
-        cards |= {
-            card
-            for card in hand.cards
-            if known.elsewhere(card, player)
-        }
+        cards |= {card for card in hand.cards if known.elsewhere(card, player)}
     return cards
 
 

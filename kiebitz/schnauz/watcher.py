@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from kiebitz import questions
 from kiebitz.calls import LooseCall
+from kiebitz.naming import Named, name_cards
 from kiebitz.phrases import phrase
 from kiebitz.schnauz import layout
 from kiebitz.schnauz.chronicle import Chronicle
 from kiebitz.schnauz.layout import Trio
 from kiebitz.schnauz.middle import MiddleJudge, Visit
-from kiebitz.schnauz.naming import Named, name_cards
 from kiebitz.schnauz.showdown import PATIENCE, Hand, Showdown
 from kiebitz.seats import bearing, turn_between
 from kiebitz.sitting import Sitting, Step

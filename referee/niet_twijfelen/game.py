@@ -123,6 +123,10 @@ class NietTwijfelen(Game):
         elif self.shape and self._can_go_higher() and self.hands[player].fewest_of(self.shape) > 0:
             yield foul("pass-while-able", player, shape=self.shape)
 
+    def may_pass(self, player: str) -> bool:
+        """Whether the backs leave it open that this player cannot play on the pile."""
+        return not any(self._against_call(Call(player, "pass")))
+
     def objections(self, event: Event) -> Iterator[Foul]:
         match event:
             case Row():

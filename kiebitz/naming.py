@@ -22,13 +22,12 @@ class Named:
         return self.confidence >= SURE
 
 
-def _name(seen: Sighting, expected: Collection[str], elsewhere: Collection[str]) -> Named:
-    weighted = {}
-    for card, share in seen.odds.items():
-        is_possible = card in SKAT_DECK and card not in elsewhere
-        weighted[card] = share * (
-            _IF_EXPECTED if card in expected else 1 if is_possible else _IF_IMPOSSIBLE
-        )
+def name_card(seen: Sighting, possible: Collection[str], expected: Collection[str] = ()) -> Named:
+    weighted = {
+        card: share
+        * (_IF_EXPECTED if card in expected else 1 if card in possible else _IF_IMPOSSIBLE)
+        for card, share in seen.odds.items()
+    }
     # What the reader left unassigned is spread over all names, of which about half are possible.
     total = sum(weighted.values()) + max(1e-6, 1 - sum(seen.odds.values())) * 0.5
     card = max(weighted, key=lambda card: weighted[card], default=JOKER)
@@ -42,5 +41,5 @@ def name_cards(
     named: dict[Sighting, Named] = {}
     for seen in sorted(sightings, key=lambda seen: -seen.confidence):
         used = {name.card for name in named.values() if name.is_sure}
-        named[seen] = _name(seen, set(expected) - used, {*elsewhere, *used})
+        named[seen] = name_card(seen, set(SKAT_DECK) - {*elsewhere, *used}, set(expected) - used)
     return [named[seen] for seen in sightings]

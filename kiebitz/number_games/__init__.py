@@ -1,0 +1,1 @@
+"""Watch Niet twijfelen and Kraak de code."""
