@@ -7,19 +7,20 @@ from typing import NoReturn
 
 import typer
 
-from kiebitz.commands import decks, hearing, lists, photos, play, review
+from kiebitz.commands import decks, doctor, hearing, lists, photos, play, review
 from kiebitz.commands.options import warn
 from kiebitz.journal import CannotRecord
 from referee import InputError
 
 app = typer.Typer(
-    help="A referee for real card tables. Start with: kiebitz demo",
+    help="A referee for real card tables. With no command, it opens the start page.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+app.callback(invoke_without_command=True)(play.start)
 for command in (
     play.demo,
     play.play,
@@ -29,6 +30,7 @@ for command in (
     photos.score,
     lists.rules,
     lists.games,
+    doctor.doctor,
 ):
     app.command()(command)
 app.add_typer(decks.app, name="deck")
@@ -45,7 +47,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        status = app(sys.argv[1:] or ["--help"], prog_name="kiebitz", standalone_mode=False)
+        status = app(sys.argv[1:], prog_name="kiebitz", standalone_mode=False)
         sys.stdout.flush()
         sys.exit(status)
     except InputError as error:

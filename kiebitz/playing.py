@@ -1,166 +1,164 @@
-"""The commands that run a game: play, resume and demo."""
+"""The commands that run games: play, resume, demo, and the start page. One game follows another."""
 
-import re
 import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kiebitz import archive, journal
-from kiebitz.journal import Journal
-from kiebitz.new_match import check_kind, open_deck
-from kiebitz.phrases import choose_language, phrase
-from kiebitz.running import RunningGame
-from kiebitz.sitting import Sitting
-from kiebitz.speech import Speech
+from kiebitz.attending import IDLE_SECONDS, QUIT, Attendant
+from kiebitz.journal import CannotRecord
+from kiebitz.new_match import new_match, open_deck
+from kiebitz.page.wishes import Wish
+from kiebitz.page.wording import wording
+from kiebitz.phrases import choose_language
+from kiebitz.setups import DEMO, Options, Setup, demo_game, new_game, resumed_game
 from kiebitz.terminal import Keyboard, Terminal
-from referee import Match, read_record
-from referee.deck_file import DeckFile
-from referee.errors import shown
-from referee.games import find_game
+from referee import InputError, Match
 
 if TYPE_CHECKING:
-    from vision.sources import Source
+    from kiebitz.page.house import House
+    from kiebitz.page.server import Server
 
-DEMO = Path(__file__).with_name("demo")
-_QUIT = ("quit", "exit", "stop", "ende")
-_LAST_WORDS_SECONDS = 20.0
+__all__ = ["DEMO", "Options", "demo", "host", "play", "resume", "start"]
 
 
-@dataclass(frozen=True)
-class Options:
-    """Where one is None, a resumed game takes it from its record."""
+def _share(server: "Server", terminal: Terminal) -> None:
+    from kiebitz.page.refusals import Refusal
+    from kiebitz.page.server import printed_qr_code
 
-    source: str | None = None
-    language: str | None = None
-    mute: bool = False
-    deck: DeckFile | None = None
-    mirror: bool | None = None
-    # Timed lines that go with a video.
-    calls: Sequence[str] = ()
+    try:
+        server.share()
+    except Refusal as refusal:
+        terminal.warn(refusal.message)
+        return
+    addresses = [invitation["address"] for invitation in server.house.invitations]
+    terminal.show(printed_qr_code(addresses[0]), "white on black")
+    for address in addresses:
+        terminal.show(wording("terminal.phones", address=address).text(terminal.language))
 
 
 @contextmanager
-def _opened(source: str | None) -> Iterator["Source | None"]:
-    if source is None or source.casefold() == "none":
+def _served(options: Options, language: str, is_needed: bool) -> Iterator["House | None"]:
+    if not options.page:
         yield None
         return
-    from vision.sources import open_source
+    from kiebitz.page import network
+    from kiebitz.page.server import Server
 
-    with closing(open_source(source)) as opened:
-        yield opened
-
-
-def _loop(sitting: Sitting, terminal: Terminal, source: "Source | None", options: Options) -> None:
-    running, keyboard = RunningGame(sitting, terminal.warn), Keyboard()
-    started, first = time.monotonic(), running.now
-    is_paced = source is not None and not source.is_live and sys.stdout.isatty()
-    has_quit = False
-    running.type(options.calls, wait_for_time=True)
-
-    def attend(wait: float = 0) -> bool:
-        nonlocal has_quit
-        if is_paced:
-            wait = max(0, running.now - first - (time.monotonic() - started))
-            time.sleep(wait if keyboard.is_closed else 0)
-        running.type([], wait_for_time=True)
-        for line in keyboard.lines(wait):
-            if line.casefold() in _QUIT:
-                has_quit = True
-                return False
-            if line.casefold() in ("help", "?", "hilfe", "hulp"):
-                terminal.show(phrase(f"help.{sitting.match.game}").text(sitting.language))
-                terminal.show(phrase("help.corrections").text(sitting.language))
-            else:
-                running.type([line], wait_for_time=source is not None)
-            terminal.status(running.status())
-        terminal.status(running.status())
-        if source is None:
-            return not keyboard.is_closed
-        # At a terminal the players may still want to correct the last verdict.
-        can_correct = keyboard.is_terminal and not keyboard.is_closed
-        return not (source.is_live and sitting.match.finished and not can_correct)
-
-    terminal.status(running.status())
-    if source is None:
-        while attend(wait=0.5):
-            pass
+    terminal = Terminal(language)
+    try:
+        server = Server(language, needs_token=options.share)
+    except OSError as error:
+        if is_needed:
+            raise InputError(f"cannot serve the start page: {error.strerror}") from None
+        terminal.warn(wording("terminal.no-page", cause=error.strerror))
+        yield None
         return
-    running.watch(source, attend, options.deck, options.mirror)
-    terminal.status(running.status())
-    if source.trouble or (source.is_live and not has_quit and not sitting.match.finished):
-        terminal.warn(source.trouble or f"{source.name} has ended")
+    with closing(server):
+        key = "terminal.start" if is_needed else "terminal.address"
+        terminal.show(wording(key, address=server.address).text(language))
+        if options.share:
+            _share(server, terminal)
+        if is_needed:
+            terminal.show(wording("terminal.stop").text(language))
+        network.open_browser(server.address)
+        yield server.house
 
 
-def _run(sitting: Sitting, source: "Source | None", options: Options) -> None:
-    sitting.display = terminal = Terminal(sitting.language)
-    speech = None if options.mute else Speech(sitting.language, terminal.warn)
-    sitting.voice, patience = speech, 0.0
-    with ExitStack() as stack:
-        if sitting.journal:
-            stack.callback(sitting.journal.close)
-            archive.remember(sitting.journal.path)
-            terminal.show(phrase("play.record", path=sitting.journal.path).text(sitting.language))
-            terminal.show(phrase("play.hint").text(sitting.language))
+def _once_more(last: Setup) -> AbstractContextManager[Setup]:
+    match = last.sitting.match
+    players = [name for name, stage in match.view.standings.items() if stage.key != "stage.left"]
+    options = replace(last.options, language=last.sitting.language, is_from_page=True)
+    return new_game(Match(match.game, players, match.rules, match.deck), None, options)
+
+
+def _as_chosen(wish: Wish) -> AbstractContextManager[Setup]:
+    chosen = wish.choices
+    assert chosen
+    options = Options(language=chosen.language, mute=not chosen.speak, is_from_page=True)
+    if wish.word == "demo":
+        return demo_game(chosen.game, options)
+    options = replace(
+        options, source=chosen.source, mirror=chosen.is_mirrored, listen=chosen.listen
+    )
+    if wish.word == "resume":
+        return resumed_game(wish.record, options)
+    deck = open_deck(chosen.deck)
+    match = new_match(chosen.game, chosen.players, chosen.rules.get(chosen.game, {}), deck)
+    return new_game(match, None, replace(options, deck=deck))
+
+
+def _wish_on_start_page(house: "House", keyboard: Keyboard) -> Wish:
+    while not any(line.casefold() in QUIT for line in keyboard.lines()):
+        if wish := house.next_wish(IDLE_SECONDS):
+            return wish
+    return Wish("quit")
+
+
+def host(setup: Setup | None, game: ExitStack, house: "House | None", keyboard: Keyboard) -> None:
+    """Run games until one ends by itself or someone quits. `game` holds what each has open."""
+    wish: Wish | None = Wish("play")
+    last: Setup | None = None
+    try:
+        while wish:
+            if setup:
+                attendant = Attendant(setup, keyboard, house)
+                wish = attendant.run(has_begun=wish.answer)
+                options = replace(setup.options, mute=attendant.loudspeaker.is_muted)
+                last = replace(setup, options=options)
+                game.close()
+            else:
+                assert house
+                house.show(None)
+                wish.answer()
+                wish, last = _wish_on_start_page(house, keyboard), None
+            setup = None
+            if not wish or wish.word == "quit":
+                return
+            try:
+                if wish.choices:
+                    setup = game.enter_context(_as_chosen(wish))
+                elif wish.word == "again" and last:
+                    setup = game.enter_context(_once_more(last))
+            except (InputError, CannotRecord) as error:
+                assert house
+                house.show(None)
+                wish.answer(error)
+    finally:
+        if wish:
+            wish.answer()
+
+
+def _run(first: AbstractContextManager[Setup] | None, options: Options) -> None:
+    if options.share and not options.page:
+        raise InputError("choose --share or --no-page, not both")
+    with ExitStack() as game:
+        # The game comes first, so that bad input opens no page.
+        setup = game.enter_context(first) if first else None
+        language = setup.sitting.language if setup else choose_language(options.language)
         try:
-            _loop(sitting, terminal, source, options)
-            patience = _LAST_WORDS_SECONDS
+            with _served(options, language, is_needed=setup is None) as house:
+                host(setup, game, house, Keyboard())
         except KeyboardInterrupt:
             print(file=sys.stderr)
-        finally:
-            if sitting.journal and not sitting.match.finished:
-                terminal.warn(phrase("play.resume", path=sitting.journal.path))
-            if speech:
-                speech.close(patience)
 
 
 def play(match: Match, record: Path | None, options: Options) -> None:
-    path, language = (
-        record or archive.new_record_path(match.game),
-        choose_language(options.language),
-    )
-    journal.refuse_existing(path)
-    with _opened(options.source) as opened:
-        match.play(journal.stamp(language))
-        if opened and opened.is_live and opened.name.startswith("camera"):
-            match.play(f"# {opened.name}")
-        if options.deck and options.deck.path and options.deck.pictures:
-            match.play(f"# enrolled {options.deck.path.resolve()}")
-        _run(Sitting(match, language, Journal.create(path, match.lines)), opened, options)
-
-
-def _noted(match: Match, word: str) -> str | None:
-    notes = (re.fullmatch(rf"# {word} (.+)", line) for line in match.lines)
-    return next((note[1] for note in notes if note), None)
+    _run(new_game(match, record, options), options)
 
 
 def resume(path: Path | None, options: Options) -> None:
-    warn = Terminal("en").warn
-    record, stored = Journal.reopen(path or archive.last_unfinished(warn))
-    if stored.torn:
-        warn(
-            f"the last line was half-written, and is set aside: {shown(stored.torn.rstrip(chr(0)))}"
-        )
-    # The game's camera, if it had one; a file or a stream has to be named again.
-    camera = _noted(stored.match, "camera")
-    source = options.source or (camera if camera and camera.isdecimal() else None)
-    enrolled = _noted(stored.match, "enrolled")
-    if enrolled and Path(enrolled).is_file() and not options.deck:
-        options = replace(options, deck=open_deck(Path(enrolled)))
-    check_kind(options.deck, stored.match.game)
-    language = choose_language(options.language or stored.language)
-    with _opened(source) as opened:
-        _run(Sitting(stored.match, language, record), opened, options)
+    _run(resumed_game(path, options), options)
 
 
 def demo(game: str, options: Options) -> None:
-    name, language = find_game(game).name, choose_language(options.language)
-    header = read_record(DEMO / f"{name}.txt")
-    calls = (DEMO / f"{name}.calls.txt").read_text("utf-8").splitlines()
-    with _opened(str(DEMO / f"{name}.mp4")) as opened:
-        Terminal(language).show(phrase("play.demo", players=header.players).text(language))
-        match = Match(name, header.players, header.rules)
-        _run(Sitting(match, language), opened, replace(options, calls=calls))
+    _run(demo_game(game, options), options)
+
+
+def start(share: bool) -> None:
+    from kiebitz.page.choices import remembered
+
+    language = remembered(choose_language(None)).language
+    _run(None, Options(language=language, page=True, share=share))

@@ -3,6 +3,7 @@
 import queue
 import sys
 import threading
+import time
 from collections.abc import Iterator
 
 from rich.console import Console
@@ -75,7 +76,9 @@ class Keyboard:
             self._lines.put(None)
 
     def lines(self, wait: float = 0) -> Iterator[str]:
-        """What has been typed so far."""
+        """What has been typed so far. If that is nothing, it takes `wait` seconds."""
+        if self.is_closed:
+            time.sleep(wait)
         while not self.is_closed:
             try:
                 line = self._lines.get(timeout=wait) if wait else self._lines.get_nowait()

@@ -12,7 +12,6 @@ from kiebitz.commands.options import (
     Language,
     Mirror,
     Mute,
-    NoPage,
     Record,
     Rules,
     SourceName,
@@ -21,15 +20,39 @@ from kiebitz.commands.options import (
 )
 from kiebitz.new_match import new_match, open_deck
 from kiebitz.phrases import choose_language
+from referee import InputError
+
+NoPage = Annotated[bool, typer.Option("--no-page", help="Serve no table page.")]
+Share = Annotated[
+    bool, typer.Option("--share", help="Let phones in the same network join, by a QR code.")
+]
+Listen = Annotated[bool, typer.Option("--listen", help="Hear the calls through the microphone.")]
+
+
+def start(context: typer.Context, share: Share = False) -> None:
+    """With no command, open the start page."""
+    if context.invoked_subcommand is None:
+        from kiebitz import playing
+
+        playing.start(share)
+    elif share:
+        raise InputError(f"write --share after the command: kiebitz {context.invoked_subcommand}")
 
 
 def demo(
-    game: GameName = "schnauz", lang: Language = None, mute: Mute = False, no_page: NoPage = False
+    game: GameName = "schnauz",
+    lang: Language = None,
+    mute: Mute = False,
+    no_page: NoPage = False,
+    share: Share = False,
 ) -> None:
     """Referee a short bundled video. Needs no camera."""
     from kiebitz import playing
 
-    playing.demo(game, playing.Options(language=choose_language(lang), mute=mute))
+    playing.demo(
+        game,
+        playing.Options(language=choose_language(lang), mute=mute, page=not no_page, share=share),
+    )
 
 
 def play(
@@ -43,13 +66,24 @@ def play(
     mirror: Mirror = None,
     mute: Mute = False,
     no_page: NoPage = False,
+    share: Share = False,
+    listen: Listen = False,
 ) -> None:
-    """Referee a game, through camera 0 unless --source says otherwise."""
+    """Referee a game, through the first camera unless --source says otherwise."""
     from kiebitz import playing
 
     deck_file = open_deck(deck)
     match = new_match(game, names(players), house_rules(rule), deck_file)
-    options = playing.Options(source or "0", choose_language(lang), mute, deck_file, mirror)
+    options = playing.Options(
+        source or "auto",
+        choose_language(lang),
+        mute,
+        deck_file,
+        mirror,
+        page=not no_page,
+        share=share,
+        listen=listen,
+    )
     playing.play(match, record, options)
 
 
@@ -61,9 +95,21 @@ def resume(
     mirror: Mirror = None,
     mute: Mute = False,
     no_page: NoPage = False,
+    share: Share = False,
+    listen: Listen = False,
 ) -> None:
     """Go on with a recorded game."""
     from kiebitz import playing
 
     language = lang and choose_language(lang)
-    playing.resume(file, playing.Options(source, language, mute, open_deck(deck), mirror))
+    options = playing.Options(
+        source,
+        language,
+        mute,
+        open_deck(deck),
+        mirror,
+        page=not no_page,
+        share=share,
+        listen=listen,
+    )
+    playing.resume(file, options)

@@ -1,0 +1,65 @@
+// Send what a player tapped, so that it counts once.
+
+import { closeDialog, complainInDialog } from "./dialog.js";
+import { h, toast } from "./dom.js";
+import { post } from "./link.js";
+
+let table = null;
+let isSending = false;
+let isOffline = false;
+let restTimer = null;
+
+const isResting = () => isSending || isOffline || restTimer !== null;
+
+export function markResting() {
+  for (const control of document.querySelectorAll(".act")) {
+    control.setAttribute("aria-disabled", isResting());
+  }
+}
+
+function rest() {
+  clearTimeout(restTimer);
+  restTimer = setTimeout(() => {
+    restTimer = null;
+    markResting();
+  }, table.rest);
+}
+
+// After a move the buttons rest, as whoever taps just then meant the move that was just made.
+export function actOn(newTable) {
+  const hasMoved = table && newTable && table.version !== newTable.version;
+  table = newTable;
+  if (hasMoved) rest();
+}
+
+export function setOffline(offline) {
+  isOffline = offline;
+  markResting();
+}
+
+export const currentTable = () => table;
+
+export function complain(error) {
+  if (!complainInDialog(error.message)) toast(error.message);
+}
+
+export async function send(path, body) {
+  if (isSending) return;
+  isSending = true;
+  markResting();
+  try {
+    await post(path, { version: table.version, ...body });
+    closeDialog();
+    if (table) rest();
+  } catch (error) {
+    complain(error);
+  }
+  isSending = false;
+  markResting();
+}
+
+// A button that changes the game.
+export function act(classes, key, onclick, ...content) {
+  const attributes = { "data-key": key, "aria-disabled": String(isResting()) };
+  return h(`button.act.${classes}`, { ...attributes, onclick: () => isResting() || onclick() }, content);
+}

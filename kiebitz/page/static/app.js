@@ -1,0 +1,59 @@
+// Follows Kiebitz's state, and shows the screen that goes with it.
+
+import { actOn, markResting, setOffline } from "./acting.js";
+import { drawBar } from "./bar.js";
+import { closeDialog, tellDialog } from "./dialog.js";
+import { h, replace } from "./dom.js";
+import { follow, getWords } from "./link.js";
+import { startScreen } from "./start.js";
+import { tableScreen } from "./table.js";
+import { t, useWords, words } from "./words.js";
+
+const waitScreen = () => ({ node: h("p.wait", {}, t("wait")), update() {} });
+const SCREENS = { start: startScreen, table: tableScreen, wait: waitScreen };
+
+let latest = null;
+let screen = null;
+let shown = {};
+
+function showConnection(key) {
+  const [box, text] = [document.getElementById("connection"), key ? t(key) : ""];
+  if (box.textContent !== text) box.textContent = text;
+  document.body.classList.toggle("offline", Boolean(key));
+  setOffline(Boolean(key));
+}
+
+function draw(state) {
+  const { table, language } = state;
+  // Sharing was switched on, and from now on each request needs the token.
+  if (state.path !== location.pathname) history.replaceState(null, "", state.path);
+  // While a game starts, the start page stays, so that it can tell why that failed.
+  const name = state.screen === "wait" && shown.name === "start" ? "start" : state.screen;
+  const wanted = { name, language, game: table?.name, hasCamera: table?.hasCamera };
+  actOn(table);
+  if (JSON.stringify(wanted) !== JSON.stringify(shown)) {
+    if (wanted.game !== shown.game) {
+      closeDialog();
+      scrollTo(0, 0);
+    }
+    [shown, screen] = [wanted, SCREENS[name](state)];
+    replace(document.getElementById("screen"), screen.node);
+  }
+  drawBar(state);
+  screen.update(state);
+  tellDialog(state);
+  showConnection(state.hasEnded && "ended");
+  markResting();
+}
+
+async function receive(state) {
+  latest = state;
+  if (!words || state.language !== document.documentElement.lang) {
+    const vocabulary = await getWords(state.language);
+    if (state.language !== latest.language) return;
+    useWords(state.language, vocabulary);
+  }
+  draw(latest);
+}
+
+follow({ state: receive, lost: () => words && showConnection(latest.hasEnded ? "ended" : "offline") });

@@ -1,0 +1,73 @@
+// The bar at the top, with its menu and the invitation for phones.
+
+import { complain, send } from "./acting.js";
+import { closeDialog, showDialog } from "./dialog.js";
+import { h, labelled, redraw, select } from "./dom.js";
+import { icon } from "./icons.js";
+import { post, speak } from "./link.js";
+import { chosenLook, chooseLook } from "./look.js";
+import { LANGUAGES, t, words } from "./words.js";
+
+let state;
+
+const tell = (path, body) => post(path, body).catch(complain);
+const large = (label, onclick) => h("button.button.large", { onclick }, t(label));
+
+function invitation({ address, code }) {
+  return [h("img.qr", { src: code, alt: t("phones-code") }), h("p.address", {}, address)];
+}
+
+function showPhones() {
+  const [first, ...others] = state.invitations;
+  const more = others.map((other) => h("details", {}, h("summary", {}, t("phones-other")), invitation(other)));
+  const content = first
+    ? [h("p", {}, t("phones-scan")), invitation(first), more]
+    : [h("p", {}, t("phones-ask")), h("button.button.main.large", { onclick: () => tell("share") }, t("phones-on"))];
+  showDialog(t("phones-title"), content, { follow: (next) => !first && next.invitations.length && showPhones() });
+}
+
+function showRules() {
+  const paragraphs = words.rules[state.table.game].split("\n").map((text) => h("p", {}, text));
+  showDialog(t("how-to-play"), paragraphs, { back: showMenu });
+}
+
+function showMenu() {
+  const { table, isAtHome, language } = state;
+  const looks = ["auto", "light", "dark"].map((look) => [look, t(`look-${look}`)]);
+  const closing = (path) => () => post(path).then(closeDialog, complain);
+  const content = [
+    state.screen !== "start" && labelled(t("language"), select({}, LANGUAGES, language, speak)),
+    labelled(t("look"), select({}, looks, chosenLook(), chooseLook)),
+    h(
+      "div.stack",
+      {},
+      table && large("how-to-play", showRules),
+      (isAtHome || state.invitations.length > 0) && large("phones-title", showPhones),
+      table?.canRepeatGame && isAtHome && large("again", () => send("again")),
+      table && isAtHome && large("leave", closing("leave")),
+      isAtHome && large("quit", closing("quit")),
+    ),
+  ];
+  showDialog(t("menu"), content, { follow: (next) => next.language !== language && showMenu() });
+}
+
+function tool(key, sign, label, onclick) {
+  const attributes = { "data-key": key, "aria-label": t(label), title: t(label), onclick };
+  return h(`button.tool.${key}`, attributes, icon(sign), h("span", {}, t(label)));
+}
+
+export function drawBar(newState) {
+  state = newState;
+  const { table, isAtHome } = state;
+  const { title = "Kiebitz", hasCamera, isPaused, isMuted } = table ?? {};
+  document.title = table ? `${title} · Kiebitz` : title;
+  redraw(document.getElementById("bar"), [title, hasCamera, isPaused, isMuted], () => [
+    h("img", { src: "static/kiebitz.svg", alt: "" }),
+    h("h1", {}, title),
+    hasCamera && tool("pause", isPaused ? "play" : "pause", isPaused ? "go-on" : "pause", () => tell("pause", { on: !isPaused })),
+    table && !isMuted && tool("repeat", "repeat", "repeat", () => tell("repeat")),
+    table && tool("mute", isMuted ? "muted" : "sound", isMuted ? "unmute" : "mute", () => tell("mute", { on: !isMuted })),
+    isAtHome && tool("phones", "phone", "phones", showPhones),
+    tool("menu", "menu", "menu", showMenu),
+  ]);
+}

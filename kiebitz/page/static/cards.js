@@ -1,0 +1,30 @@
+// Cards as they look on the page. A suit shows by its sign and is spoken by its name.
+
+import { h } from "./dom.js";
+import { icon, isIcon } from "./icons.js";
+import { t, words } from "./words.js";
+
+export function rankOf(card) {
+  const court = "JQKA".indexOf(card[0]);
+  return court >= 0 ? t("ranks").split(" ")[court] : card[0].replace("T", "10");
+}
+
+function face(classes, name, ...marks) {
+  return h(`span.card.${classes}`, { role: "img", "aria-label": name }, marks);
+}
+
+export function playingCard(card) {
+  if (card === "?") return face("back", words.cards[card], h("b", {}, "?"));
+  return face(`suit-${card[1]}`, words.cards[card], h("b", {}, rankOf(card)), icon(card[1]));
+}
+
+export function numberCard(number, shape, note = "") {
+  const name = note ? `${number} (${note})` : String(number);
+  return face(`number.${shape}`, name, h("b", {}, number), shape && icon(shape));
+}
+
+export function cardBack(shape) {
+  const isKnown = isIcon(shape);
+  const name = isKnown ? `${t("closed")}, ${words.shapes[shape]}` : t("closed");
+  return face("back", name, isKnown && icon(shape));
+}

@@ -1,0 +1,43 @@
+// The one dialog, which shows one thing at a time.
+
+import { h, replace } from "./dom.js";
+import { icon } from "./icons.js";
+import { t } from "./words.js";
+
+const dialog = document.getElementById("dialog");
+let onState = null;
+
+// `follow` is told each new state while this content shows.
+export function showDialog(title, content, { back, follow = null } = {}) {
+  const tool = (name, onclick) => h("button.tool", { "aria-label": t(name), onclick }, icon(name));
+  const heading = h("h2", { id: "dialog-title", tabindex: -1 }, title);
+  const top = h("div.dialog-top", {}, back && tool("back", back), heading, tool("close", closeDialog));
+  replace(dialog, top, h("div.dialog-body", {}, content), h("p.problem", { role: "alert" }));
+  onState = follow;
+  if (!dialog.open) dialog.showModal();
+  heading.focus();
+}
+
+export function closeDialog() {
+  dialog.close();
+}
+
+export function complainInDialog(text) {
+  if (dialog.open) dialog.querySelector(".problem").textContent = text;
+  return dialog.open;
+}
+
+export function tellDialog(state) {
+  if (dialog.open) onState?.(state);
+}
+
+// The second tap of a double tap must not land on what the first one brought up.
+dialog.addEventListener(
+  "click",
+  (event) => {
+    const control = event.target.closest("button");
+    if (event.detail > 1 && !control?.dataset.repeats) event.stopPropagation();
+    else if (event.target === dialog) closeDialog();
+  },
+  true,
+);

@@ -1,0 +1,55 @@
+// What needs the players' word: a question, a foul, a call that was heard.
+
+import { act, send } from "./acting.js";
+import { numberCard, playingCard } from "./cards.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { pictureOf } from "./moves.js";
+import { enter } from "./picker.js";
+import { t } from "./words.js";
+
+function answerButton(choice, shapes) {
+  const { value, label, card, number } = choice;
+  const answer = () => send("answer", { answer: value });
+  if (label) return act("button.large", value, answer, label);
+  return act("card-button", value, answer, card ? playingCard(card) : numberCard(number, shapes[number]));
+}
+
+export function questionBox({ question, shapes }) {
+  if (!question) return null;
+  const isDue = (table) => table.question?.serial === question.serial;
+  const other = () => enter(question.other, (answer) => send("answer", { answer }), { isDue });
+  const areCards = question.answers.some((choice) => !choice.label);
+  return h(
+    "div.news.question",
+    {},
+    h("h2.caption", {}, icon("question"), t("question")),
+    h("div.told", {}, question.picture && h("img.close-up", { src: question.picture, alt: t("asked-card") }), h("p", {}, question.text)),
+    h(areCards ? "div.card-few" : "div.choices", {}, question.answers.map((choice) => answerButton(choice, shapes))),
+    h(
+      "div.row",
+      {},
+      question.other && act("button", "other", other, question.other.label),
+      act("button.quiet", "skip", () => send("answer", { answer: "" }), t("skip")),
+    ),
+  );
+}
+
+export function foulBox({ foul, name }) {
+  if (!foul) return null;
+  const way = ({ label, line, isMain }) =>
+    act(isMain ? "button.main" : "button", label, () => send("foul", { line: line.join(" ") }), label);
+  return h(
+    "div.news.foul",
+    {},
+    h("h2.caption", {}, icon("warning"), t("foul")),
+    h("div.told", {}, pictureOf(foul, name, t("move-picture")), h("p", {}, foul.said.join(" "))),
+    h("div.choices", {}, foul.ways.map(way)),
+  );
+}
+
+export function heardBox({ heard }) {
+  if (!heard) return null;
+  const undo = act("button", "undo", () => send("call", { line: heard.undo }), icon("undo"), t("undo"));
+  return h("div.news.heard", {}, icon("ear"), h("p", {}, h("b", {}, t("heard"), ": "), heard.said.join(" ")), undo);
+}

@@ -1,0 +1,47 @@
+"""The words of the pages and of `kiebitz doctor`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from referee import Message
+from referee.cards import RANKS, SUITS, UNSEEN
+from referee.messages import catalogue, say
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+Json = dict[str, Any]
+
+
+def wording(key: str, **values: object) -> Message:
+    return Message(key, values, CATALOGUES)
+
+
+def for_tapping(question: Message) -> Message:
+    """The terminal's questions ask for typing, so the page has its own words for them."""
+    is_reworded = question.key.removeprefix("ask.") in catalogue("en", CATALOGUES)["ask"]
+    return replace(question, folder=CATALOGUES) if is_reworded else question
+
+
+def worded(value: Any, language: str) -> Any:
+    """The same lists and dicts, with each message turned into text."""
+    if isinstance(value, Message):
+        return value.text(language)
+    if isinstance(value, dict):
+        return {key: worded(part, language) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [worded(part, language) for part in value]
+    return value
+
+
+def vocabulary(language: str) -> Json:
+    """What the browser needs to label things by itself."""
+    cards = [UNSEEN, *(rank + suit for rank in RANKS for suit in SUITS)]
+    return {
+        "ui": catalogue(language, CATALOGUES)["ui"],
+        "cards": {card: wording("name.card", card=card).text(language) for card in cards},
+        "shapes": catalogue(language)["words"]["shapes"],
+        "rules": {
+            game: say(f"how-to-play.{game}").text(language)
+            for game in catalogue(language)["how-to-play"]
+        },
+    }
