@@ -51,11 +51,15 @@ def _download(pattern: str, *command: str) -> Path:
     return next(DOWNLOADS.glob(pattern))
 
 
-def fetch() -> None:
+def fetch_debian(name: str) -> None:
     DOWNLOADS.mkdir(parents=True, exist_ok=True)
+    archive = _download(f"{name}_*.deb", "apt-get", "download", name)
+    subprocess.run(["dpkg-deb", "-x", archive, ROOT / "debian"], check=True)
+
+
+def fetch() -> None:
     for name in DEBIAN_PACKAGES:
-        archive = _download(f"{name}_*.deb", "apt-get", "download", name)
-        subprocess.run(["dpkg-deb", "-x", archive, ROOT / "debian"], check=True)
+        fetch_debian(name)
     for name in NPM_PACKAGES:
         stem = name.lstrip("@").replace("/", "-")
         with tarfile.open(_download(f"{stem}-[0-9]*.tgz", "npm", "pack", "-s", name)) as tar:

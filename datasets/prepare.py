@@ -3,18 +3,26 @@
 Steps that are done already are skipped, so it can be stopped and started again.
 """
 
-from datasets import materials, rasterise, scenes
+import argparse
+
+from datasets import art, materials, rasterise, scenes
 
 SCENES = materials.BUILD / "scenes"
-_FIRST_HELD_OUT_SEED = 1_000_000
 
 
 def prepare() -> None:
     materials.fetch()
     rasterise.rasterise()
     scenes.render(SCENES / "train", 30_000)
-    scenes.render(SCENES / "held-out", 600, held_out=True, first_seed=_FIRST_HELD_OUT_SEED)
+
+
+def prepare_for_tests() -> None:
+    materials.fetch_debian("gnome-cards-data")
+    for family in art.HELD_OUT:
+        rasterise.rasterise_gnome(family)
 
 
 if __name__ == "__main__":
-    prepare()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--for-tests", action="store_true", help="only the held-out card art")
+    (prepare_for_tests if parser.parse_args().for_tests else prepare)()

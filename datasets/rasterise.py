@@ -16,6 +16,7 @@ import numpy as np
 from datasets.materials import BUILD, DEBIAN
 
 ART = BUILD / "art"
+_GNOME = DEBIAN / "aisleriot/cards"
 WIDTH, HEIGHT = 240, 360
 RANKS = "A23456789TJQK"
 RANK_WORDS = dict(zip(RANKS, [*map(str, range(1, 11)), "jack", "queen", "king"], strict=True))
@@ -77,15 +78,19 @@ def _save(family: str, pictures: Pictures) -> None:
             cv2.imwrite(str(folder / f"{name}.png"), card)
 
 
+def rasterise_gnome(family: str) -> None:
+    _save(family, _gnome(_GNOME / f"{family}.svgz"))
+
+
 def rasterise() -> None:
     from PySide6.QtGui import QGuiApplication
 
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("QT_LOGGING_RULES", "qt.svg*=false")
     application = QGuiApplication([])
-    for sheet in sorted((DEBIAN / "aisleriot/cards").glob("*.svgz")):
+    for sheet in sorted(_GNOME.glob("*.svgz")):
         if sheet.stem.isascii():
-            _save(sheet.stem, _gnome(sheet))
+            rasterise_gnome(sheet.stem)
     for sheet in sorted(DEBIAN.glob("carddecks/*/*.svgz")):
         _save(sheet.parent.name.replace("svg-", "kde-"), _kde(sheet))
     application.quit()

@@ -3,15 +3,17 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any
 
+from kiebitz.commands.options import warn
 from kiebitz.new_match import check_kind
 from kiebitz.schnauz.layout import hands_among
 from kiebitz.scoring import hand_json, hand_line
 from referee import InputError
 from referee.deck_file import DeckFile, find_deck
 from vision import photos
-from vision.reading import TableReader
+from vision.reading import SMALLEST_CARD, TableReader
 from vision.sighting import UNKNOWN, Sighting
 from vision.steady import Lying
 
@@ -29,6 +31,10 @@ def _look(
 ) -> tuple[list[Sighting], tuple[int, ...]]:
     picture = photos.open_photo(path)
     sightings = reader.read(picture)
+    if sightings and (width := median(seen.width for seen in sightings)) < SMALLEST_CARD:
+        warn(
+            f"{path}: the cards are too small ({width:.0f} pixels wide; {SMALLEST_CARD} are needed)"
+        )
     if draw:
         photos.save_beside_others(photos.drawn(picture, sightings), draw, path.stem)
     return sightings, picture.shape[1::-1]

@@ -20,6 +20,14 @@ def real():
     return folder
 
 
+@pytest.fixture(scope="session")
+def card_art():
+    from datasets import art, rasterise
+
+    if not all((rasterise.ART / family).is_dir() for family in art.HELD_OUT):
+        pytest.skip("needs card art: python -m datasets.prepare --for-tests")
+
+
 class Command:
     """Runs kiebitz as a user would, with a data folder of its own."""
 

@@ -1,11 +1,13 @@
 """Measures of card outlines: four corners, clockwise from the top left."""
 
+import math
+
 import cv2
 import numpy as np
 
 
 def length(vector: np.ndarray) -> float:
-    return float(np.hypot(vector[0], vector[1]))
+    return math.hypot(vector[0], vector[1])
 
 
 def area(corners: np.ndarray) -> float:

@@ -48,6 +48,8 @@ class Places:
 
 def _best(rows: np.ndarray, scores: np.ndarray, least: float, overlap: float) -> list[int]:
     boxes = np.c_[rows[:, :2] - rows[:, 2:4] / 2, rows[:, 2:4]]
+    if not (scores > least).any():
+        return []
     kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), least, overlap)
     return [int(number) for number in kept][:_MOST_OF_A_KIND]
 
@@ -63,14 +65,14 @@ class Locator:
         left, top, right, bottom = (max(0, round(side)) for side in region or (0, 0, 1e6, 1e6))
         picture, origin = picture[top:bottom, left:right], np.array([left, top], np.float32)
         height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
-        method = cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
-        small = cv2.resize(picture, (width, height), interpolation=method)
+        while picture.shape[1] > 2.2 * width and min(picture.shape[:2]) > 1:
+            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
+        small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR)
         padded = cv2.copyMakeBorder(
             small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=(110,) * 3
         )
-        rows = self._network.run([padded], gain=1 / 255)[0].T
-        first_point = 4 + len(LOCATOR_CLASSES)
-        rows = rows[rows[:, 4:first_point].max(axis=1) > _LEAST_SCORE / 2]
+        found, first_point = self._network.run([padded], gain=1 / 255)[0], 4 + len(LOCATOR_CLASSES)
+        rows = found[:, found[4:first_point].max(axis=0) > _LEAST_SCORE / 2].T
         face, back, index, hand = rows[:, 4:first_point].T
         boxes, points = (
             rows[:, :4] / scale,

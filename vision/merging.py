@@ -1,5 +1,6 @@
 """Merge index and whole-card readings into one sighting for each physical card."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -8,18 +9,19 @@ import numpy as np
 from vision import geometry
 from vision.alphabet import FRENCH_SUITS, RANKS, SHAPES
 from vision.crops import project
+from vision.locating import IndexPlace
 from vision.patch_reading import CardReading, IndexReading
 from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A name is given only at this confidence or more; below it the card is "unknown".
-NAMING_THRESHOLD = 0.6
+NAMING_THRESHOLD = 0.8
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 
 
 @dataclass
-class _Evidence:
+class Evidence:
     card: CardReading | None = None
     indices: list[IndexReading] = field(default_factory=list)
 
@@ -42,7 +44,7 @@ class _Evidence:
         return np.asarray(joint / joint.sum())
 
 
-def _misfit(index: IndexReading, card: CardReading) -> float:
+def misfit(index: IndexReading | IndexPlace, card: CardReading) -> float:
     """How badly an index fits a corner of this card; above 1 it is not this card's."""
     if geometry.length(index.centre - card.corners.mean(0)) > geometry.length(
         np.ptp(card.corners, axis=0)
@@ -58,7 +60,7 @@ def _misfit(index: IndexReading, card: CardReading) -> float:
     return float(np.linalg.norm([across, down, lean / half / 0.5]) + 0.15 * (x * y < 0))
 
 
-def _contradicts(index: IndexReading, evidence: _Evidence) -> bool:
+def _contradicts(index: IndexReading, evidence: Evidence) -> bool:
     return any(
         (index.rank @ other.rank) * (index.suit @ other.suit) < 0.003
         and min(index.certainty, other.certainty) > 0.9
@@ -66,14 +68,16 @@ def _contradicts(index: IndexReading, evidence: _Evidence) -> bool:
     )
 
 
-def _grouped(cards: list[CardReading], indices: list[IndexReading]) -> list[_Evidence]:
-    groups = [_Evidence(card) for card in cards]
+def _grouped(
+    cards: list[CardReading], indices: list[IndexReading], settled: Sequence[CardReading]
+) -> list[Evidence]:
+    groups = [Evidence(card) for card in cards]
     pairs = []
     for number, index in enumerate(indices):
         for group, card in zip(groups, cards, strict=True):
-            if (misfit := _misfit(index, card)) < 1:
+            if (its_misfit := misfit(index, card)) < 1:
                 accord = (index.rank @ card.odds["rank"]) * (index.suit @ card.odds["suit"])
-                pairs.append((misfit - 0.1 * np.log(accord + 1e-3), number, group))
+                pairs.append((its_misfit - 0.1 * np.log(accord + 1e-3), number, group))
     placed = set()
     for _, number, group in sorted(pairs, key=lambda pair: pair[0]):
         if number not in placed and not _contradicts(indices[number], group):
@@ -81,11 +85,12 @@ def _grouped(cards: list[CardReading], indices: list[IndexReading]) -> list[_Evi
             placed.add(number)
     loose = [index for number, index in enumerate(indices) if number not in placed]
     clear = [index for index in indices if index.certainty > 0.9]
-    real = [group for group in groups if group.indices or not _is_phantom(group, groups, clear)]
-    return real + [_Evidence(None, [index]) for index in loose if _stands_alone(index)]
+    read = [*settled, *(group.card for group in groups if group.card and group.indices)]
+    real = [group for group in groups if group.indices or not _is_phantom(group, read, clear)]
+    return real + [Evidence(None, [index]) for index in loose if _stands_alone(index)]
 
 
-def _is_phantom(group: _Evidence, groups: list[_Evidence], clear: list[IndexReading]) -> bool:
+def _is_phantom(group: Evidence, read: list[CardReading], clear: list[IndexReading]) -> bool:
     """An outline with no index of its own that lies across other cards is a part of them."""
     assert group.card
     corners, size = group.card.corners, geometry.area(group.card.corners)
@@ -93,8 +98,7 @@ def _is_phantom(group: _Evidence, groups: list[_Evidence], clear: list[IndexRead
         return False
     if any(geometry.depth_inside(corners, index.centre) > 0 for index in clear):
         return True
-    others = [other.card for other in groups if other.card and other.indices]
-    return any(geometry.shared_area(corners, other.corners) > 0.6 * size for other in others)
+    return any(geometry.shared_area(corners, other.corners) > 0.6 * size for other in read)
 
 
 def _stands_alone(index: IndexReading) -> bool:
@@ -111,7 +115,7 @@ def _likeliest(names: list[str], odds: np.ndarray) -> dict[str, float]:
     return {names[at]: float(odds[at]) for at in np.argsort(-odds)[:8]}
 
 
-def _playing_odds(evidence: _Evidence) -> dict[str, float]:
+def _playing_odds(evidence: Evidence) -> dict[str, float]:
     card, indices = evidence.card, evidence.indices
     jokers = [index.is_joker for index in indices] + ([card.is_a("joker")] if card else [])
     is_joker = float(np.mean(jokers))
@@ -123,12 +127,13 @@ def _playing_odds(evidence: _Evidence) -> dict[str, float]:
     return odds | {JOKER: is_joker * is_card}
 
 
-def _number_odds(card: CardReading) -> dict[str, float]:
-    joint = np.outer(card.odds["tens"], card.odds["units"]).ravel() * card.is_a("number")
+def _number_odds(card: CardReading, numbers: np.ndarray) -> dict[str, float]:
+    joint = np.outer(card.odds["tens"], card.odds["units"]).ravel() * numbers
+    joint *= card.is_a("number") / joint.sum()
     return _likeliest([str(number) for number in range(len(joint))], joint)
 
 
-def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
+def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | None:
     card = evidence.card
     if card is None:
         index = evidence.indices[0]
@@ -152,15 +157,15 @@ def _sighting(evidence: _Evidence, numbers: bool) -> Sighting | None:
         return None
     if card.is_a("back") > 0.5 and not (has_index and card.is_a("back") < 0.95):
         shapes = card.odds["shape"]
-        shape = SHAPES[shapes.argmax()] if numbers and shapes[:-1].max() > 0.8 else None
+        shape = SHAPES[shapes.argmax()] if numbers is not None and shapes[:-1].max() > 0.9 else None
         return Sighting(BACK, card.is_a("back"), centre, card.corners, shape=shape)
-    odds = _number_odds(card) if numbers else _playing_odds(evidence)
-    if not numbers and not evidence.indices:
+    odds = _playing_odds(evidence) if numbers is None else _number_odds(card, numbers)
+    if numbers is None and not evidence.indices:
         # A picture alone is weak evidence, so only a clear one names the card.
         trust = min(1, card.score / 0.7) * max(odds.values()) ** 3
         odds = {name: share * trust for name, share in odds.items()}
     # Faces differ too much from deck to deck; numerals and indices do not.
-    votes = [card.mirrored] if numbers else [index.mirrored for index in evidence.indices]
+    votes = [index.mirrored for index in evidence.indices] if numbers is None else [card.mirrored]
     mirrored = float(np.mean(votes or [USUALLY_MIRRORED]))
     return Sighting(
         *named(odds),
@@ -197,6 +202,12 @@ def without_repeats(sightings: list[Sighting]) -> list[Sighting]:
     return kept
 
 
-def merged(cards: list[CardReading], indices: list[IndexReading], numbers: bool) -> list[Sighting]:
-    sightings = (_sighting(evidence, numbers) for evidence in _grouped(cards, indices))
+def merged(
+    cards: list[CardReading],
+    indices: list[IndexReading],
+    numbers: np.ndarray | None,
+    settled: Sequence[CardReading] = (),
+) -> list[Sighting]:
+    """`numbers` weighs each number by whether the deck has it, and is None for playing cards."""
+    sightings = (sighting_of(evidence, numbers) for evidence in _grouped(cards, indices, settled))
     return without_repeats([sighting for sighting in sightings if sighting])

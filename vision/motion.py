@@ -34,7 +34,7 @@ def _differs(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     if abs(gain - 1) > 0.01:
         one = cv2.convertScaleAbs(one, alpha=gain)
     blue, green, red = cv2.split(cv2.absdiff(one, other))
-    least = _LEAST_CHANGE * min(1.0, max(0.5, float(other_green.max()) / 180))
+    least = _LEAST_CHANGE * min(1.0, max(0.35, float(other_green.max()) / 180))
     return cv2.threshold(cv2.max(cv2.max(blue, green), red), least, 1, cv2.THRESH_BINARY)[1]
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnxruntime
 
@@ -39,8 +40,7 @@ class Network:
     def run(self, pictures: Sequence[np.ndarray], gain: float = 1) -> np.ndarray:
         outputs = []
         for start in range(0, len(pictures), _LARGEST_BATCH):
-            batch = np.stack(pictures[start : start + _LARGEST_BATCH]).transpose(0, 3, 1, 2)
-            pixels = np.ascontiguousarray(batch).astype(np.float32) * np.float32(gain)
+            pixels = cv2.dnn.blobFromImages(list(pictures[start : start + _LARGEST_BATCH]), gain)
             outputs.append(self._session.run(None, {"pixels": pixels})[0])
         return np.concatenate(outputs)
 

@@ -1,7 +1,8 @@
 """Read index corners and whole cards from the full picture, straightening each patch first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from vision.networks import Network, softmax, split_heads
 _NO_LETTER, _JOKER_MARK = LETTERS.index("none"), LETTERS.index("*")
 # Where an index lies on a usual card, in its width and height, and half its height.
 _USUAL_INDEX = 0.1, 0.14, 0.095
+_WELL_FRAMED = 0.17
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,23 @@ class IndexReading:
         return self.is_index * max(self.is_joker, float(self.rank.max() * self.suit.max()))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CardReading:
     corners: np.ndarray
     visible_centre: np.ndarray
     odds: dict[str, np.ndarray]
     score: float
     mirrored: float
+    # How far the last look moved a corner, in card widths.
+    correction: float
+
+    @property
+    def is_clear(self) -> bool:
+        """Well framed and plainly read, so that another look would tell nothing new."""
+        heads = {"playing": ("suit",), "number": ("tens", "units"), "back": ("shape",)}
+        kind = KINDS[self.odds["kind"].argmax()]
+        sureness = min(float(self.odds[head].max()) for head in ("kind", *heads.get(kind, ())))
+        return kind in heads and sureness > 0.98 and self.correction < _WELL_FRAMED
 
     def is_a(self, kind: str) -> float:
         return float(self.odds["kind"][KINDS.index(kind)])
@@ -55,10 +67,14 @@ def _french(suit_odds: np.ndarray) -> np.ndarray:
     return np.asarray(suit_odds[:4] + suit_odds[4:])
 
 
+@cache
+def _letters_to_ranks(suit: str) -> np.ndarray:
+    meanings = [RANKS.index(rank_of(letter, suit)) for letter in LETTERS[:_JOKER_MARK]]
+    return np.asarray(np.eye(len(RANKS))[meanings])
+
+
 def _rank_odds(letters: np.ndarray, suit: str) -> np.ndarray:
-    odds = np.full(len(RANKS), 1e-9)
-    for letter, share in zip(LETTERS[:_JOKER_MARK], letters, strict=False):
-        odds[RANKS.index(rank_of(letter, suit))] += share
+    odds = letters[:_JOKER_MARK] @ _letters_to_ranks(suit) + 1e-9
     return np.asarray(odds / odds.sum())
 
 
@@ -108,19 +124,23 @@ class IndexReader:
                 straight.append(IndexPlace(centre, up, place.score))
         return straight
 
-    def read(self, pyramid: crops.Pyramid, places: list[IndexPlace]) -> list[IndexReading]:
-        places = self._straightened(pyramid, self._straightened(pyramid, places))
+    def glance(self, pyramid: crops.Pyramid, places: list[IndexPlace]) -> list[IndexReading]:
+        """One look at each place, as it is."""
         if not places:
             return []
         heads, readings = self._look(pyramid, places), []
         odds = softmax(heads["letter"]), softmax(heads["suit"]), heads["mirrored"]
         for place, letters, suits, mirrored in zip(places, *odds, strict=True):
-            is_index = float(1 - letters[_NO_LETTER])
-            if is_index > 0.4:
-                rank = _rank_odds(letters, SUITS[suits.argmax()])
-                is_joker = float(letters[_JOKER_MARK]) / is_index
-                facts = is_index, is_joker, rank, _french(suits), place.score, _log_odds(mirrored)
-                readings.append(IndexReading(place.centre, place.up, *facts))
+            is_index = max(1e-9, float(1 - letters[_NO_LETTER]))
+            rank = _rank_odds(letters, SUITS[suits.argmax()])
+            is_joker = min(1, float(letters[_JOKER_MARK]) / is_index)
+            facts = is_index, is_joker, rank, _french(suits), place.score, _log_odds(mirrored)
+            readings.append(IndexReading(place.centre, place.up, *facts))
+        return readings
+
+    def read(self, pyramid: crops.Pyramid, places: list[IndexPlace]) -> list[IndexReading]:
+        places = self._straightened(pyramid, self._straightened(pyramid, places))
+        readings = [reading for reading in self.glance(pyramid, places) if reading.is_index > 0.4]
         kept: list[IndexReading] = []
         for reading in sorted(readings, key=lambda reading: -reading.certainty - reading.score / 9):
             reach = 0.7 * geometry.length(reading.up)
@@ -139,27 +159,36 @@ class CardReader:
         if not places:
             return []
         outputs = self._network.run([crops.cut_card(pyramid, place.corners) for place in places])
+        heads = split_heads(outputs, CARD_HEADS)
+        shifts, mirrored = heads.pop("corners").reshape(-1, 4, 2), heads.pop("mirrored")
+        odds = {name: softmax(logits) for name, logits in heads.items()}
+        odds["suit"] = odds["suit"][:, :4] + odds["suit"][:, 4:]
         readings = []
-        for place, output in zip(places, outputs, strict=True):
-            heads = split_heads(output, CARD_HEADS)
-            in_patch = crops.CARD_IN_PATCH + heads.pop("corners").reshape(4, 2) * crops.CORNER_UNIT
-            corners = crops.project(crops.card_frame(place.corners), in_patch)
-            mirrored = _log_odds(heads.pop("mirrored"))
-            odds = {name: softmax(logits) for name, logits in heads.items()}
-            odds["suit"] = _french(odds["suit"])
+        for at, place in enumerate(places):
+            shift = shifts[at] * crops.CORNER_UNIT
+            corners = crops.project(crops.card_frame(place.corners), crops.CARD_IN_PATCH + shift)
+            correction = float(np.abs(shift).max() / np.ptp(crops.CARD_IN_PATCH[:, 0]))
+            facts = place.score, _log_odds(mirrored[at]), correction
             if geometry.is_plausible(corners):
-                readings.append(
-                    CardReading(corners, place.visible_centre, odds, place.score, mirrored)
-                )
+                its_odds = {name: shares[at] for name, shares in odds.items()}
+                readings.append(CardReading(corners, place.visible_centre, its_odds, *facts))
         return readings
 
     def read(self, pyramid: crops.Pyramid, places: Sequence[CardPlace]) -> list[CardReading]:
         readings = self._look(pyramid, places)
         for most_doubt in (0.98, 0.7):
             readings = _distinct([card for card in readings if card.is_a("none") < most_doubt])
-            readings = self._look(pyramid, readings)
+            again = self._look(pyramid, [card for card in readings if not card.is_clear])
+            readings = [card for card in readings if card.is_clear] + again
         cards = _distinct([card for card in readings if card.is_a("none") < 0.5])
         return [card for card in cards if not any(_is_part_of(card, other) for other in cards)]
+
+    def both_ways_up(self, pyramid: crops.Pyramid, card: CardReading) -> CardReading:
+        """A 6 that is a 9 when turned is neither, so the two looks must agree."""
+        turned = self._look(pyramid, [replace(card, corners=np.roll(card.corners, 2, axis=0))])
+        looks = [card, *turned]
+        odds = {head: np.mean([look.odds[head] for look in looks], axis=0) for head in card.odds}
+        return replace(card, odds=odds)
 
 
 def _distinct(readings: list[CardReading]) -> list[CardReading]:

@@ -1,45 +1,124 @@
-"""From one picture to its sightings."""
+"""From one picture to its sightings. Plain cards get one look; doubtful ones get several."""
 
 import numpy as np
 
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
+from referee.number_deck import HIGHEST_NUMBER
+from vision import geometry
+from vision.alphabet import CARD_HEADS
 from vision.crops import Pyramid
-from vision.locating import Locator, Places, Region
-from vision.merging import merged
-from vision.patch_reading import CardReader, IndexReader, corner_guesses
+from vision.enrolled import Gallery
+from vision.locating import IndexPlace, Locator, Places, Region
+from vision.merging import Evidence, merged, misfit, sighting_of, without_repeats
+from vision.patch_reading import CardReader, CardReading, IndexReader, corner_guesses
 from vision.sighting import Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
-_LONG_SIDES = (1024, 640, 384, 224)
+_FIRST_LONG_SIDE = 640
+_OTHER_LONG_SIDES = (1024, 384, 224)
+_GOOD_WIDTHS = 34, 120
 # The width in pixels below which cards are too small to be read reliably.
 SMALLEST_CARD = 55
+_PLAIN = 0.99
+_NOT_IN_DECK = 0.01
+
+
+def _number_weights(deck: DeckFile) -> np.ndarray | None:
+    if deck.kind != NUMBERS:
+        return None
+    weights = np.full(CARD_HEADS["tens"] * 10, _NOT_IN_DECK)
+    # With no deck file, the cards may be any maker's.
+    weights[list(deck.numbers) if deck.path else range(HIGHEST_NUMBER + 1)] = 1
+    return weights
+
+
+def _lies_alone(card: CardReading, cards: list[CardReading]) -> bool:
+    others = (other for other in cards if other is not card)
+    return all(geometry.overlap(card.corners, other.corners) < 0.06 for other in others)
 
 
 class TableReader:
     def __init__(self, deck: DeckFile | None = None) -> None:
         self.deck = deck or DeckFile(PLAYING)
-        self._numbers = self.deck.kind == NUMBERS
+        self._numbers = _number_weights(self.deck)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
+        self._gallery = Gallery(self.deck.pictures) if self.deck.pictures else None
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
     ) -> Places:
         """Without a scale, look at several."""
         longest, places = max(picture.shape[:2]), Places()
-        scales = [scale] if scale else sorted({min(1.25, side / longest) for side in _LONG_SIDES})
-        for each in scales:
+        sides = _FIRST_LONG_SIDE, *_OTHER_LONG_SIDES
+        for each in [scale] if scale else sorted({min(1.25, side / longest) for side in sides}):
             self._locator.locate(picture, each, places, region)
         return places
 
-    def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
+    def _plain_cards(
+        self, pyramid: Pyramid, cards: list[CardReading], indices: list[IndexPlace]
+    ) -> dict[CardReading, Sighting]:
+        """The cards on which the picture and a glance at an index or two agree."""
+        own: dict[CardReading, list[IndexPlace]] = {}
+        centres = np.array([index.centre for index in indices]).reshape(-1, 2)
+        for card in cards:
+            if card.is_a("playing") > 0.95 and _lies_alone(card, cards):
+                inside = ((centres > card.corners.min(0)) & (centres < card.corners.max(0))).all(1)
+                near = sorted(
+                    (indices[at] for at in np.flatnonzero(inside)), key=lambda i: -i.score
+                )
+                wanted = 1 if card.odds["rank"].max() > 0.95 else 2
+                own[card] = [index for index in near[:wanted] if misfit(index, card) < 1]
+        glances = iter(self._indices.glance(pyramid, [i for some in own.values() for i in some]))
+        plain = {}
+        for card, places in own.items():
+            evidence = Evidence(card, [next(glances) for _ in places])
+            is_read = places and all(index.certainty > 0.9 for index in evidence.indices)
+            if is_read and (seen := sighting_of(evidence, None)) and seen.confidence > _PLAIN:
+                plain[card] = seen
+        return plain
+
+    def _playing_cards(
+        self, pyramid: Pyramid, cards: list[CardReading], indices: list[IndexPlace]
+    ) -> list[Sighting]:
+        plain = self._plain_cards(pyramid, cards, indices)
+        rest = [card for card in cards if card not in plain]
+        places = [
+            index
+            for index in indices
+            if all(geometry.depth_inside(card.corners, index.centre) < 0 for card in plain)
+        ]
+        places += [at for card in rest if card.is_a("back") < 0.95 for at in corner_guesses(card)]
+        others = merged(rest, self._indices.read(pyramid, places), None, list(plain))
+        return without_repeats([*plain.values(), *others])
+
+    def _read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
         pyramid = Pyramid(picture)
         cards = self._cards.read(pyramid, places.cards)
-        if self._numbers:
-            return merged(cards, [], numbers=True)
-        faces = [card for card in cards if card.is_a("back") < 0.95]
-        guesses = [guess for card in faces for guess in corner_guesses(card)]
-        return merged(cards, self._indices.read(pyramid, places.indices + guesses), numbers=False)
+        if self._numbers is None:
+            return self._playing_cards(pyramid, cards, places.indices)
+        cards = [c if c.is_a("back") > 0.9 else self._cards.both_ways_up(pyramid, c) for c in cards]
+        return merged(cards, [], self._numbers)
+
+    def _as_enrolled(self, picture: np.ndarray, sightings: list[Sighting]) -> list[Sighting]:
+        return self._gallery.recognise(picture, sightings) if self._gallery else sightings
+
+    def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
+        return self._as_enrolled(picture, self._read_at(picture, places))
 
     def read(self, picture: np.ndarray) -> list[Sighting]:
         """All cards in a photo, from left to right."""
-        return sorted(self.read_at(picture, self.locate(picture)), key=lambda seen: seen.centre)
+        scale = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2]))
+        sightings = self._read_at(picture, self.locate(picture, scale))
+        low, high = _GOOD_WIDTHS
+        is_plain = all(
+            seen.is_outlined and seen.confidence > 0.97 and low < seen.width * scale < high
+            for seen in sightings
+        )
+        if not (sightings and is_plain) or _any_overlap(sightings):
+            sightings = self._read_at(picture, self.locate(picture))
+        return sorted(self._as_enrolled(picture, sightings), key=lambda seen: seen.centre)
+
+
+def _any_overlap(sightings: list[Sighting]) -> bool:
+    pairs = ((one, other) for at, one in enumerate(sightings) for other in sightings[:at])
+    return any(geometry.overlap(one.corners, other.corners) > 0.06 for one, other in pairs)

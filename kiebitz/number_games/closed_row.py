@@ -6,7 +6,7 @@ from itertools import combinations
 from kiebitz.number_games.rows import Line, lines_in, shapes_fit
 from vision.steady import Lying, TableView
 
-# In card widths: how far a row may grow when it is tidied, and how far an unmoved card may seem off.
+# In card widths: how far a tidied row may grow, and how far an unmoved card may seem off.
 _SLACK = 1.3
 _UNMOVED = 0.17
 _MOST_MISSING = 3

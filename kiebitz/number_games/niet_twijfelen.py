@@ -24,7 +24,6 @@ _WITHOUT_ARM = 4.0
 _SAME_MOVE = 8.0
 _BEFORE_ASKING = 1.5
 _PILE_GONE = 0.7
-_BEGAN_UNSEEN = 0.8
 
 
 @dataclass
@@ -98,9 +97,18 @@ class NietTwijfelenWatcher(NumberWatcher):
             row.keep_played()
         self._played = None
 
+    def _is_pile_dead(self, claim: Claim) -> bool:
+        """Nobody can play on, so this card opens a pile, though the last never seemed gone."""
+        game = self._doubts.game
+        if not all(hand.row_line and game.may_pass(name) for name, hand in game.hands.items()):
+            return False
+        shape = claim.shape or game.deck.get(claim.number or -1)
+        return game.pile[-1].named is not None or shape not in (None, game.shape)
+
     def _enter(self, claim: Claim, time: float, source: str, is_seen: bool) -> None:
         self._play_on()
-        if self._is_pile_gone or self._doubts.is_open or not self._doubts.game.pile:
+        is_over = self._is_pile_gone or self._doubts.is_open or not self._doubts.game.pile
+        if is_over or self._is_pile_dead(claim):
             self._doubts.before_opening(claim.player)
         self._is_pile_gone = False
         if not self.sitting.match.finished:
@@ -241,12 +249,10 @@ class NietTwijfelenWatcher(NumberWatcher):
             return
         elif faces and not self._doubts.is_open and not view.is_covered(faces[0].sighting.corners):
             self._watch_top(view, faces[0])
-        elif (
-            not (pile.cards or faces)
-            and pile.present_at > self._landed
-            and view.time - pile.moved_at > _PILE_GONE
-        ):
-            if pile.moved_at > pile.present_at and pile.visitors(self._landed):
+        elif not (pile.cards or faces) and self._landed <= pile.present_at < pile.moved_at:
+            # With no arm seen, the top card may only have been missed at the first look.
+            patience = _PILE_GONE * (1 if pile.visitors(pile.present_at - 1) else 3)
+            if view.time - pile.moved_at > patience:
                 self._pile_taken()
 
     def _opened(self) -> set[str]:

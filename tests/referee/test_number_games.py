@@ -108,3 +108,31 @@ def test_untidy_lines():
         "Anna give 9 after 1; Anna guess 3 hit 1; redeal; dealer Ben; Ben exchange; Anna penalty",
     )
     assert match.scores == {"Anna": 0, "Ben": 1}
+
+
+def test_a_number_that_nobody_heard_accuses_nobody():
+    rows = "Anna row " + "square " * 10 + "; Ben row " + "square " * 10
+    match = clean(TWIJFELEN, f"{rows}; Anna claim ?; Ben claim 6; Anna claim ?; Ben doubt")
+    assert match.objection("reveal 9").rule == "number-due"
+    assert (
+        match.play("reveal 9 verdict=bluff")
+        .text()
+        .startswith("A bluff by Anna! Anna takes 3 cards.")
+    )
+    match = clean(KRAAK, "Anna give ?; Anna guess ? hit 2; Ben give ?; Ben guess ? miss")
+    assert match.scores == {"Anna": 1, "Ben": 0}
+
+
+def test_a_card_on_the_wrong_side_of_a_given_one_is_refused():
+    match = clean(KRAAK, "Anna give 15 after 2; Anna guess 17 miss; Ben exchange")
+    assert match.objection("Anna give 30 after 2 past=15").rule == "out-of-order"
+
+
+def test_the_calls_on_offer_give_no_closed_card_away():
+    numbers, shapes = (
+        "14 20 29 33 40 42 46 49 53 59",
+        "square triangle circle square star triangle square square circle circle",
+    )
+    views = [clean(TWIJFELEN, f"Ben row {row}; Anna claim 35").view for row in (numbers, shapes)]
+    assert views[0] == views[1]
+    assert (views[0].calls, views[0].numbers) == (("doubt",), (38, 39, 46, 49, 51, 55, 57, 58))

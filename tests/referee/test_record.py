@@ -134,7 +134,7 @@ def test_insert_and_drop_change_later_rulings():
 def test_records_of_format_1_still_open():
     scores = {
         path.stem: read_record(path).scores
-        for path in Path(__file__).with_name("format-1").iterdir()
+        for path in Path(__file__).with_name("format-1").glob("*.txt")
     }
     assert scores == {
         "schnauz": {"Anna": 1, "Ben": 1, "Doro Lee": 1, "Cem": 1},

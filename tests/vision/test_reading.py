@@ -1,0 +1,105 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from datasets import art, camera, printed_deck
+from datasets.canvas import Canvas, card_mask, rectangle
+from datasets.drawing import filled
+from referee.deck_file import NUMBERS, DeckFile
+from referee.number_deck import DEFAULT_DECK
+from vision.mirror import looks_mirrored
+from vision.reading import TableReader
+
+
+def laid_out(faces, width=90, columns=3, size=(1280, 720), turn=0.3):
+    canvas, rng = Canvas(filled(*size, (60, 90, 130)), np.eye(3)), Random(0)
+    step = np.array(size) / (columns, -(-len(faces) // columns))
+    for at, face in enumerate(faces):
+        centre = (np.array([at % columns, at // columns]) + 0.5) * step
+        angle = rng.uniform(-turn, turn) + np.pi * (at % 2)
+        canvas.lay(face, card_mask(), rectangle(centre, width, width * 1.5, angle), 1)
+    return camera.noisy(camera.softened(canvas.picture), rng, 2)
+
+
+@pytest.fixture
+def hand(card_art):
+    return laid_out([art.picture("rheinland", name) for name in ("Kh", "7h", "Jh")], 130)
+
+
+def test_read_and_score_a_photo(kiebitz, tmp_path, hand):
+    cv2.imwrite(str(tmp_path / "hand.jpg"), hand)
+    cards = json.loads(kiebitz("read", "hand.jpg", "--json", "--draw", "out").stdout)["cards"]
+    assert [card["card"] for card in cards] == ["Kh", "7h", "Jh"]
+    assert np.allclose(
+        [card["center"] for card in cards], [(213, 360), (640, 360), (1067, 360)], atol=20
+    )
+    assert cv2.imread(str(tmp_path / "out/hand.jpg")).shape == hand.shape
+    assert kiebitz("score", "hand.jpg").stdout.split()[0] == "27"
+
+
+@pytest.mark.parametrize(("height", "angle"), [(480, 31), (720, 117), (2160, 250)])
+def test_size_and_angle_do_not_change_the_reading(hand, height, angle):
+    turned = cv2.warpAffine(
+        hand,
+        cv2.getRotationMatrix2D((640, 360), angle, 0.62),
+        (1280, 720),
+        borderValue=(60, 90, 130),
+    )
+    picture = cv2.resize(turned, (height * 16 // 9, height), interpolation=cv2.INTER_AREA)
+    assert sorted(seen.card for seen in TableReader().read(picture)) == ["7h", "Jh", "Kh"]
+
+
+def test_cards_that_are_too_small_are_said_to_be(kiebitz, tmp_path, hand):
+    cv2.imwrite(
+        str(tmp_path / "far.png"), cv2.resize(hand, (400, 225), interpolation=cv2.INTER_AREA)
+    )
+    assert "too small" in kiebitz("read", "far.png").stderr
+
+
+def test_a_mirror_is_noticed(hand):
+    reader = TableReader()
+    assert (looks_mirrored(reader, hand), looks_mirrored(reader, cv2.flip(hand, 1))) == (
+        False,
+        True,
+    )
+
+
+def test_an_empty_table_has_no_cards():
+    assert TableReader().read(filled(1280, 720, (60, 90, 130))) == []
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_the_whole_printed_deck_is_read_at_70_pixels(side):
+    sides = printed_deck.default_cards()
+    picture = laid_out([sides[n][side] for n in DEFAULT_DECK], 70, 12, (1920, 1080), turn=3)
+    seen = sorted(s.shape or s.card for s in TableReader(DeckFile(NUMBERS)).read(picture))
+    assert seen == sorted(DEFAULT_DECK.values() if side else map(str, DEFAULT_DECK))
+
+
+def test_a_6_with_no_mark_is_unknown_unless_the_deck_settles_it(tmp_path):
+    face = filled(240, 360, (250, 250, 250))
+    cv2.circle(face, (120, 212), 42, (20, 20, 20), 22)
+    cv2.ellipse(face, (138, 200), (60, 100), 0, 175, 280, (20, 20, 20), 22)
+    picture = laid_out([face], 140, 1)
+    assert [seen.card for seen in TableReader(DeckFile(NUMBERS)).read(picture)] == ["unknown"]
+    only_6 = DeckFile(NUMBERS, dict.fromkeys(range(9), "star"), path=tmp_path)
+    assert [seen.card for seen in TableReader(only_6).read(picture)] == ["6"]
+
+
+def test_real_photos(real):
+    command = f"{shlex.quote(sys.executable)} -m kiebitz"
+    scorer = [sys.executable, real / "score", "skat", "poker", "numbers"]
+    lines = subprocess.check_output(
+        scorer, text=True, env=os.environ | {"KIEBITZ": command}
+    ).splitlines()
+    assert len(lines) == 3
+    for line in lines:
+        right, cards = map(int, line.split()[1].split("/"))
+        assert right >= 0.97 * cards and int(line.split()[4]) <= 0.01 * cards, line
