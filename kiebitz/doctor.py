@@ -104,7 +104,7 @@ def _best_look(source: Source, reader: TableReader) -> tuple[np.ndarray, list[Si
             cards, is_settled = _faces(frame.picture, reader), frame.time >= due
             if not best or len(cards) >= len(best[1]):
                 best = frame.picture, cards
-            is_enough = is_settled and len(cards) >= 3 and verdict(cards) is not None
+            is_enough = is_settled and len(cards) >= 3
             if is_enough or frame.time > (_SECONDS_LIVE if source.is_live else _SECONDS_OF_VIDEO):
                 break
             due = frame.time + _SECONDS_BETWEEN_LOOKS

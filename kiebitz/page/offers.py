@@ -90,7 +90,19 @@ def calls(match: Match, has_camera: bool) -> list[Json]:
     return sorted(found, key=lambda call: not call["isMain"])
 
 
-def numbers(match: Match) -> Json | None:
+def _unheard_number(game: NietTwijfelen) -> Json:
+    """The camera saw the card land, so the turn has moved on before its number is tapped."""
+    play, is_free = game.pile[-1], game.rules["claims"] == "free"
+    floor = -1 if is_free or play.standing is None else play.standing
+    options = sorted(n for n in numbers_of(game.deck, None if is_free else game.shape) if n > floor)
+    prompt = wording("pick.unheard", player=play.player)
+    return {"verb": "claim", "prompt": prompt, "options": options}
+
+
+def numbers(match: Match, has_camera: bool) -> Json | None:
+    game = match.timeline.game
+    if has_camera and isinstance(game, NietTwijfelen) and game.pile and game.pile[-1].named is None:
+        return _unheard_number(game)
     if not (nameable := match.view.numbers):
         return None
     verb, prompt = ("guess", "guessed") if match.game == "kraak-de-code" else ("claim", "named")

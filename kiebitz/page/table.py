@@ -34,6 +34,8 @@ class Table:
         self.failure: CannotRecord | None = None
         self.is_over = False
         self._name, self._settled_fouls = secrets.token_hex(4), set[int]()
+        # A camera may hold a call back, so not every tap adds a line at once.
+        self._taps = 0
         self._close_up: tuple[int, str | None] = 0, None
         self._notice: Message | None = None
         self._told, self._told_at_line = 0, 0
@@ -67,7 +69,7 @@ class Table:
     def _version(self) -> str:
         asked = self.running.questions.open
         lines = len(self.running.sitting.match.lines)
-        return f"{self._name}-{lines}-{asked.serial if asked else 0}-{len(self._settled_fouls)}"
+        return f"{self._name}-{lines}-{asked.serial if asked else 0}-{self._taps}"
 
     def _waiting(self) -> Message:
         if self.running.is_paused:
@@ -101,7 +103,7 @@ class Table:
                 "players": board.scoreboard(match),
                 "cards": board.open_cards(match),
                 "calls": offers.calls(match, has_camera),
-                "numbers": offers.numbers(match),
+                "numbers": offers.numbers(match, has_camera),
                 "everyMove": forms.every_move(match),
                 "moves": [story.move(entry, running) for entry in entries[-_RECENT_MOVES:]],
                 "moveCount": len(entries),
@@ -133,6 +135,8 @@ class Table:
                 if self.is_over or version != self._version:
                     raise Refusal(409, "stale")
                 yield
+                self._taps += 1
+                self._changed()
         except InputError as error:
             raise Refusal(422, "not-taken", cause=str(error)) from None
         except CannotRecord as error:
@@ -173,7 +177,6 @@ class Table:
             if line:
                 self._enter(line)
             self._settled_fouls.add(foul.line)
-        self._changed()
 
     def move_seat(self, body: Json) -> None:
         player, degrees = field(body, "player", str), field(body, "degrees", int)

@@ -83,6 +83,7 @@ export function tableScreen({ table }) {
 
   function update({ table, isAtHome }) {
     const { question, calls, numbers, winners } = table;
+    node.dataset.version = table.version;
     node.classList.toggle("finished", winners.length > 0);
     redraw(parts.awaited, [table.waiting, winners], () => awaited(table));
     redraw(parts.said, [table.notice, table.said], () => [...table.said, table.notice].join(" ").trim());

@@ -1,0 +1,46 @@
+"""Ways to tap and read a page, by the names that a screen reader would say."""
+
+from referee.messages import say
+
+# Another address of this computer's loopback stands in for the home network.
+WIFI = "127.0.0.2"
+
+
+def button(page, name):
+    dialog = page.get_by_role("dialog")
+    return (dialog if dialog.count() else page).get_by_role("button", name=name, exact=True)
+
+
+def tap(page, *names):
+    for name in names:
+        button(page, str(name)).click()
+
+
+def cards(text):
+    return [say("table.middle", cards=card).text().split(": ")[1] for card in text.split()]
+
+
+def move(evening, page, *names):
+    """Tap until the game has moved on, and the page shows that."""
+    before = evening.table["version"]
+    tap(page, *names)
+    evening.until(lambda: evening.table["version"] != before)
+    now = evening.table["version"]
+    page.locator(f'.table-page[data-version="{now}"]').wait_for()
+    page.get_by_role("dialog").wait_for(state="hidden")
+
+
+def awaited(page):
+    return page.locator(".awaited")
+
+
+def serious_faults(page):
+    from axe_playwright_python.sync_playwright import Axe
+
+    found = Axe().run(page).response["violations"]
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    return [(fault["id"], [node["html"] for node in fault["nodes"]]) for fault in serious]
+
+
+def is_wider_than_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
