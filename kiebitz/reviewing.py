@@ -14,7 +14,6 @@ from kiebitz.review.wording import wording
 from kiebitz.running import RunningGame
 from kiebitz.sitting import Sitting
 from referee import InputError, Match, NotationError, parse_record, text_file, words
-from referee.afterwards.replay import opening
 from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
 from referee.match import LINE_BREAK
@@ -85,7 +84,7 @@ def read_calls(path: Path, match: Match) -> list[str]:
 
 def tidied(match: Match) -> Match:
     """The same game with its corrections worked in."""
-    tidy = Match(match.game, opening(match).players, match.rules, match.deck)
+    tidy = Match(match.game, match.timeline.opening.players, match.rules, match.deck)
     for entry in match.timeline.entries:
         time = "" if entry.time is None else f"@{entry.time:.1f}"
         notes = " ".join(f"{key}={words.quoted(value)}" for key, value in entry.notes.items())

@@ -1,5 +1,6 @@
 """The commands that print a deck or learn one."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 from kiebitz.commands.options import (
     DeckPath,
     Language,
+    Mirror,
 )
 from kiebitz.new_files import write_new
 from kiebitz.new_match import open_deck
@@ -36,3 +38,39 @@ def print_deck(
         raise InputError(f"{deck} holds playing cards; only number decks can be printed")
     write_new(out, deck_pdf(numbers.numbers, paper, fold, choose_language(lang)))
     print(out)
+
+
+@app.command()
+def enrol(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The new deck file.")],
+    photos: Annotated[
+        list[Path] | None, typer.Argument(metavar="PHOTO...", help="One to four photos.")
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The cards as they lie, one line per row."),
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(help="Learn from a camera (index or auto), stream or video.")
+    ] = None,
+    deck: Annotated[
+        str | None,
+        typer.Option(metavar="D", help="playing (default), numbers, or a deck file's numbers."),
+    ] = None,
+    mirror: Mirror = None,
+    lang: Language = None,
+) -> None:
+    """Learn your own deck from photos, or from the camera.
+
+    Lay the cards face up and apart, in four rows: clubs (Eichel), spades (Grün), hearts (Herz),
+    diamonds (Schellen). Each row runs from 7 (or 6, or 2) on the left to the ace. Number cards go
+    from low to high, row by row. For any other order, give --labels.
+    """
+    from kiebitz.enrolling.command import enrol_deck
+
+    if bool(photos) == (source is not None):
+        raise InputError("give one to four photos, or else --source for the camera (see --help)")
+    if photos and len(photos) > 4:
+        raise InputError(f"give one to four photos, not {len(photos)}")
+    may_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    enrol_deck(photos or [], source, labels, deck, out, mirror, choose_language(lang), may_ask)

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kiebitz import reports
 from referee import Match
-from referee.afterwards.replay import after_each, opening
+from referee.afterwards.replay import after_each
 
 _GROUND, _FOUL_GROUND, _INK = (23, 73, 58), (160, 30, 24), (255, 255, 255)
 # A later move does not push a foul off the picture before it can be read.
@@ -28,7 +28,7 @@ class Caption:
 
 def captions(match: Match, language: str) -> Iterator[Caption]:
     """In order of time. Rulings that come within a second share a caption."""
-    game = opening(match)
+    game = match.timeline.opening
     last = Caption(-np.inf, reports.standings_line(game.view(), language))
     began = foul_at = -np.inf
     yield last

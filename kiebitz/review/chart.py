@@ -6,7 +6,7 @@ from math import ceil
 from kiebitz.reports import clock
 from kiebitz.review.wording import wording
 from referee import Match
-from referee.afterwards.replay import after_each, opening
+from referee.afterwards.replay import after_each
 
 WIDTH, HEIGHT = 720, 250
 LEFT, RIGHT, TOP, BOTTOM = 34, 704, 18, 210
@@ -29,7 +29,7 @@ def score_chart(match: Match, language: str) -> Chart:
     known = [time for time in times if time is not None]
     is_timed = len(known) == len(times) and any(known)
     length = max(known) if is_timed else max(1, len(times))
-    game, moment = opening(match), 0.0
+    game, moment = match.timeline.opening, 0.0
     steps = {name: [(moment, score)] for name, score in game.scores().items()}
     for number, entry in enumerate(after_each(match, game), 1):
         moment = max(moment, entry.time or 0) if is_timed else number

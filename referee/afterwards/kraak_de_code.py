@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from referee.afterwards.insight import Insight, insight
-from referee.afterwards.replay import before_each, opening
+from referee.afterwards.replay import before_each
 from referee.events import Call, Give, Guess, Redeal
 from referee.kraak_de_code.game import KraakDeCode
 from referee.match import Match
@@ -33,7 +33,7 @@ def _ruled_out(entry: Entry, player: str, number: int, reason: str) -> Insight:
 
 
 def insights(match: Match) -> list[Insight]:
-    now, end = opening(match), match.timeline.game
+    now, end = match.timeline.opening, match.timeline.game
     assert isinstance(now, KraakDeCode) and isinstance(end, KraakDeCode)
     return list(_of_last_deal(match, now, end)) if match.finished else []
 

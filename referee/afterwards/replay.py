@@ -7,11 +7,6 @@ from referee.match import Match
 from referee.timeline import Entry
 
 
-def opening(match: Match) -> Game:
-    """The game before its first event."""
-    return match.timeline._saved[0].copy()
-
-
 def before_each(match: Match, game: Game) -> Iterator[Entry]:
     """Play the events that stand on `game`, an opening. Each is yielded before it is applied."""
     for entry in match.timeline.entries:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from referee.afterwards.insight import Insight, insight, wording
-from referee.afterwards.replay import after_each, opening
+from referee.afterwards.replay import after_each
 from referee.cards import SKAT_DECK, UNSEEN
 from referee.events import Call, Redeal, Show, Swap
 from referee.match import Match
@@ -47,7 +47,7 @@ class PlayedRound:
 
 def rounds(match: Match) -> list[PlayedRound]:
     """All rounds but the voided ones. The last may still be going on."""
-    game, played = opening(match), list[PlayedRound]()
+    game, played = match.timeline.opening, list[PlayedRound]()
     assert isinstance(game, Schnauz)
     current: Round | None = None
     middle: Cards = ()

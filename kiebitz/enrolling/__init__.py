@@ -1,0 +1,1 @@
+"""Learn a user's own deck from photos, or from the camera."""

@@ -1,0 +1,86 @@
+"""Which cards are to be learnt, and in which order they lie."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee import InputError, text_file, words
+from referee.cards import RANKS, UNSEEN, parse_cards
+from referee.deck_file import NUMBERS, PLAYING, DeckFile, find_deck
+from referee.match import LINE_BREAK
+from referee.number_deck import HIGHEST_NUMBER
+
+# As Skat players rank them.
+_SUITS = "cshd"
+SKAT_SIZE = 32
+PLAYING_SIZES = (SKAT_SIZE, 36, 52)
+_NUMBERS_IN_A_ROW = 10
+Rows = list[list[str]]
+
+
+def _names(parts: Sequence[str], kind: str) -> list[str]:
+    if kind == PLAYING:
+        if UNSEEN in (cards := parse_cards(parts)):
+            raise InputError("every card needs its name, and ? is none")
+        return list(cards)
+    numbers = [words.whole_number(part, "a number card") for part in parts]
+    if max(numbers) > HIGHEST_NUMBER:
+        raise InputError(f"a number card runs from 0 to {HIGHEST_NUMBER}, not to {max(numbers)}")
+    return list(map(str, numbers))
+
+
+def _check_complete(names: Sequence[str], deck: DeckFile, is_deck_stated: bool) -> None:
+    """A card left out would later be taken for the one that looks most like it."""
+    if deck.kind == PLAYING:
+        ranks, suits = {name[0] for name in names}, {name[1] for name in names}
+        due = [rank + suit for suit in _SUITS if suit in suits for rank in RANKS if rank in ranks]
+    else:
+        due = list(map(str, sorted(deck.numbers))) if is_deck_stated and deck.path else []
+    faults = [f"{name} is doubled" for name, count in Counter(names).items() if count > 1]
+    faults += [f"{name} is missing" for name in due if name not in names]
+    if faults:
+        raise InputError(", ".join(faults[:8]) + ", ..." * (len(faults) > 8))
+
+
+@dataclass(frozen=True)
+class Order:
+    """Without `labels`, the cards lie in the standard order."""
+
+    deck: DeckFile
+    labels: Rows | None = None
+
+    def rows(self, count: int = SKAT_SIZE) -> Rows:
+        """Playing cards come in several sizes of deck; `count` chooses the nearest."""
+        if self.labels:
+            return self.labels
+        if self.deck.kind == NUMBERS:
+            names, step = list(map(str, sorted(self.deck.numbers))), _NUMBERS_IN_A_ROW
+            return [names[start : start + step] for start in range(0, len(names), step)]
+        size = min(PLAYING_SIZES, key=lambda size: abs(size - count))
+        return [[rank + suit for rank in RANKS[-size // 4 :]] for suit in _SUITS]
+
+
+def read_order(labels: Path | None, deck_name: str | None) -> Order:
+    """Labels that are all numbers mean a number deck."""
+    deck = find_deck(deck_name or PLAYING)
+    if labels is None:
+        return Order(deck)
+    lines, rows, place = {}, [], ""
+    text = text_file.decode(text_file.read_bytes(labels))
+    try:
+        for number, line in enumerate(LINE_BREAK.split(text), 1):
+            place = f"line {number}: "
+            if parts := words.split(line).words:
+                lines[place] = parts
+        if not deck_name and all(part.isdecimal() for parts in lines.values() for part in parts):
+            deck = DeckFile(NUMBERS)
+        for place in lines:
+            rows.append(_names(lines[place], deck.kind))
+        place = ""
+        if not rows:
+            raise InputError("it names no cards")
+        _check_complete([name for row in rows for name in row], deck, bool(deck_name))
+    except InputError as error:
+        raise InputError(f"{labels}: {place}{error}") from None
+    return Order(deck, rows)
