@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from kiebitz import archive
@@ -14,6 +14,7 @@ from kiebitz.phrases import phrase
 from kiebitz.running import RunningGame
 from kiebitz.setups import Setup
 from kiebitz.terminal import Keyboard, Terminal
+from referee import InputError
 
 if TYPE_CHECKING:
     from kiebitz.page.house import House
@@ -48,17 +49,24 @@ class Attendant:
             self._table = Table(self._running, self.loudspeaker, self._house.changed, not is_video)
             self._house.show(self._table)
 
-    def _listening(self) -> AbstractContextManager[Callable[[], None]]:
-        if not self._options.listen:
-            return nullcontext(self._keep_up)
+    def _listen(self, until_the_end: ExitStack) -> None:
         from kiebitz import listening
 
         video = self._source.path if self._source else None
-        return listening.attach(self._running, video, self._terminal.warn)
+        try:
+            ears = listening.attach(self._running, video, self._terminal.warn)
+            self._keep_up = until_the_end.enter_context(ears)
+        except InputError as error:
+            # Whoever started on the page does not see the terminal, and can still tap.
+            if not (self._table and self._options.is_from_page):
+                raise
+            self._table.notify(wording("name.deaf", cause=str(error)))
 
     def _attend(self, wait: float) -> bool:
         """One pass. False once someone wants the game to end."""
         running, terminal = self._running, self._terminal
+        if self._wish:
+            return False
         self._keep_up()
         running.type([], wait_for_time=True)
         for line in self._keyboard.lines(wait):
@@ -112,7 +120,7 @@ class Attendant:
                 running.watcher, running.scene, running.is_paused = None, None, False
         if has_broken_off:
             self._terminal.warn(source.trouble or f"{source.name} has ended")
-        if self._table and options.is_from_page:
+        if self._table and options.is_from_page and not self._sitting.match.finished:
             self._table.notify(wording("name.source-ended"))
 
     def _loop(self) -> None:
@@ -134,7 +142,9 @@ class Attendant:
                 terminal.show(phrase("play.hint").text(sitting.language))
             self._show_page()
             has_begun()
-            with self._listening() as self._keep_up:
+            with ExitStack() as stack:
+                if self._options.listen:
+                    self._listen(stack)
                 self._loop()
             patience = 0 if self._wish else _LAST_WORDS_SECONDS
         finally:

@@ -72,8 +72,6 @@ class Table:
         return f"{self._name}-{lines}-{asked.serial if asked else 0}-{self._taps}"
 
     def _waiting(self) -> Message:
-        if self.running.is_paused:
-            return wording("name.paused")
         return wording("name.answer") if self.running.questions.open else self.running.waiting()
 
     def _news(self, entries: list[Entry]) -> Json:

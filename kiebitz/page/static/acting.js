@@ -61,5 +61,9 @@ export async function send(path, body) {
 // A button that changes the game.
 export function act(classes, key, onclick, ...content) {
   const attributes = { "data-key": key, "aria-disabled": String(isResting()) };
-  return h(`button.act.${classes}`, { ...attributes, onclick: () => isResting() || onclick() }, content);
+  return h(
+    `button.act.${classes}`,
+    { ...attributes, onclick: () => isResting() || onclick() },
+    content,
+  );
 }

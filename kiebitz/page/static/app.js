@@ -49,11 +49,15 @@ function draw(state) {
 async function receive(state) {
   latest = state;
   if (!words || state.language !== document.documentElement.lang) {
-    const vocabulary = await getWords(state.language);
+    const vocabulary = await getWords(state.language).catch(() => null);
+    if (!vocabulary) return setTimeout(() => receive(latest), 1000);
     if (state.language !== latest.language) return;
     useWords(state.language, vocabulary);
   }
   draw(latest);
 }
 
-follow({ state: receive, lost: () => words && showConnection(latest.hasEnded ? "ended" : "offline") });
+follow({
+  state: receive,
+  lost: () => words && showConnection(latest.hasEnded ? "ended" : "offline"),
+});

@@ -19,11 +19,18 @@ function invitation({ address, code }) {
 
 function showPhones() {
   const [first, ...others] = state.invitations;
-  const more = others.map((other) => h("details", {}, h("summary", {}, t("phones-other")), invitation(other)));
+  const more = others.map((other) =>
+    h("details", {}, h("summary", {}, t("phones-other")), invitation(other)),
+  );
   const content = first
     ? [h("p", {}, t("phones-scan")), invitation(first), more]
-    : [h("p", {}, t("phones-ask")), h("button.button.main.large", { onclick: () => tell("share") }, t("phones-on"))];
-  showDialog(t("phones-title"), content, { follow: (next) => !first && next.invitations.length && showPhones() });
+    : [
+        h("p", {}, t("phones-ask")),
+        h("button.button.main.large", { onclick: () => tell("share") }, t("phones-on")),
+      ];
+  showDialog(t("phones-title"), content, {
+    follow: (next) => !first && next.invitations.length && showPhones(),
+  });
 }
 
 function showRules() {
@@ -64,9 +71,15 @@ export function drawBar(newState) {
   redraw(document.getElementById("bar"), [title, hasCamera, isPaused, isMuted], () => [
     h("img", { src: "static/kiebitz.svg", alt: "" }),
     h("h1", {}, title),
-    hasCamera && tool("pause", isPaused ? "play" : "pause", isPaused ? "go-on" : "pause", () => tell("pause", { on: !isPaused })),
+    hasCamera &&
+      tool("pause", isPaused ? "play" : "pause", isPaused ? "go-on" : "pause", () =>
+        tell("pause", { on: !isPaused }),
+      ),
     table && !isMuted && tool("repeat", "repeat", "repeat", () => tell("repeat")),
-    table && tool("mute", isMuted ? "muted" : "sound", isMuted ? "unmute" : "mute", () => tell("mute", { on: !isMuted })),
+    table &&
+      tool("mute", isMuted ? "muted" : "sound", isMuted ? "unmute" : "mute", () =>
+        tell("mute", { on: !isMuted }),
+      ),
     isAtHome && tool("phones", "phone", "phones", showPhones),
     tool("menu", "menu", "menu", showMenu),
   ]);

@@ -7,7 +7,8 @@ import { listed, t, words } from "./words.js";
 
 const MOST_LIVES_DRAWN = 6;
 
-export function awaited({ winners, waiting }) {
+export function awaited({ winners, waiting, isPaused }) {
+  if (isPaused) return [h("span.caption", {}, t("pause")), " ", h("strong", {}, t("paused"))];
   if (!winners.length) return [h("span.caption", {}, t("waiting")), " ", h("strong", {}, waiting)];
   const text = t(winners.length > 1 ? "share-win" : "wins", { players: listed(winners) });
   return [h("span.caption", {}, t("game-over")), " ", h("strong", {}, icon("cup"), text)];
@@ -40,16 +41,26 @@ function group(caption, cards, classes = "") {
 }
 
 function middle({ middle, shown }) {
-  const slots = [0, 1, 2].map((at) => (middle[at] ? playingCard(middle[at]) : h("span.card.empty")));
+  const slots = [0, 1, 2].map((at) =>
+    middle[at] ? playingCard(middle[at]) : h("span.card.empty"),
+  );
   const hands = shown.map(([player, cards]) => group(player, cards.map(playingCard), "hand"));
-  return [group(t(middle.length ? "middle" : "no-middle"), slots), hands.length > 0 && h("div.hands", {}, hands)];
+  return [
+    group(t(middle.length ? "middle" : "no-middle"), slots),
+    hands.length > 0 && h("div.hands", {}, hands),
+  ];
 }
 
 function pile({ count, shape, named }) {
   if (!count) return group(t("no-pile"), h("span.card.empty"));
   const top = cardBack(shape);
   top.classList.toggle("stacked", count > 1);
-  const standing = h("p.standing-number", {}, named ?? "?", shape && h("small", {}, words.shapes[shape]));
+  const standing = h(
+    "p.standing-number",
+    {},
+    named ?? "?",
+    shape && h("small", {}, words.shapes[shape]),
+  );
   return h("div.hands", {}, group(t("pile", { count }), top), group(t("standing"), standing));
 }
 

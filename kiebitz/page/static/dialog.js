@@ -6,15 +6,26 @@ import { t } from "./words.js";
 
 const dialog = document.getElementById("dialog");
 let onState = null;
+let lastTapped = null;
+let opener = null;
 
 // `follow` is told each new state while this content shows.
 export function showDialog(title, content, { back, follow = null } = {}) {
   const tool = (name, onclick) => h("button.tool", { "aria-label": t(name), onclick }, icon(name));
   const heading = h("h2", { id: "dialog-title", tabindex: -1 }, title);
-  const top = h("div.dialog-top", {}, back && tool("back", back), heading, tool("close", closeDialog));
+  const top = h(
+    "div.dialog-top",
+    {},
+    back && tool("back", back),
+    heading,
+    tool("close", closeDialog),
+  );
   replace(dialog, top, h("div.dialog-body", {}, content), h("p.problem", { role: "alert" }));
-  onState = follow;
-  if (!dialog.open) dialog.showModal();
+  [onState, lastTapped] = [follow, null];
+  if (!dialog.open) {
+    opener = document.activeElement.closest("section");
+    dialog.showModal();
+  }
   heading.focus();
 }
 
@@ -36,8 +47,20 @@ dialog.addEventListener(
   "click",
   (event) => {
     const control = event.target.closest("button");
-    if (event.detail > 1 && !control?.dataset.repeats) event.stopPropagation();
-    else if (event.target === dialog) closeDialog();
+    const isMeant =
+      event.detail < 2 || (lastTapped && (control !== lastTapped || control.dataset.repeats));
+    if (!isMeant) return event.stopPropagation();
+    lastTapped = control;
+    if (event.target === dialog) closeDialog();
   },
   true,
 );
+
+// The button that opened the dialog is often gone by now; the keyboard goes on from its panel.
+dialog.addEventListener("close", () => {
+  const isLost =
+    document.activeElement === document.body || dialog.contains(document.activeElement);
+  if (dialog.open || !isLost || !opener) return;
+  opener.tabIndex = -1;
+  opener.focus({ preventScroll: true });
+});

@@ -52,7 +52,9 @@ export function redraw(container, data, build) {
 }
 
 export function select(attributes, options, chosen, change) {
-  const choices = options.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  const choices = options.map(([value, label]) =>
+    h("option", { value, selected: value === chosen }, label),
+  );
   return h("select", { ...attributes, onchange: (event) => change(event.target.value) }, choices);
 }
 

@@ -29,7 +29,8 @@ const LINES = {
   ship: `M3 14h18l-3 4H6zM12 14V2l7 9h-7M9.5 6L5.5 11h4z${WAVES}`,
   lifeboat: `M2.5 12h19c-1 3.5-3 5-5.5 5H8c-2.5 0-4.5-1.5-5.5-5zM10 4.5a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM10 8.5V12M12 9l6 10${WAVES}`,
   swimmer: `M17.5 8a2.2 2.2 0 1 0 0 4.4 2.2 2.2 0 0 0 0-4.4zM6.5 14l5.5-4-3.5-3.5L13 4M12 10l2.5 4.5M2 16q2.5 2 5 0t5 0 5 0 5 0${WAVES}`,
-  drowned: "M2 5q2.5 2 5 0t5 0 5 0 5 0M10 15a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM15.5 10a1.8 1.8 0 1 0 0 3.6 1.8 1.8 0 0 0 0-3.6zM9 10.5v.1",
+  drowned:
+    "M2 5q2.5 2 5 0t5 0 5 0 5 0M10 15a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM15.5 10a1.8 1.8 0 1 0 0 3.6 1.8 1.8 0 0 0 0-3.6zM9 10.5v.1",
   left: "M13 4H5v16h8M10 12h11M17 8l4 4-4 4",
 };
 
@@ -50,5 +51,9 @@ export const isIcon = (name) => name in LINES || name in SOLIDS;
 export function icon(name, attributes = {}) {
   const style = name in SOLIDS ? "solid" : "line";
   const path = svg("path", { d: SOLIDS[name] ?? LINES[name] });
-  return svg("svg", { class: `icon ${style}`, viewBox: "0 0 24 24", "aria-hidden": "true", ...attributes }, path);
+  return svg(
+    "svg",
+    { class: `icon ${style}`, viewBox: "0 0 24 24", "aria-hidden": "true", ...attributes },
+    path,
+  );
 }

@@ -34,7 +34,14 @@ function openMove(move, game) {
 
 function row(move, game) {
   const marks = move.marks.map((mark) => h(`span.mark.${mark}`, {}, t(mark)));
-  const facts = h("span.facts", {}, t("move-title", { line: move.line }), move.clock && ` · ${move.clock}`, " ", marks);
+  const facts = h(
+    "span.facts",
+    {},
+    t("move-title", { line: move.line }),
+    move.clock && ` · ${move.clock}`,
+    " ",
+    marks,
+  );
   const text = h("span.move-text", {}, h("span", {}, move.said.join(" ")), " ", facts);
   const attributes = { "data-key": move.line, onclick: () => openMove(move, game) };
   return h("li", {}, h("button.move", attributes, pictureOf(move, game, ""), text, icon("edit")));
@@ -42,13 +49,16 @@ function row(move, game) {
 
 export function moveList() {
   const list = h("div.move-list");
-  let table, showsAll = false;
+  let table,
+    showsAll = false;
 
   function draw(moves) {
     const hasMore = moves.length < table.moveCount;
     const showAll = () => update(table, true);
     redraw(list, [moves, hasMore], () => [
-      moves.length ? h("ol", { reversed: true }, moves.map((move) => row(move, table.name)).reverse()) : h("p.hint", {}, t("no-moves")),
+      moves.length
+        ? h("ol", { reversed: true }, moves.map((move) => row(move, table.name)).reverse())
+        : h("p.hint", {}, t("no-moves")),
       hasMore && h("button.button.quiet", { onclick: showAll }, t("earlier")),
     ]);
   }

@@ -12,7 +12,12 @@ function answerButton(choice, shapes) {
   const { value, label, card, number } = choice;
   const answer = () => send("answer", { answer: value });
   if (label) return act("button.large", value, answer, label);
-  return act("card-button", value, answer, card ? playingCard(card) : numberCard(number, shapes[number]));
+  return act(
+    "card-button",
+    value,
+    answer,
+    card ? playingCard(card) : numberCard(number, shapes[number]),
+  );
 }
 
 export function questionBox({ question, shapes }) {
@@ -24,8 +29,17 @@ export function questionBox({ question, shapes }) {
     "div.news.question",
     {},
     h("h2.caption", {}, icon("question"), t("question")),
-    h("div.told", {}, question.picture && h("img.close-up", { src: question.picture, alt: t("asked-card") }), h("p", {}, question.text)),
-    h(areCards ? "div.card-few" : "div.choices", {}, question.answers.map((choice) => answerButton(choice, shapes))),
+    h(
+      "div.told",
+      {},
+      question.picture && h("img.close-up", { src: question.picture, alt: t("asked-card") }),
+      h("p", {}, question.text),
+    ),
+    h(
+      areCards ? "div.card-few" : question.isAlone ? "div.choices.places" : "div.choices",
+      {},
+      question.answers.map((choice) => answerButton(choice, shapes)),
+    ),
     h(
       "div.row",
       {},
@@ -38,7 +52,12 @@ export function questionBox({ question, shapes }) {
 export function foulBox({ foul, name }) {
   if (!foul) return null;
   const way = ({ label, line, isMain }) =>
-    act(isMain ? "button.main" : "button", label, () => send("foul", { line: line.join(" ") }), label);
+    act(
+      isMain ? "button.main" : "button",
+      label,
+      () => send("foul", { line: line.join(" ") }),
+      label,
+    );
   return h(
     "div.news.foul",
     {},
@@ -50,6 +69,18 @@ export function foulBox({ foul, name }) {
 
 export function heardBox({ heard }) {
   if (!heard) return null;
-  const undo = act("button", "undo", () => send("call", { line: heard.undo }), icon("undo"), t("undo"));
-  return h("div.news.heard", {}, icon("ear"), h("p", {}, h("b", {}, t("heard"), ": "), heard.said.join(" ")), undo);
+  const undo = act(
+    "button",
+    "undo",
+    () => send("call", { line: heard.undo }),
+    icon("undo"),
+    t("undo"),
+  );
+  return h(
+    "div.news.heard",
+    {},
+    icon("ear"),
+    h("p", {}, h("b", {}, t("heard"), ": "), heard.said[0]),
+    undo,
+  );
 }

@@ -17,8 +17,12 @@ function cards(pick, choose, count) {
 
   function show() {
     const slots = Array.from({ length: count }, (_, at) => chosen[at]);
-    replace(soFar, slots.map((card) => (card ? playingCard(card) : h("span.card.empty"))));
-    for (const button of buttons) button.setAttribute("aria-pressed", chosen.includes(button.value));
+    replace(
+      soFar,
+      slots.map((card) => (card ? playingCard(card) : h("span.card.empty"))),
+    );
+    for (const button of buttons)
+      button.setAttribute("aria-pressed", chosen.includes(button.value));
     if (done) done.disabled = chosen.length < pick.fewest;
   }
 
@@ -30,10 +34,16 @@ function cards(pick, choose, count) {
   }
 
   const buttons = pick.options.map((card) => {
-    const attributes = { value: card, disabled: pick.gone?.includes(card), onclick: () => toggle(card) };
+    const attributes = {
+      value: card,
+      disabled: pick.gone?.includes(card),
+      onclick: () => toggle(card),
+    };
     return h("button.card-button", attributes, playingCard(card));
   });
-  const unseen = pick.unseen && h("button.button", { "data-repeats": "yes", onclick: () => toggle("?") }, t("unseen"));
+  const unseen =
+    pick.unseen &&
+    h("button.button", { "data-repeats": "yes", onclick: () => toggle("?") }, t("unseen"));
   show();
   const grid = h(buttons.length > 4 ? "div.card-grid" : "div.card-few", {}, buttons);
   return [count > 1 && soFar, grid, h("div.row", {}, unseen, done)];
@@ -41,7 +51,8 @@ function cards(pick, choose, count) {
 
 function numbers(pick, choose) {
   const { shapes } = currentTable();
-  const button = (n) => h("button.card-button", { onclick: () => choose([n]) }, numberCard(n, shapes[n]));
+  const button = (n) =>
+    h("button.card-button", { onclick: () => choose([n]) }, numberCard(n, shapes[n]));
   const unseen = pick.unseen && h("button.button", { onclick: () => choose(["?"]) }, t("unseen"));
   return [h("div.number-grid", {}, pick.options.map(button)), h("div.row", {}, unseen)];
 }
@@ -52,7 +63,10 @@ function shapes(pick, choose) {
 
   function show() {
     const slots = Array.from({ length: pick.count }, (_, at) => chosen[at]);
-    replace(soFar, slots.map((shape) => (shape ? cardBack(shape) : h("span.card.empty"))));
+    replace(
+      soFar,
+      slots.map((shape) => (shape ? cardBack(shape) : h("span.card.empty"))),
+    );
   }
 
   function add(shape) {
@@ -61,11 +75,23 @@ function shapes(pick, choose) {
     if (chosen.length === pick.count) choose(chosen);
   }
 
-  const button = (onclick, ...content) => h("button.button", { "data-repeats": "yes", onclick }, content);
-  const options = pick.options.map((shape) => button(() => add(shape), icon(shape), words.shapes[shape]));
+  const button = (onclick, ...content) =>
+    h("button.button", { "data-repeats": "yes", onclick }, content);
+  const options = pick.options.map((shape) =>
+    button(() => add(shape), icon(shape), words.shapes[shape]),
+  );
   const takeBack = button(() => show(chosen.pop()), icon("undo"), t("undo"));
   show();
-  return [soFar, h("div.choices", {}, options, button(() => add("?"), t("unseen")), takeBack)];
+  return [
+    soFar,
+    h(
+      "div.choices",
+      {},
+      options,
+      button(() => add("?"), t("unseen")),
+      takeBack,
+    ),
+  ];
 }
 
 function gaps(pick, choose) {
@@ -74,11 +100,16 @@ function gaps(pick, choose) {
     return h("button.gap", { "aria-label": name, onclick: () => choose([place]) }, icon("plus"));
   };
   const card = (place) => h("span.card.back", { "aria-hidden": "true" }, h("b", {}, place));
-  return h("div.gaps", {}, pick.options.map((place) => [place > 0 && card(place), gap(place)]));
+  return h(
+    "div.gaps",
+    {},
+    pick.options.map((place) => [place > 0 && card(place), gap(place)]),
+  );
 }
 
 function oneWord(pick, choose) {
-  const button = ({ value, label }) => h("button.button.large", { onclick: () => choose([value]) }, label);
+  const button = ({ value, label }) =>
+    h("button.button.large", { onclick: () => choose([value]) }, label);
   return h("div.choices", {}, pick.options.map(button));
 }
 
@@ -130,7 +161,8 @@ export function makeCall(call) {
 // Any move at all, legal or not. `prefix` turns it into a correction.
 export function enterAnyMove(title, prefix = "", back = undefined) {
   const again = () => enterAnyMove(title, prefix, back);
-  const start = (call) => enter(call, (line) => send("call", { line: prefix + line }), { back: again });
+  const start = (call) =>
+    enter(call, (line) => send("call", { line: prefix + line }), { back: again });
   const button = (call) => h("button.button.large", { onclick: () => start(call) }, call.label);
   showDialog(title, h("div.choices", {}, currentTable().everyMove.map(button)), { back });
 }

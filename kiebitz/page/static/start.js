@@ -18,9 +18,20 @@ const EMBLEMS = {
 let choices = null;
 
 function gameTile(game, chosen) {
-  const radio = h("input", { type: "radio", name: "game", checked: game.name === choices.game, onchange: () => chosen(game.name) });
+  const radio = h("input", {
+    type: "radio",
+    name: "game",
+    checked: game.name === choices.game,
+    onchange: () => chosen(game.name),
+  });
   const emblem = h("span.emblem", { "aria-hidden": "true" }, EMBLEMS[game.name]());
-  return h("label.game-tile", {}, radio, emblem, h("span", {}, h("b", {}, game.title), " ", h("span.hint", {}, game.about)));
+  return h(
+    "label.game-tile",
+    {},
+    radio,
+    emblem,
+    h("span", {}, h("b", {}, game.title), " ", h("span.hint", {}, game.about)),
+  );
 }
 
 function playerFields(box, game) {
@@ -35,11 +46,31 @@ function playerFields(box, game) {
   const field = (name, at) => {
     const label = t("player", { place: at + 1 });
     const oninput = (event) => (names[at] = event.target.value);
-    const remove = { "aria-label": t("remove-player", { place: at + 1 }), onclick: change(() => names.splice(at, 1)) };
-    const input = h("input", { value: name, placeholder: label, "aria-label": label, maxlength: 60, autocomplete: "off", oninput });
-    return h("div.name-field", {}, input, names.length > game.fewest && h("button.tool", remove, icon("close")));
+    const remove = {
+      "aria-label": t("remove-player", { place: at + 1 }),
+      onclick: change(() => names.splice(at, 1)),
+    };
+    const input = h("input", {
+      value: name,
+      placeholder: label,
+      "aria-label": label,
+      maxlength: 60,
+      autocomplete: "off",
+      oninput,
+    });
+    return h(
+      "div.name-field",
+      {},
+      input,
+      names.length > game.fewest && h("button.tool", remove, icon("close")),
+    );
   };
-  const add = h("button.button.quiet", { onclick: change(() => names.push("")) }, icon("plus"), t("add-player"));
+  const add = h(
+    "button.button.quiet",
+    { onclick: change(() => names.push("")) },
+    icon("plus"),
+    t("add-player"),
+  );
   replace(box, names.map(field), names.length < game.most && add);
 }
 
@@ -48,14 +79,27 @@ function settings(game) {
   const rule = ({ name, label, usual, options }) => {
     const offered = options.map((option) => [option.value, option.label]);
     if (!options.some((option) => option.value === rules[name])) delete rules[name];
-    return labelled(label, select({}, offered, rules[name] ?? usual, (value) => (rules[name] = value)));
+    return labelled(
+      label,
+      select({}, offered, rules[name] ?? usual, (value) => (rules[name] = value)),
+    );
   };
-  for (const name in rules) if (!game.rules.some((known) => known.name === name)) delete rules[name];
+  for (const name in rules)
+    if (!game.rules.some((known) => known.name === name)) delete rules[name];
   const mirrors = ["auto", "yes", "no"].map((value) => [value, t(`mirror-${value}`)]);
-  const deck = h("input", { value: choices.decks[game.name], spellcheck: "false", onchange: () => (choices.decks[game.name] = deck.value) });
+  const deck = h("input", {
+    value: choices.decks[game.name],
+    spellcheck: "false",
+    onchange: () => (choices.decks[game.name] = deck.value),
+  });
   const hasOwnRules = game.rules.some(({ name, usual }) => (rules[name] ?? usual) !== usual);
   return [
-    h("details", { open: hasOwnRules }, h("summary", {}, t("house-rules")), h("div.fields", {}, game.rules.map(rule))),
+    h(
+      "details",
+      { open: hasOwnRules },
+      h("summary", {}, t("house-rules")),
+      h("div.fields", {}, game.rules.map(rule)),
+    ),
     h(
       "details",
       { open: Boolean(deck.value) || choices.mirror !== "auto" },
@@ -64,7 +108,10 @@ function settings(game) {
         "div.fields",
         {},
         labelled(t("deck"), deck),
-        labelled(t("mirror"), select({}, mirrors, choices.mirror, (value) => (choices.mirror = value))),
+        labelled(
+          t("mirror"),
+          select({}, mirrors, choices.mirror, (value) => (choices.mirror = value)),
+        ),
       ),
       h("p.hint", {}, t("deck-hint")),
     ),
@@ -73,7 +120,12 @@ function settings(game) {
 
 function checkbox(key) {
   const onchange = (event) => (choices[key] = event.target.checked);
-  return h("label.check", {}, h("input", { type: "checkbox", checked: choices[key], onchange }), t(key));
+  return h(
+    "label.check",
+    {},
+    h("input", { type: "checkbox", checked: choices[key], onchange }),
+    t(key),
+  );
 }
 
 function objection(players, game) {
@@ -106,7 +158,9 @@ function form(offer) {
     if (!choices.source && path !== "demo") return complain(t("no-address"));
     [start.disabled, start.textContent, problem.textContent] = [true, t("starting"), ""];
     const language = document.documentElement.lang;
-    await post(path, { ...choices, players: players(), language, ...more }).catch((error) => complain(error.message));
+    await post(path, { ...choices, players: players(), language, ...more }).catch((error) =>
+      complain(error.message),
+    );
     [start.disabled, start.textContent] = [false, t("start")];
   }
 
@@ -117,21 +171,51 @@ function form(offer) {
   }
 
   chooseGame(choices.game);
-  const languages = select({ "aria-label": t("language"), "data-key": "language" }, LANGUAGES, document.documentElement.lang, speak);
+  const languages = select(
+    { "aria-label": t("language"), "data-key": "language" },
+    LANGUAGES,
+    document.documentElement.lang,
+    speak,
+  );
   const demo = h("button.button.large", { onclick: () => begin("demo") }, icon("play"), t("demo"));
+  const [last] = offer.past;
+  const resume = (key) => begin("resume", { key });
+  const goOn =
+    last &&
+    !last.winners.length &&
+    h("button.button.large", { onclick: () => resume(last.key) }, t("resume-last"));
   return h(
     "form.start-page",
     { onsubmit },
     h("div.welcome", {}, h("h2", {}, t("welcome")), languages),
-    h("div.game-tiles", { role: "radiogroup", "aria-label": t("game") }, offer.games.map((one) => gameTile(one, chooseGame))),
+    h(
+      "div.game-tiles",
+      { role: "radiogroup", "aria-label": t("game") },
+      offer.games.map((one) => gameTile(one, chooseGame)),
+    ),
     h(
       "div.column",
       {},
-      h("section.panel", {}, h("h3", {}, t("players")), h("p.hint", {}, t("players-hint")), names, options, checkbox("speak"), offer.canListen && checkbox("listen")),
+      h(
+        "section.panel",
+        {},
+        h("h3", {}, t("players")),
+        h("p.hint", {}, t("players-hint")),
+        names,
+        options,
+        checkbox("speak"),
+        offer.canListen && checkbox("listen"),
+      ),
     ),
     h("div.column.camera-column", {}, cameraPanel(choices, offer.cameras)),
-    h("div.go", {}, problem, h("div.row", {}, start, demo)),
-    h("div.archive", {}, unfinishedGames(offer.past, (key) => begin("resume", { key })), finishedGames(offer.past), standingsTable(offer.standings)),
+    h("div.go", {}, problem, h("div.row", {}, start, goOn, demo)),
+    h(
+      "div.archive",
+      {},
+      unfinishedGames(offer.past, resume),
+      finishedGames(offer.past),
+      standingsTable(offer.standings),
+    ),
   );
 }
 

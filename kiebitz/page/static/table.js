@@ -12,6 +12,8 @@ import { foulBox, heardBox, questionBox } from "./news.js";
 import { enterAnyMove, makeCall } from "./picker.js";
 import { t } from "./words.js";
 
+const LONGEST_HEADLINE = 34;
+
 function afterTheGame(table, isAtHome) {
   const leave = () => post("leave").catch(complain);
   return h(
@@ -24,13 +26,21 @@ function afterTheGame(table, isAtHome) {
 
 function numberButtons({ numbers, shapes }) {
   const name = (n) => () => send("call", { line: `${numbers.verb} ${n}` });
-  const buttons = numbers.options.map((n) => act("card-button", n, name(n), numberCard(n, shapes[n])));
+  const buttons = numbers.options.map((n) =>
+    act("card-button", n, name(n), numberCard(n, shapes[n])),
+  );
   return [h("h2.prompt", {}, numbers.prompt), h("div.number-grid", {}, buttons)];
 }
 
 function callButtons(table, isAtHome) {
   if (table.question?.isAlone) return null;
-  const button = (call) => act(call.isMain ? "button.main.huge" : "button.large", call.label, () => makeCall(call), call.label);
+  const button = (call) =>
+    act(
+      call.isMain ? "button.main.huge" : "button.large",
+      call.label,
+      () => makeCall(call),
+      call.label,
+    );
   const rowOf = (calls) => calls.length > 0 && h("div.calls", {}, calls.map(button));
   return [
     table.winners.length > 0 && afterTheGame(table, isAtHome),
@@ -49,7 +59,11 @@ function callButtons(table, isAtHome) {
 function announce(before, table) {
   const known = new Set(before.moves.map((move) => move.line));
   const news = table.moves.filter((move) => !known.has(move.line) && !move.marks.includes("foul"));
-  if (news.length) document.getElementById("announcer").textContent = news.slice(-4).flatMap((move) => move.said).join(" ");
+  if (news.length)
+    document.getElementById("announcer").textContent = news
+      .slice(-4)
+      .flatMap((move) => move.said)
+      .join(" ");
 }
 
 export function tableScreen({ table }) {
@@ -70,7 +84,12 @@ export function tableScreen({ table }) {
     {},
     h("div.banner", {}, parts.awaited, parts.said),
     parts.scores,
-    h("div.column.left", {}, live && live.node, h("section.open-cards", {}, h("h2.spoken-only", {}, t("table")), parts.felt)),
+    h(
+      "div.column.left",
+      {},
+      live && live.node,
+      h("section.open-cards", {}, h("h2.spoken-only", {}, t("table")), parts.felt),
+    ),
     h(
       "div.column.right",
       {},
@@ -85,18 +104,27 @@ export function tableScreen({ table }) {
     const { question, calls, numbers, winners } = table;
     node.dataset.version = table.version;
     node.classList.toggle("finished", winners.length > 0);
-    redraw(parts.awaited, [table.waiting, winners], () => awaited(table));
-    redraw(parts.said, [table.notice, table.said], () => [...table.said, table.notice].join(" ").trim());
+    parts.scores.classList.toggle("several", table.players.length > 3);
+    parts.scores.classList.toggle("many", table.players.length > 5);
+    parts.awaited.classList.toggle("long", table.waiting.length > LONGEST_HEADLINE);
+    redraw(parts.awaited, [table.waiting, winners, table.isPaused], () => awaited(table));
+    redraw(parts.said, [table.notice, table.said], () =>
+      [...table.said, table.notice].join(" ").trim(),
+    );
     redraw(parts.scores, table.players, () => scoreboard(table.players));
     redraw(parts.question, question, () => questionBox(table));
     redraw(parts.foul, table.foul, () => foulBox(table));
     redraw(parts.heard, table.heard, () => heardBox(table));
     redraw(parts.felt, table.cards, () => openCards(table));
-    redraw(parts.calls, [question?.isAlone, calls, numbers, winners], () => callButtons(table, isAtHome));
+    redraw(parts.calls, [question?.isAlone, calls, numbers, winners], () =>
+      callButtons(table, isAtHome),
+    );
     moves.update(table);
     if (live) live.update(table);
     announce(before, table);
-    const isNews = (question && question.serial !== before.question?.serial) || (table.foul && table.foul.line !== before.foul?.line);
+    const isNews =
+      (question && question.serial !== before.question?.serial) ||
+      (table.foul && table.foul.line !== before.foul?.line);
     if (isNews) node.querySelector(".all-news").scrollIntoView({ block: "nearest" });
     before = table;
   }

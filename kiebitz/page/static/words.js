@@ -1,6 +1,10 @@
 // The page's own words, in the language that it shows.
 
-export const LANGUAGES = [["en", "English"], ["de", "Deutsch"], ["nl", "Nederlands"]];
+export const LANGUAGES = [
+  ["en", "English"],
+  ["de", "Deutsch"],
+  ["nl", "Nederlands"],
+];
 export let words = null;
 
 export function useWords(language, vocabulary) {

@@ -1,3 +1,5 @@
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -72,8 +74,12 @@ def test_sharing_from_the_page_keeps_that_page_working(evening, visit):
     evening.play("schnauz", ["Anna", "Ben"], "middle 7h 8s Kd")
     page = visit()
     tap(page, "Phones", "Let phones join")
-    expect(page.get_by_role("img", name="QR code")).to_be_visible()
-    phone = visit(page.locator(".address").inner_text(), phone=True)
+    code = page.get_by_role("img", name="QR code").screenshot()
+    scanned = cv2.QRCodeDetectorAruco().detectAndDecode(
+        cv2.imdecode(np.frombuffer(code, np.uint8), cv2.IMREAD_GRAYSCALE)
+    )[0]
+    assert scanned == evening.house.invitations[0]["address"]
+    phone = visit(scanned, phone=True)
     tap(page, "Close")
     move(evening, page, "Pass")
     expect(awaited(phone)).to_contain_text("Ben to swap")
@@ -85,7 +91,7 @@ def test_a_heard_call_shows_with_its_undo(evening, visit):
     evening.play("schnauz", ["Anna", "Ben"], "middle 7h 8s Kd")
     page = visit(phone=True)
     evening.running.enter("knock", source="heard")
-    expect(page.locator(".news.heard")).to_contain_text("Heard: Anna knocks.")
+    expect(page.locator(".news.heard")).to_contain_text("Heard: Anna knocks")
     page.locator(".news.heard").get_by_role("button", name="Undo").click()
     expect(awaited(page)).to_contain_text("Anna to swap, pass or knock")
     expect(page.locator(".news.heard")).to_have_count(0)

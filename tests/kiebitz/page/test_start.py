@@ -1,11 +1,13 @@
 import json
 import socket
+from contextlib import contextmanager
 
 import pytest
 
-from kiebitz import archive
+from kiebitz import archive, listening
 from kiebitz.page import choices
 from kiebitz.setups import DEMO
+from referee import InputError
 
 PLAYERS = {"players": ["Anna", "Ben"], "speak": False}
 
@@ -52,6 +54,34 @@ def test_a_game_that_cannot_begin_leaves_no_record(evening, wrong, status, cause
     assert (refused.status_code, cause in refused.json()["message"]) == (status, True)
     assert archive.past_games(print) == []
     assert evening.post("play", **PLAYERS).is_success
+
+
+def test_listening_is_attached_for_the_length_of_the_game(evening, monkeypatch):
+    calls = []
+
+    @contextmanager
+    def attach(running, video, warn):
+        yield lambda: calls.append(video)
+        calls.append("detached")
+
+    monkeypatch.setattr(listening, "check_ready", lambda: None)
+    monkeypatch.setattr(listening, "attach", attach)
+    assert evening.open().get("start").json()["canListen"]
+    evening.post("play", **PLAYERS, listen=True)
+    evening.until(lambda: calls)
+    evening.post("leave")
+    assert (calls[0], calls[-1]) == (None, "detached")
+
+
+def test_without_a_microphone_the_game_goes_on_by_taps(evening, monkeypatch):
+    def attach(*_):
+        raise InputError("no microphone")
+
+    monkeypatch.setattr(listening, "check_ready", lambda: None)
+    monkeypatch.setattr(listening, "attach", attach)
+    evening.open().post("play", **PLAYERS, listen=True)
+    assert "no microphone" in evening.until(lambda: evening.table["notice"])
+    assert evening.tap("call", line="redeal").is_success
 
 
 def test_only_a_listed_record_can_be_resumed(evening):

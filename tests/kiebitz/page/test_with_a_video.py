@@ -1,15 +1,20 @@
 """The rendered Schnauz demo, through the real models, with one card made doubtful."""
 
+import base64
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from kiebitz.running import RunningGame
+from kiebitz.scene import Album, Scene
 from kiebitz.setups import DEMO
 from referee import read_record
 from tests.kiebitz.page.taps import awaited, cards, serious_faults, tap
 from vision.reading import TableReader
+from vision.sighting import Sighting
 
 VIDEO = str(DEMO / "schnauz.mp4")
 TRUTH = read_record(DEMO / "schnauz.txt")
@@ -69,7 +74,7 @@ def test_a_question_a_correction_and_a_dragged_seat(evening, visit, doubtful):
     first = page.get_by_role("button", name="New round.")
     expect(first).to_contain_text(cards(twin)[0])
     tap(page, "Pause")
-    expect(awaited(page)).to_contain_text("the pause to end")
+    expect(awaited(page)).to_contain_text("The camera is not watching")
     first.click()
     expect(page.get_by_role("img", name="The table at this move")).to_have_js_property(
         "naturalWidth", 640
@@ -77,6 +82,22 @@ def test_a_question_a_correction_and_a_dragged_seat(evening, visit, doubtful):
     tap(page, "Correct this move", "Lay the middle", *cards(" ".join(MIDDLE)))
     expect(first).to_contain_text(cards(card)[0])
     assert evening.match.timeline.entries[0].event.cards == MIDDLE
+
+
+def test_pages_get_no_pixel_of_a_card_that_is_not_public(evening):
+    noise = np.random.default_rng(1).integers(0, 256, (36, 64, 3), np.uint8)
+    frame = cv2.resize(noise, (640, 360), interpolation=cv2.INTER_NEAREST)
+    corners = np.array([[20, 20], [100, 20], [100, 140], [20, 140]], np.float32)
+    evening.play("schnauz", ["Anna", "Ben"])
+    evening.running.scene = Scene(0, frame, [Sighting("Ah", 1, (60, 80), corners)])
+    evening.running.album = Album()
+    evening.running.enter("middle Ah 8s Kd")
+    live = base64.b64decode(evening.get("picture").json()["picture"].split(",")[1])
+    kept = evening.get(f"moves/{evening.table['moves'][0]['line']}.jpg").content
+    for data in (live, kept):
+        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+        assert picture[30:130, 30:90].std() > 40
+        assert picture[:, 130:].std() < 4
 
 
 def test_the_start_page_previews_a_camera_with_advice(evening, visit):
