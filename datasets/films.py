@@ -42,7 +42,9 @@ def film(
     rng = Random(seed)
     play = _PLAYS[match.game](match, rng, mishaps, rate)
     stage, is_mirrored = play.perform(), play.strikes("mirror", 1)
-    studio = Studio(stage, Random(seed), art.HELD_OUT[seed % len(art.HELD_OUT)], plain)
+    studio = Studio(
+        stage, Random(f"{match.game}{seed}"), art.HELD_OUT[seed % len(art.HELD_OUT)], plain
+    )
     options = (
         {"crf": "27", "preset": "slow", "g": "600"}
         if small

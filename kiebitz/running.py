@@ -193,7 +193,8 @@ class RunningGame:
                 if view:
                     self.questions.expire(self.now)
                     watcher.see(view)
-                    self.scene = Scene(self.now, view.frame, watcher.public)
+                    free = [seen for seen in watcher.public if not view.is_covered(seen.corners)]
+                    self.scene = Scene(self.now, view.frame, free)
             if not between_frames():
                 break
         with self.changing():

@@ -63,7 +63,7 @@ class Reader(nn.Module):
         return torch.as_tensor(self.head(self.body(pixels)))
 
 
-def _shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
+def shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
     pool: list[patches.Patch] = []
     for picture, label in training.scenes(rng):
         pool += DESIGNS[name][3](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
@@ -77,7 +77,7 @@ def main() -> None:
     run = parser.parse_args()
     size, widths, heads, _ = DESIGNS[run.name]
     model, rng = Reader(size, widths, sum(heads.values())), Random()
-    source = _shuffled(run.name, rng)
+    source = shuffled(run.name, rng)
 
     def step() -> training.Losses:
         pictures, truths = zip(*islice(source, BATCH), strict=True)

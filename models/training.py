@@ -34,7 +34,9 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     cv2.setNumThreads(0)
     torch.set_num_threads(1)
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--minutes", type=float, default=minutes, help="processor time on each core")
+    parser.add_argument(
+        "--minutes", type=float, default=minutes, help="processor time on each core"
+    )
     parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     return parser

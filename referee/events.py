@@ -1,6 +1,6 @@
 """What can happen at a table, as small frozen values. `str(event)` is its line of notation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from referee.words import quoted
 
@@ -19,6 +19,8 @@ class Call:
 
     player: str
     word: str
+    # Nobody heard it, so it proves nothing later.
+    is_inferred: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{quoted(self.player)} {self.word}"

@@ -94,7 +94,7 @@ def _move(player: str, verb: str, rest: list[str], notes: dict[str, str]) -> Eve
         case "guess", [number, word, place] if _keyword(word, "miss", "hit") == "hit":
             return events.Guess(player, _if_known(number), whole_number(place))
         case _, [] if verb not in FORMS:
-            return events.Call(player, verb)
+            return events.Call(player, verb, notes.get("inferred", "").casefold() == "yes")
     raise _misshapen(verb)
 
 

@@ -53,6 +53,7 @@ class Motion:
         self.last_motion = self._upheaval = self._absorbed = self.time
         self.arms: list[Arm] = []
         self._covered = np.zeros(self.moved_at.shape, bool)
+        self.is_any_covered = False
         height, width = self.moved_at.shape
         y, x = np.mgrid[:height, :width]
         self._from_edge = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y))
@@ -68,6 +69,7 @@ class Motion:
             self._note(cv2.dilate(changed & crowded, _SMALL))
         if self.time - self._absorbed > _ABSORBED_AFTER / 3:
             self._absorb()
+        self.is_any_covered = bool(self._covered.any())
 
     def _note(self, moving: np.ndarray) -> None:
         if not (count := cv2.countNonZero(moving)):
@@ -121,4 +123,4 @@ class Motion:
         return self.time - self.last_moved(corners)
 
     def covered_share(self, corners: np.ndarray) -> float:
-        return float(self._covered[self.cells_of(corners)].mean())
+        return float(self._covered[self.cells_of(corners)].mean()) if self.is_any_covered else 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +27,12 @@ class Sighting:
     # The log odds that the print is mirrored; the default is what a card that cannot tell gets.
     mirrored: float = USUALLY_MIRRORED
 
-    @property
+    @cached_property
+    def middle(self) -> np.ndarray:
+        """Of the whole outline, where `centre` is of the part that shows."""
+        return np.asarray(self.corners.mean(axis=0))
+
+    @cached_property
     def width(self) -> float:
         return float(np.hypot(*(self.corners[1] - self.corners[0])))
 

@@ -59,10 +59,13 @@ class TableView:
     def still_for(self, corners: np.ndarray) -> float:
         return self.motion.still_for(corners)
 
+    @property
+    def is_anything_covered(self) -> bool:
+        return bool(self.hands) or self.motion.is_any_covered
+
     def is_covered(self, corners: np.ndarray) -> bool:
         """Whether a hand or an arm is there, so that a card could lie unseen."""
-        centre = corners.mean(axis=0)
-        under_hand = any(geometry.depth_inside(hand, centre) > 0 for hand in self.hands)
+        under_hand = any(geometry.depth_inside(h, corners.mean(axis=0)) > 0 for h in self.hands)
         return under_hand or self.motion.covered_share(corners) > 0.2
 
     def arms_over(self, corners: np.ndarray) -> list[Point]:
@@ -112,6 +115,7 @@ class SteadyTable:
         self._reader = reader
         self._motion: Motion | None = None
         self._cards: list[Lying] = []
+        self._shown: tuple[Lying, ...] = ()
         self._hands: list[tuple[np.ndarray, float]] = []
         self._card_width = 0.0
         self._looked = self._searched = self._swept = -np.inf
@@ -151,9 +155,7 @@ class SteadyTable:
         done = [c for c in self._cards if not (_wants_look(c) or _touches(c.sighting, clear))]
         unsure = [card for card in self._cards if card not in done]
         places.cards += [
-            CardPlace.of(c.sighting)
-            for c in unsure
-            if c.sighting in known and c.sighting.is_outlined
+            CardPlace.of(card.sighting) for card in unsure if card.sighting.is_outlined
         ]
         known, reach = [card.sighting for card in done], 1.5 * self._card_width
         read = np.array([index for seen in known for index in seen.indices] or [(-1e6, -1e6)])
@@ -173,8 +175,18 @@ class SteadyTable:
                 unsure.remove(old)
                 done.append(_voted(old, seen))
             else:
-                touched = any(geometry.depth_inside(hand, seen.centre) > 0 for hand in places.hands)
+                touched = any(geometry.overlap(hand, seen.corners) > 0.08 for hand in places.hands)
                 done.append(Lying(seen, frame.time, under_hand=touched))
+        # One look that misses a card does not outweigh one that named it.
+        done += [
+            replace(card, looks=card.looks + 1)
+            for card in unsure
+            if card.sighting.confidence > 0.9
+            and not any(
+                geometry.depth_inside(new.sighting.corners, card.sighting.centre) > 0
+                for new in done
+            )
+        ]
         distinct = without_repeats([card.sighting for card in done])
         self._cards = [c for c in done if any(s.corners is c.sighting.corners for s in distinct)]
         sure = [c.sighting for c in done if c.sighting.is_outlined and c.sighting.confidence > 0.9]
@@ -210,4 +222,7 @@ class SteadyTable:
         if may_look and (due := self._due(motion)) is not None:
             self._looked = frame.time
             self._look(frame, motion, due)
-        return TableView(frame, tuple(self._cards), motion, tuple(hand for hand, _ in self._hands))
+        # While nothing changes it stays the same object, so that watchers can skip their work.
+        if (cards := tuple(self._cards)) != self._shown:
+            self._shown = cards
+        return TableView(frame, self._shown, motion, tuple(hand for hand, _ in self._hands))

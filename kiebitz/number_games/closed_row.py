@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from kiebitz.number_games.rows import Line, lines_in, shapes_fit
+from kiebitz.number_games.rows import Line, is_blank, lines_in, shapes_fit
 from vision.steady import Lying, TableView
 
 # In card widths: how far a tidied row may grow, and how far an unmoved card may seem off.
@@ -39,6 +39,8 @@ class ClosedRow:
         # The card played last, in case it comes back, and whether it has.
         self._gone: tuple[int, Slot] | None = None
         self.has_returned = False
+        self._table: tuple[Lying, ...] = ()
+        self._here: list[Lying] = []
         self._judged: list[Lying] | None = None
 
     def play(self, slot: Slot) -> None:
@@ -59,7 +61,7 @@ class ClosedRow:
         for line in lines_in(view, len(shapes)) if len(shapes) > 2 else []:
             is_near = float(abs(line.origin - self.line.origin).max()) < 3 * line.width
             if is_near and shapes_fit(shapes, [card.sighting.shape for card in line.cards]):
-                self.line = line
+                self.line, self._table = line, ()
                 self._span = (
                     line.offset(line.cards[0]) - _SLACK,
                     line.offset(line.cards[-1]) + _SLACK,
@@ -103,8 +105,14 @@ class ClosedRow:
 
     def look(self, view: TableView) -> None:
         line, (low, high) = self.line, self._span
-        here = [card for card in view.cards if low < line.offset(card) < high and line.holds(card)]
-        backs = sorted((card for card in here if not card.sighting.is_face_up), key=line.offset)
+        if view.cards is not self._table:
+            self._table = view.cards
+            self._here = [c for c in view.cards if low < line.offset(c) < high and line.holds(c)]
+            self._here.sort(key=line.offset)
+        here = self._here
+        backs = [card for card in here if not card.sighting.is_face_up]
+        if len(backs) > len(self.slots) and all(slot.shape for slot in self.slots):
+            here, backs = ([card for card in some if not is_blank(card)] for some in (here, backs))
         is_whole = len(backs) == len(self.slots)
         # A face in the row is being peeked at, and has not left.
         self.is_clear = is_whole or (

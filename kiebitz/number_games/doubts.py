@@ -16,6 +16,10 @@ _PATIENCE = 120.0
 QUESTIONS = ("ask.who-doubted", "ask.number-named", "ask.was-bluff")
 
 
+def from_turn(game: NietTwijfelen) -> list[str]:
+    return [game.turn, *clockwise_after(game.turn, game.players)[:-1]]
+
+
 class Doubts:
     def __init__(self, watcher: NumberWatcher, collector: Callable[[], str | None]) -> None:
         """`collector` tells whose arm was at the pile last."""
@@ -44,7 +48,7 @@ class Doubts:
     def may_be_due(self) -> list[str]:
         """The player in turn, and those after them for as long as each may have passed."""
         game = self.game
-        order = [game.turn, *clockwise_after(game.turn, game.players)[:-1]]
+        order = from_turn(game)
         for count, player in enumerate(order, 1):
             if not game.may_pass(player) or game.passers | set(order[:count]) == set(order):
                 return order[:count]

@@ -18,7 +18,7 @@ from vision import geometry
 from vision.steady import Lying, TableView
 
 # All in seconds. A card that was not guessed aloud must lie open for longer than a peek lasts.
-_ROWS_CALM = 0.8
+_ROWS_CALM = 0.4
 _LONGER_THAN_A_PEEK = 1.2
 _BEFORE_ASKING = 2.0
 _SURELY_GONE = 6.0

@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from kiebitz import questions
 from kiebitz.calls import LooseCall
 from kiebitz.number_games.closed_row import ClosedRow, Slot
-from kiebitz.number_games.doubts import Doubts
+from kiebitz.number_games.doubts import Doubts, from_turn
 from kiebitz.number_games.pile import Pile
 from kiebitz.number_games.rows import Line, lines_in, seated
 from kiebitz.number_games.watcher import NumberWatcher, Said
 from kiebitz.phrases import phrase
 from kiebitz.sitting import Sitting, Step
 from referee import Message
-from referee.events import Call, Claim, Redeal, Reveal, Row
+from referee.events import Call, Claim, Dealer, Redeal, Reveal, Row
 from referee.number_deck import numbers_of
-from referee.players import clockwise_after
 from referee.timeline import Entry
 from vision.steady import Lying, TableView
 
 # All in seconds.
-_ROWS_CALM = 0.8
+_ROWS_CALM = 0.3
+_SHORT_ROWS_CALM = 0.9
 _WITHOUT_ARM = 4.0
 _SAME_MOVE = 8.0
 _BEFORE_ASKING = 1.5
@@ -42,44 +42,69 @@ class NietTwijfelenWatcher(NumberWatcher):
         self._doubts = Doubts(self, lambda: next(iter(self._pile.visitors(0)), None))
         self._played: _Played | None = None
         # The camera's own clock, and its reading when a card last landed.
-        self._now = self._landed = 0.0
+        self._now = self._landed = self._claimed_at = self._searched = 0.0
         self._is_pile_gone = False
         self.look_afresh()
 
     def look_afresh(self) -> None:
         self._rows: dict[str, ClosedRow] = {}
+        self._are_rows_full = False
         self._pile = Pile()
 
     def _find_rows(self, view: TableView) -> None:
         game = self._doubts.game
         sizes = {hand.size for hand in game.hands.values()}
-        is_new = not any(hand.plays for hand in game.hands.values())
-        if view.time - view.motion.last_motion < 0.2 and len(view.cards) < 2 * len(game.players):
-            return
         lines = [
             line
             for line in lines_in(view, max(sizes) if len(sizes) == 1 else None)
             if len(line.cards) >= min(3, *sizes)
-            and not any(card.sighting.is_face_up for card in line.cards)
-            and all(view.time - card.since > _ROWS_CALM for card in line.cards)
+            and not any(c.sighting.is_face_up for c in line.cards)
         ]
+        calm = min((view.time - card.since for line in lines for card in line.cards), default=0)
 
-        def fits(player: str, line: Line) -> bool:
+        def is_full(player: str, line: Line) -> bool:
             return len(line.cards) == game.hands[player].size
 
-        if not (found := seated(lines, game.players, view.size, fits)):
-            return
+        def is_short(player: str, line: Line) -> bool:
+            return len(line.cards) <= game.hands[player].size
+
+        if calm > _ROWS_CALM and (found := seated(lines, game.players, view.size, is_full)):
+            self._adopt(found, view, are_full=True)
+        elif calm > _SHORT_ROWS_CALM and (
+            found := seated(lines, game.players, view.size, is_short)
+        ):
+            held = [len(row.slots) for row in self._rows.values()]
+            if not held or sum(len(line.cards) for line in lines) > sum(held):
+                self._adopt(found, view, are_full=False)
+
+    def _adopt(self, found: dict[str, Line], view: TableView, are_full: bool) -> None:
+        game, self._are_rows_full = self._doubts.game, are_full
+        is_new = are_full and not any(hand.plays for hand in game.hands.values())
         for player, line in found.items():
             self._rows[player] = ClosedRow(line, is_new, view.time)
             self.seats.move(player, line.bearing(view.size))
-            row = Row(player, tuple(card.sighting.shape for card in line.cards))
             if is_new and not any(game.hands[player].numbers):
-                self._lay_row(row)
+                self._lay_row(Row(player, tuple(card.sighting.shape for card in line.cards)))
         self._pile.look(view, self._rows)
-        if not game.pile:
+        if is_new:
             self._pile.note_others()
         elif top := self._pile.newcomer(-1):
             self._pile.lies_at(top)
+
+    def _catch_up(self) -> None:
+        """Play goes on from short rows, so their missing cards were played before we watched."""
+        self._are_rows_full, game = True, self._doubts.game
+        owed = {name: game.hands[name].size - len(row.slots) for name, row in self._rows.items()}
+        if max(owed.values()) > 0:
+            self.sitting.remark(self.time, phrase("watch.began-unseen-pile"))
+        while max(owed.values()) > 0:
+            game = self._doubts.game
+            player = next(name for name in from_turn(game) if owed[name] > 0)
+            lead_up = (
+                self._doubts.passes_before(player) if game.pile else [self.inferred(Dealer(player))]
+            )
+            self.scribe.write(*lead_up, self.inferred(Claim(player, None)))
+            owed[player] -= 1
 
     def _lay_row(self, row: Row) -> None:
         game, backwards = self._doubts.game, replace(row, cards=row.cards[::-1])
@@ -107,6 +132,9 @@ class NietTwijfelenWatcher(NumberWatcher):
 
     def _enter(self, claim: Claim, time: float, source: str, is_seen: bool) -> None:
         self._play_on()
+        if self._rows and not self._are_rows_full:
+            self._catch_up()
+        self._claimed_at = self._now
         is_over = self._is_pile_gone or self._doubts.is_open or not self._doubts.game.pile
         if is_over or self._is_pile_dead(claim):
             self._doubts.before_opening(claim.player)
@@ -157,7 +185,7 @@ class NietTwijfelenWatcher(NumberWatcher):
 
     def _watch_rows(self) -> None:
         game, pile = self._doubts.game, self._pile
-        for player in [game.turn, *clockwise_after(game.turn, game.players)[:-1]]:
+        for player in from_turn(game):
             row, played = self._rows[player], self._played
             if row.has_returned and played and played.claim.player == player:
                 self.scribe.take_back(played.entry, self.time)
@@ -165,7 +193,7 @@ class NietTwijfelenWatcher(NumberWatcher):
             row.has_returned = False
             if not (row.missing and pile.is_clear):
                 continue
-            if not pile.cards or self._is_pile_gone or not game.pile:
+            if not pile.cards or self._is_pile_gone or (not game.pile and self._are_rows_full):
                 if not (first := pile.newcomer(row.whole_at)):
                     continue
                 pile.lies_at(first)
@@ -224,7 +252,8 @@ class NietTwijfelenWatcher(NumberWatcher):
 
     def look(self, view: TableView) -> None:
         self._now, pile = view.time, self._pile
-        if not self._rows:
+        if not self._are_rows_full and view.time - self._searched > _ROWS_CALM:
+            self._searched = view.time
             self._find_rows(view)
         for row in self._rows.values():
             row.look(view)
@@ -249,7 +278,10 @@ class NietTwijfelenWatcher(NumberWatcher):
             return
         elif faces and not self._doubts.is_open and not view.is_covered(faces[0].sighting.corners):
             self._watch_top(view, faces[0])
-        elif not (pile.cards or faces) and self._landed <= pile.present_at < pile.moved_at:
+        elif (
+            not (pile.cards or faces)
+            and max(self._landed, self._claimed_at) <= pile.present_at < pile.moved_at
+        ):
             # With no arm seen, the top card may only have been missed at the first look.
             patience = _PILE_GONE * (1 if pile.visitors(pile.present_at - 1) else 3)
             if view.time - pile.moved_at > patience:
@@ -352,7 +384,7 @@ class NietTwijfelenWatcher(NumberWatcher):
         return None
 
     def waiting(self) -> Message | None:
-        if not self._rows:
+        if not self._are_rows_full:
             sizes = sorted({hand.size for hand in self._doubts.game.hands.values()})
             return phrase("watch.rows", size=sizes)
         return None

@@ -26,7 +26,8 @@ class Pile:
         self._area = np.zeros((4, 2))
         self._visits: deque[tuple[float, str]] = deque(maxlen=200)
         self.is_clear = False
-        self.moved_at = self.present_at = 0.0
+        self._table: object = None
+        self.moved_at, self.present_at = 0.0, -np.inf
 
     def _within(self, reach: float) -> list[Lying]:
         """Nearest first."""
@@ -50,7 +51,8 @@ class Pile:
                 for row in rows.values()
             )
 
-        self._inner = [card for card in view.cards if is_inner(card)]
+        if (table := (view.cards, len(rows))) != self._table:
+            self._table, self._inner = table, [card for card in view.cards if is_inner(card)]
         if self._place is None:
             side = min(view.size) / 10
             self._area = geometry.outline(middle, np.array([0, -side]), np.array([side, 0]))

@@ -18,7 +18,7 @@ _CALM = 0.45
 
 
 def centre(card: Lying) -> np.ndarray:
-    return np.asarray(card.sighting.corners.mean(axis=0))
+    return card.sighting.middle
 
 
 def _across(card: Lying) -> np.ndarray:
@@ -30,7 +30,25 @@ def _cross(one: np.ndarray, other: np.ndarray) -> float:
     return float(one[0] * other[1] - one[1] * other[0])
 
 
+def _is_alike(width: float, other: float) -> bool:
+    return 0.75 < width / other < 1.33
+
+
+def is_blank(card: Lying) -> bool:
+    return not card.sighting.is_face_up and card.sighting.shape is None
+
+
+def _trimmed(line: "Line", size: tuple[int, int]) -> "Line":
+    """Where backs show shapes, a blank one at the end of a row is a phone or a coaster."""
+    marked = [at for at, card in enumerate(line.cards) if not is_blank(card)]
+    if len(marked) < 0.7 * len(line.cards):
+        return line
+    return Line.through(line.cards[marked[0] : marked[-1] + 1], size)
+
+
 def _are_neighbours(one: Lying, other: Lying) -> bool:
+    if not _is_alike(one.sighting.width, other.sighting.width):
+        return False
     step = (centre(other) - centre(one)) / one.sighting.width
     if geometry.length(step) > _NEIGHBOURS or abs(_across(one) @ _across(other)) < _PARALLEL:
         return False
@@ -66,7 +84,8 @@ class Line:
 
     def holds(self, card: Lying) -> bool:
         strays = abs(_cross(centre(card) - self.origin, self.direction)) / self.width
-        return strays < _STRAY and abs(_across(card) @ self.direction) > _PARALLEL
+        is_parallel = abs(_across(card) @ self.direction) > _PARALLEL
+        return strays < _STRAY and is_parallel and _is_alike(card.sighting.width, self.width)
 
     def outline_at(self, offset: float) -> np.ndarray:
         right = self.direction * self.width
@@ -75,6 +94,8 @@ class Line:
 
     def is_clear(self, view: TableView, low: float, high: float) -> bool:
         """Whether all that lies between two offsets can be seen."""
+        if view.time - view.motion.last_motion >= _CALM and not view.is_anything_covered:
+            return True
         outlines = map(self.outline_at, np.linspace(low, high, max(2, math.ceil(high - low) + 1)))
         return all(view.still_for(at) >= _CALM and not view.is_covered(at) for at in outlines)
 
@@ -89,7 +110,7 @@ def lines_in(view: TableView, length: int | None = None) -> list[Line]:
         near = [chain for chain in chains if any(_are_neighbours(card, other) for other in chain)]
         chains = [chain for chain in chains if chain not in near]
         chains.append([card, *(other for chain in near for other in chain)])
-    lines = [Line.through(chain, view.size) for chain in chains]
+    lines = [_trimmed(Line.through(chain, view.size), view.size) for chain in chains]
     return [
         Line.through(line.cards[start : start + step], view.size)
         for line in lines

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from kiebitz.seats import Point
-from vision.steady import Lying
+from vision.steady import Lying, TableView
 
 # Distances between centres, in card widths.
 _NEIGHBOURS_IN_HAND = 1.75
@@ -101,3 +101,13 @@ def same_middle(cards: Sequence[Lying], places: Trio, names: Collection[str]) ->
         if is_near or sum(card.sighting.card in names for card in trio) >= 2:
             return trio
     return None
+
+
+def is_held(view: TableView, hand: Trio, middle: Point) -> bool:
+    """Whether fingers touch these cards, or an arm leads up to them from outside."""
+    centre, width = np.array(centre_of(hand)), hand[0].sighting.width
+    outwards = (centre - middle) / max(1, math.dist(centre, middle))
+    wrist = centre + 1.5 * width * outwards
+    has_wrist = (wrist > 0).all() and (wrist < view.size).all()
+    around = wrist + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * width / 4
+    return any(card.under_hand for card in hand) or bool(has_wrist and view.is_covered(around))

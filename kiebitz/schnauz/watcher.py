@@ -18,6 +18,7 @@ from referee import Message
 from referee.cards import SKAT_DECK, UNSEEN
 from referee.events import Show
 from referee.schnauz.hands import BLITZ, value_of
+from vision.sighting import UNKNOWN
 from vision.steady import Lying, TableView
 
 # Seconds of stillness. Cards laid one by one are one move; a hand that is held is not shown.
@@ -32,6 +33,10 @@ class _OpenHand:
     cards: Trio
     bearing: float
 
+    @property
+    def names(self) -> set[str]:
+        return {card.sighting.card for card in self.cards} - {UNKNOWN}
+
 
 class SchnauzWatcher(Watcher):
     def __init__(self, sitting: Sitting, asking: questions.Questions) -> None:
@@ -43,6 +48,7 @@ class SchnauzWatcher(Watcher):
         self._places: Trio = ()
         self._names: tuple[str, ...] = ()
         self._glimpse: tuple[str, ...] = ()
+        self._unsure: tuple[Trio, float, tuple[float, ...], bool] | None = None
         self._is_covered = False
         self._arms: list[float] = []
         self._was_emptied = False
@@ -106,6 +112,24 @@ class SchnauzWatcher(Watcher):
             has_settled = sum(view.still_for(card.sighting.corners) > 0.35 for card in self._places)
             self._was_emptied |= has_settled >= 2 and not layout.at_places(faces, self._places)
 
+    def _catch_up(self, trio: Trio) -> None:
+        """Judge a middle that stayed unsure until the next move, now that more is known."""
+        unsure, self._unsure = self._unsure, None
+        if not unsure or not self._names or not self._chronicle.round:
+            return
+        earlier, time, arms, was_emptied = unsure
+        named = self._name(earlier, [*self._names, *self._glimpse], [])
+        cards = tuple(name.card if name.is_sure else UNSEEN for name in named)
+        stayed = (set(self._names) & set(self._glimpse)) - set(cards)
+        if cards.count(UNSEEN) == len(stayed) == 1:
+            cards = (*(card for card in cards if card != UNSEEN), *stayed)
+        if UNSEEN not in cards and sorted(cards) not in (
+            sorted(self._names),
+            sorted(self._glimpse),
+        ):
+            self._judge.judge(Visit(cards, time, arms, was_emptied))
+            self._arms, self._was_emptied = self._arms[len(arms) :], False
+
     def _watch_middle(self, view: TableView, trio: Trio, calm: float) -> None:
         now = self._chronicle.round
         expected = [*self._names, *now.cards.middle] if now else []
@@ -114,10 +138,13 @@ class SchnauzWatcher(Watcher):
         if calm < _MIDDLE_CALM:
             return
         if not all(name.is_sure for name in named):
-            if calm > _BEFORE_ASKING and sorted(self._glimpse) != sorted(self._names):
-                self._ask_card("ask.middle-card", trio, named, patience=4)
+            self._unsure = trio, self.time - calm, tuple(self._arms), self._was_emptied
+            is_changed = sorted(self._glimpse) != sorted(self._names)
+            if calm > _BEFORE_ASKING and is_changed:
+                self._ask_card("ask.middle-card", trio, named, patience=15)
             return
         self.asking.withdraw("ask.middle-card")
+        self._catch_up(trio)
         backs = sum(
             not card.sighting.is_face_up and layout.apart(card, trio[1]) < 4 for card in view.cards
         )
@@ -158,18 +185,21 @@ class SchnauzWatcher(Watcher):
         )
         shown = {card for hand in now.cards.shown.values() for card in hand} if now else set()
         for trio in layout.hands_among(others):
-            needed = _HELD_HAND_CALM if any(card.under_hand for card in trio) else _HAND_CALM
             names = {card.sighting.card for card in trio}
-            if min(view.still_for(card.sighting.corners) for card in trio) < needed:
+            calm = min(view.still_for(card.sighting.corners) for card in trio)
+            if calm < _HAND_CALM:
                 continue
-            if self._is_spent(trio) or len(names & {*shown, *self._names} - {"unknown"}) >= 2:
+            # The camera can see into a hand. Held cards are shown only once the showdown has begun.
+            has_begun = shown or any(not names & hand.names for hand in self._hands)
+            if layout.is_held(view, trio, centre) and not (has_begun and calm > _HELD_HAND_CALM):
+                continue
+            if self._is_spent(trio) or len(names & {*shown, *self._names} - {UNKNOWN}) >= 2:
                 continue
             seen = bearing(layout.centre_of(trio), centre, view.size)
             self._hands = [
                 old
                 for old in self._hands
-                if abs(turn_between(old.bearing, seen)) > 0.2
-                and len(names & {card.sighting.card for card in old.cards} - {"unknown"}) < 2
+                if abs(turn_between(old.bearing, seen)) > 0.2 and len(names & old.names) < 2
             ] + [_OpenHand(trio, seen)]
         if (
             self._hands
@@ -222,7 +252,8 @@ class SchnauzWatcher(Watcher):
         if not self.sitting.match.finished:
             self._watch_hands(view, [card for card in faces if card not in middle])
         self._after_round()
-        shown = [card for hand in self._hands for card in hand.cards]
+        # One hand alone may be a glimpse.
+        shown = [card for hand in self._hands if self._hands[1:] for card in hand.cards]
         public = [*middle, *shown, *self._spent]
         self.public = [
             card.sighting for card in view.cards if any(card.is_still(c) for c in public)

@@ -192,7 +192,8 @@ class NietTwijfelen(Game):
         return [say("move.wins", players=self.winners, count=len(self.winners))]
 
     def _pass(self, call: Call, line: int) -> Outcome:
-        if self.pile and self.shape and self._can_go_higher() and not any(self._against_call(call)):
+        is_testimony = bool(self.pile) and not call.is_inferred and self.may_pass(call.player)
+        if is_testimony and self.shape and self._can_go_higher():
             self.hands[call.player].denied.setdefault(self.shape, line)
         self.turn, self.doubter = self._left_of(call.player), ""
         outcome: Outcome = [say("move.pass", player=call.player)]
