@@ -1,0 +1,179 @@
+"""How well and how fast calls are heard. Needs the speech model, espeak-ng and flite.
+
+python -m benchmarks.hearing [PART...] [--calls N] [--minutes M] [--real FOLDER]
+"""
+
+import argparse
+import multiprocessing
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import cache, partial
+from multiprocessing.synchronize import Event
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from datasets.sounds import rooms, talk, tracks, voices
+from kiebitz.listening.clips import call_in
+from kiebitz.listening.ear import open_ear
+from kiebitz.listening.sound_files import RATE, read_clip
+from kiebitz.reviewing import review_video
+from kiebitz.running import RunningGame
+from kiebitz.sitting import Sitting
+from referee import Match, read_record
+from referee.number_deck import DEFAULT_DECK
+from vision.sources import open_video
+
+ROOT = Path(__file__).resolve().parent.parent
+DEMO = ROOT / "kiebitz" / "demo" / "niet-twijfelen.mp4"
+Speaker = Callable[[str, Random], np.ndarray]
+SPEAKERS: list[tuple[str, str, Speaker]] = [
+    ("en", "flite", voices.flite),
+    ("en", "espeak-ng", lambda text, rng: voices.espeak(text, "en", rng)),
+    ("de", "espeak-ng", lambda text, rng: voices.espeak(text, "de", rng)),
+    ("nl", "espeak-ng", lambda text, rng: voices.espeak(text, "nl", rng)),
+]
+ear = cache(open_ear)
+
+
+def tally(title: str, language: str, clips: Iterable[tuple[str, np.ndarray]]) -> None:
+    heard = [(said, call_in(sound, ear(language))) for said, sound in clips]
+    right = sum(said == call for said, call in heard)
+    wrong = [f"{said} as {call}" for said, call in heard if call not in (said, None)]
+    print(
+        f"{title}: {len(heard)} clips, {right / len(heard):.1%} right, "
+        f"{len(wrong) / len(heard):.1%} wrong {wrong or ''}",
+        flush=True,
+    )
+
+
+def real(given: argparse.Namespace) -> None:
+    if paths := sorted(given.real.glob("*.wav")):
+        tally("REAL voices, en digits", "en", ((p.name.split("_")[0], read_clip(p)) for p in paths))
+    else:
+        print(f"REAL voices: none in {given.real}")
+
+
+def spoken_calls(language: str, speak: Speaker, count: int) -> Iterator[tuple[str, np.ndarray]]:
+    """Three numbers for every word."""
+    rng, acoustics = Random(1), np.random.default_rng(1)
+    for at in range(count):
+        call = str(rng.choice(list(DEFAULT_DECK if at % 4 else voices.CALLS[language])))
+        yield call, rooms.in_a_room(speak(voices.wording(call, language, rng), rng), acoustics)
+
+
+def calls(given: argparse.Namespace) -> None:
+    for language, name, speak in SPEAKERS:
+        title = f"SYNTHETIC calls, {language}, {name}, echo and noise at 15 dB"
+        tally(title, language, spoken_calls(language, speak, given.calls))
+
+
+def other_speech(given: argparse.Namespace) -> None:
+    """No game says what to expect, or when: in play, most of these would not count."""
+    for language in voices.CALLS:
+        rng, acoustics, seconds = Random(2), np.random.default_rng(2), 0.0
+        false: list[str] = []
+        while seconds < 60 * given.minutes:
+            text = talk.remark(language, rng)
+            sound = rooms.in_a_room(voices.speak(text, language, rng), acoustics)
+            seconds += len(sound) / RATE
+            if call := call_in(sound, ear(language)):
+                false.append(f"{text} as {call}")
+        numbers = sum(found.split()[-1].isdecimal() for found in false)
+        print(
+            f"SYNTHETIC table talk, {language}, {given.minutes:g} min: {len(false) - numbers} false"
+            f" words, {numbers} false numbers (which count only beside a card) {false or ''}",
+            flush=True,
+        )
+
+
+def noises(_: argparse.Namespace) -> None:
+    rng = np.random.default_rng(3)
+    for name, make in {
+        "double knock": partial(rooms.knocks, 2),
+        "single knock": partial(rooms.knocks, 1),
+        "glass": rooms.glass,
+        "shuffle": rooms.shuffle,
+    }.items():
+        heard = Counter(call_in(rooms.on_the_table(make(rng), rng), ear("en")) for _ in range(40))
+        print(f"SYNTHETIC {name}: heard as {dict(heard)}", flush=True)
+
+
+def _new_match() -> Match:
+    truth = read_record(DEMO.with_suffix(".txt"))
+    return Match(truth.game, truth.players, truth.rules)
+
+
+def video(_: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        dubbed = Path(folder, "game.mp4")
+        tracks.speak_calls(DEMO, DEMO.with_suffix(".calls.txt"), dubbed)
+        review = review_video(dubbed, _new_match(), [], "en", print, listen=True)
+    print(
+        f"RENDERED video, synthetic voices: scores {review.match.scores}, truly "
+        f"{read_record(DEMO.with_suffix('.txt')).scores}; {len(review.match.fouls)} fouls, "
+        f"{len(review.doubts)} unsure",
+        flush=True,
+    )
+
+
+def _watch_demo(has_begun: Event) -> None:
+    """The camera's work, at the video's own pace."""
+    while True:
+        running, start = RunningGame(Sitting(_new_match()), print), time.monotonic()
+
+        def wait(running: RunningGame = running, start: float = start) -> bool:
+            has_begun.set()
+            time.sleep(max(0, running.now - (time.monotonic() - start)))
+            return True
+
+        with closing(open_video(DEMO)) as source:
+            running.watch(source, wait)
+
+
+def delay(_: argparse.Namespace) -> None:
+    """From the end of the spoken word until its chances are known, with sound fed in real time."""
+    rng, acoustics, delays, listening = Random(4), np.random.default_rng(4), [], ear("en")
+    said = [voices.flite(str(rng.randint(2, 60)), rng) for _ in range(12)]
+    processes = multiprocessing.get_context("spawn")
+    camera = processes.Process(target=_watch_demo, args=(has_begun := processes.Event(),))
+    camera.start()
+    try:
+        has_begun.wait(60)
+        for word in said:
+            sound = np.pad(rooms.in_a_room(word, acoustics), (0, RATE // 2))
+            listening.reset()
+            start = time.monotonic()
+            for block in np.array_split(sound, len(sound) * 20 // RATE):
+                time.sleep(max(0, start + listening.time + len(block) / RATE - time.monotonic()))
+                if list(listening.feed(block)):
+                    delays.append(time.monotonic() - start - rooms.LEAD - len(word) / RATE)
+                    break
+    finally:
+        camera.kill()
+    print(f"Delay beside the camera: median {np.median(delays):.2f} s, most {max(delays):.2f} s")
+
+
+PARTS = {"real": real, "calls": calls, "talk": other_speech, "noises": noises}
+PARTS |= {"video": video, "delay": delay}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--calls", type=int, default=100, help="for each language and speaker")
+    parser.add_argument("--minutes", type=float, default=10, help="of talk in each language")
+    parser.add_argument("--real", type=Path, default=ROOT.parent / "shared" / "real" / "voices")
+    given = parser.parse_args()
+    if unknown := set(given.parts) - set(PARTS):
+        parser.error(f"unknown part {unknown.pop()}")
+    for part in given.parts or PARTS:
+        PARTS[part](given)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Synthetic sound for measuring the listener: calls, table talk, knocks and rooms."""
