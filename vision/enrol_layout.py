@@ -43,8 +43,8 @@ def _pale_quadrangles(picture: np.ndarray) -> Iterator[np.ndarray]:
     for level in best * np.array([1, 0.8, 1.2, 0.6, 1.4]):
         pale = (paleness > level).astype(np.uint8)
         for contour in cv2.findContours(pale, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            is_large = cv2.contourArea(contour) > pale.size / 600
-            if is_large and (corners := _quadrangle(contour)) is not None:
+            is_card_sized = 1 / 600 < cv2.contourArea(contour) / pale.size < 0.5
+            if is_card_sized and (corners := _quadrangle(contour)) is not None:
                 width, height = (
                     geometry.length(corners[1] - corners[0]),
                     geometry.length(corners[2] - corners[1]),
@@ -84,12 +84,13 @@ def _of_one_size(modelled: list[np.ndarray], edged: list[np.ndarray]) -> list[np
     rated = [(oddness(corners), corners) for corners in edged]
     rated += [(oddness(corners) + 0.1, corners) for corners in modelled]
     rated.sort(key=lambda pair: pair[0])
-    return _distinct([corners for odd, corners in rated if odd < 0.6])
+    return _distinct([corners for odd, corners in rated if odd < 0.45])
 
 
 def find_cards(reader: TableReader, picture: np.ndarray) -> list[Sighting]:
     """Whole cards of one size. The models find them on any table, their edges in any pattern."""
-    seen = sorted((s for s in reader.read(picture) if s.is_outlined), key=lambda s: -s.confidence)
+    everything = reader.read_at(picture, reader.locate(picture))
+    seen = sorted((s for s in everything if s.is_outlined), key=lambda s: -s.confidence)
     modelled, edged = [_clockwise(s.corners) for s in seen], list(_pale_quadrangles(picture))
     outlines = _of_one_size(modelled, edged) if modelled or edged else []
     cards = []

@@ -137,6 +137,7 @@ class Search:
 
     def contestants(self, lead: Lead, first: Fit) -> list[Fit]:
         """The best fit first. Cards that look like the first fit get their own best chance."""
+        first = self.polished(first) if first.quality < 0.93 else first
         fits = [first]
         for template in dict.fromkeys([*self.shelf.look_alikes(first.patch), *lead.hints]):
             if template is not first.template:

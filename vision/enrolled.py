@@ -16,7 +16,7 @@ from vision.enrol_landmarks import Landmarks
 from vision.enrol_search import Find, Lead, Search, Shelf
 from vision.enrol_templates import Template, cut, frame
 from vision.locating import CardPlace, Places
-from vision.sighting import UNKNOWN, Sighting
+from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A fit of this quality is taken at once. Poorer ones wait until covered cards were looked for.
 _CLEAR = 0.88
@@ -137,6 +137,9 @@ class Gallery:
             is_stranger = seen.is_face_up and seen.card not in self._names
             if (is_stranger or not was_beaten) and (not seen.is_face_up or self.is_ordinary):
                 return seen
+        if seen.card != name:
+            # The models misread this card, so their view on mirroring is worthless too.
+            seen = replace(seen, mirrored=USUALLY_MIRRORED)
         if seen.card == name:
             confidence = max(seen.confidence, _IN_DOUBT if rivals else _SURE)
         elif rivals or name in elsewhere:

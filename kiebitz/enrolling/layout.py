@@ -12,11 +12,11 @@ from referee import InputError
 from vision import enrol_layout, mirror
 from vision.enrol_search import twins
 from vision.reading import TableReader
-from vision.sighting import UNKNOWN, Sighting
+from vision.sighting import BACK, UNKNOWN, Sighting
 
 SMALLEST_CARD = 45
 _LONG_SIDE = 2600
-_SURE = 0.97
+_SURE = 0.9
 
 
 @dataclass(frozen=True)
@@ -126,11 +126,11 @@ def check_distinct(learnt: Sequence[Learnt]) -> None:
 
 def misplaced(learnt: Sequence[Learnt]) -> list[Learnt]:
     """Cards that plainly show another name. Only a deck that the models know can tell."""
-    sure = [c for c in learnt if c.reading.confidence > _SURE and c.reading.card != UNKNOWN]
-    if len({card.reading.card for card in sure}) < 0.75 * len(learnt):
+    read = [card for card in learnt if card.reading.card not in (UNKNOWN, BACK)]
+    if len({card.reading.card for card in read}) < 0.75 * len(learnt):
         return []
     confirmed = {card.name for card in learnt if card.reading.card == card.name}
-    return [card for card in sure if card.reading.card not in confirmed]
+    return [c for c in read if c.reading.confidence > _SURE and c.reading.card not in confirmed]
 
 
 def from_photos(photos: Sequence[Photo], order: Order) -> list[Learnt]:
