@@ -118,6 +118,7 @@ class SteadyTable:
         self._shown: tuple[Lying, ...] = ()
         self._hands: list[tuple[np.ndarray, float]] = []
         self._card_width = 0.0
+        self._has_lost = False
         self._looked = self._searched = self._swept = -np.inf
 
     def _locate(self, frame: Frame, motion: Motion, due: np.ndarray) -> Places:
@@ -206,7 +207,10 @@ class SteadyTable:
         due = cv2.dilate(fresh.view(np.uint8), _AROUND).view(bool) & ~moving
         for card in unsure:
             due[motion.cells_of(card.sighting.corners)] = True
-        return due if unsure or np.count_nonzero(fresh) >= _LEAST_CELLS else None
+        # However slight the change that made a card count as moved, it must be found again.
+        least = 1 if self._has_lost else _LEAST_CELLS
+        self._has_lost &= bool(moving.any())
+        return due if unsure or np.count_nonzero(fresh) >= least else None
 
     def see(self, frame: Frame) -> TableView:
         if self._motion is None or self._motion.size != frame.size:
@@ -214,9 +218,9 @@ class SteadyTable:
         motion = self._motion
         motion.see(frame)
         if motion.last_motion == frame.time:
-            self._cards = [
-                c for c in self._cards if motion.last_moved(c.sighting.corners) < c.since
-            ]
+            still = [c for c in self._cards if motion.last_moved(c.sighting.corners) < c.since]
+            self._has_lost |= len(still) < len(self._cards)
+            self._cards = still
             self._hands = [(hand, at) for hand, at in self._hands if motion.last_moved(hand) < at]
         may_look = frame.time - self._looked >= _SECONDS_BETWEEN_LOOKS
         if may_look and (due := self._due(motion)) is not None:

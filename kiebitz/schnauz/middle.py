@@ -24,6 +24,8 @@ class Visit:
     time: float
     arms: tuple[float, ...] = ()
     looks_replaced: bool = False
+    # The middle lay still in between, and could not be read.
+    has_gap: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class MiddleJudge:
 
     def _two_changed(self, visit: Visit, change: Change) -> None:
         one_arm = self._is_one_arm(*visit.arms) and UNSEEN not in change.given + change.taken
-        if visit.arms and not one_arm:
+        if visit.has_gap or (visit.arms and not one_arm):
             return self._as_turns(visit, change)
 
         def decide(is_foul: bool | None) -> None:

@@ -51,7 +51,7 @@ class SchnauzWatcher(Watcher):
         self._unsure: tuple[Trio, float, tuple[float, ...], bool] | None = None
         self._is_covered = False
         self._arms: list[float] = []
-        self._was_emptied = False
+        self._was_emptied = self._has_gap = False
         self._had_round = bool(self._chronicle.round)
         self._backs = 0
         self._hands: list[_OpenHand] = []
@@ -153,11 +153,12 @@ class SchnauzWatcher(Watcher):
             self.time - calm,
             tuple(self._arms),
             self._was_emptied or backs > self._backs,
+            self._has_gap,
         )
         is_news = sorted(visit.cards) != sorted(self._names)
         is_another = not set(visit.cards) & set(self._names)
         self._places, self._names, self._backs = trio, visit.cards, backs
-        self._arms, self._was_emptied = [], False
+        self._arms, self._was_emptied, self._has_gap = [], False, False
         if not is_news:
             return
         if not self.asking.is_about("ask.two-cards") and not self.asking.is_about("ask.who-lost"):
@@ -243,6 +244,9 @@ class SchnauzWatcher(Watcher):
         is_awaiting_answer = had_round and bool(self._spent)
         trio = self._find_middle(view, faces) if not is_awaiting_answer or len(faces) == 3 else None
         self._is_covered = had_round and not trio and not self._spent
+        if self._places and (not trio or UNSEEN in self._glimpse):
+            corners = layout.corners_of(self._places)
+            self._has_gap |= view.still_for(corners) > 1.5 and not view.is_covered(corners)
         if trio:
             self._watch_middle(view, trio, view.still_for(layout.corners_of(trio)))
         elif self._spent and not faces and view.motion.last_motion < view.time - 1:

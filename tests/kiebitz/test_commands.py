@@ -104,7 +104,7 @@ def test_rules_only_commands_load_no_heavy_library():
 
 @pytest.mark.parametrize("game", ["schnauz", "niet-twijfelen", "kraak-de-code"])
 def test_each_demo_finds_the_true_winner(kiebitz, game):
-    from kiebitz.playing import DEMO
+    from kiebitz.setups import DEMO
     from referee import read_record
 
     done = kiebitz("demo", game, "--no-page")

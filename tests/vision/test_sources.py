@@ -1,8 +1,7 @@
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from fractions import Fraction
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
 import av
@@ -11,6 +10,7 @@ import numpy as np
 import pytest
 
 from referee import InputError
+from tests.streams import mjpeg_server
 from vision import cameras, videos
 from vision.sources import open_source, open_video
 
@@ -158,30 +158,6 @@ def test_a_slow_reader_of_a_camera_skips_frames(camera):
         first = next(frames)
         time.sleep(1.5)
         assert next(frames).time - first.time > 0.5
-
-
-@contextmanager
-def mjpeg_server(*connections):
-    """Each connection is a function that yields pictures."""
-    waiting = list(connections)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            for pixels in waiting.pop(0)():
-                data = cv2.imencode(".jpg", pixels)[1].tobytes()
-                head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(data)}\r\n\r\n"
-                self.wfile.write(head.encode() + data + b"\r\n")
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"127.0.0.1:{server.server_port}"
-        server.shutdown()
 
 
 def test_a_stream_that_stalls_is_dialled_again_and_its_password_kept_secret(monkeypatch):
