@@ -87,7 +87,9 @@ def tidied(match: Match) -> Match:
     tidy = Match(match.game, match.timeline.opening.players, match.rules, match.deck)
     for entry in match.timeline.entries:
         time = "" if entry.time is None else f"@{entry.time:.1f}"
-        notes = " ".join(f"{key}={words.quoted(value)}" for key, value in entry.notes.items())
+        own = words.split(str(entry.event)).notes
+        further = {key: value for key, value in entry.notes.items() if key not in own}
+        notes = " ".join(f"{key}={words.quoted(value)}" for key, value in further.items())
         if not entry.settled:
             ruling = tidy.play(f"{time} {entry.event} {notes}")
             if entry.ruling.accepted and not ruling.accepted:

@@ -10,7 +10,7 @@ from kiebitz import reports
 from kiebitz.phrases import phrase
 from kiebitz.review.html_report import write_html
 from kiebitz.review.outputs import check_outputs, new_file
-from kiebitz.reviewing import Review, record_lines
+from kiebitz.reviewing import Review, record_lines, tidied
 from referee import InputError, parse_record
 from referee.messages import LANGUAGES
 
@@ -71,6 +71,17 @@ def test_the_record_written_holds_the_options_given(kiebitz, tmp_path):
     kiebitz("review", "moves.txt", *options, "--record", "whole.txt")
     again = json.loads(kiebitz("review", "whole.txt", "--json").stdout)
     assert again["winners"] == ["Anna"] and [f["rule"] for f in again["fouls"]] == ["swap-two"]
+
+
+def test_tidying_works_corrections_in_and_writes_each_note_once():
+    record = """game niet-twijfelen
+players Anna Ben
+@2 Anna claim 4 shape=square source=camera
+fix 3 Anna claim 9 shape=square place=2 source=typed
+"""
+    assert tidied(parse_record(record)).lines[3:] == [
+        "@2.0 Anna claim 9 shape=square place=2 source=typed"
+    ]
 
 
 def test_doubts_are_listed_everywhere(tmp_path):
