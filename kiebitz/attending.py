@@ -14,7 +14,7 @@ from kiebitz.phrases import phrase
 from kiebitz.running import RunningGame
 from kiebitz.setups import Setup
 from kiebitz.terminal import Keyboard, Terminal
-from referee import InputError
+from referee import InputError, Message
 
 if TYPE_CHECKING:
     from kiebitz.page.house import House
@@ -31,15 +31,20 @@ class Attendant:
     def __init__(self, setup: Setup, keyboard: Keyboard, house: "House | None") -> None:
         self._sitting, self._source, self._options = setup.sitting, setup.source, setup.options
         self._keyboard, self._house = keyboard, house
+        self._table: Table | None = None
         self._terminal = terminal = Terminal(self._sitting.language)
-        self.loudspeaker = Loudspeaker(terminal.language, terminal.warn, setup.options.mute)
+        self.loudspeaker = Loudspeaker(terminal.language, self._warn, setup.options.mute)
         self._sitting.display, self._sitting.voice = terminal, self.loudspeaker
         self._running = RunningGame(self._sitting, terminal.warn)
-        self._table: Table | None = None
         self._wish: Wish | None = None
         self._keep_up: Callable[[], None] = lambda: None
         # The game's clock less the wall's, while a video runs at its own speed.
         self._lead = self._running.now - time.monotonic()
+
+    def _warn(self, warning: Message | str) -> None:
+        self._terminal.warn(warning)
+        if self._table:
+            self._table.notify(warning)
 
     def _show_page(self) -> None:
         if self._house:
@@ -54,13 +59,13 @@ class Attendant:
 
         video = self._source.path if self._source else None
         try:
-            ears = listening.attach(self._running, video, self._terminal.warn)
+            ears = listening.attach(self._running, video, self._warn)
             self._keep_up = until_the_end.enter_context(ears)
         except InputError as error:
             # Whoever started on the page does not see the terminal, and can still tap.
-            if not (self._table and self._options.is_from_page):
+            if not self._options.is_from_page:
                 raise
-            self._table.notify(wording("name.deaf", cause=str(error)))
+            self._warn(wording("name.deaf", cause=str(error)))
 
     def _attend(self, wait: float) -> bool:
         """One pass. False once someone wants the game to end."""

@@ -133,7 +133,9 @@ def check_voice(language: str) -> list[Finding]:
 
 
 def check_microphone() -> list[Finding]:
-    return [Finding(None, message) for message in listening.microphone_advice()]
+    # Listening is optional, so a missing extra or model is no fault.
+    verdicts = {"microphone.fine": True, "microphone.no-extra": None, "microphone.no-model": None}
+    return [Finding(verdicts.get(said.key, False), said) for said in listening.microphone_advice()]
 
 
 def report(topic: str, findings: list[Finding], language: str) -> str:

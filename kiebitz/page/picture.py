@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _WIDTH = 800
 # However many pages ask, the vision loop shares its cores with this many pictures at most.
 _SECONDS_BETWEEN_PICTURES = 0.25
+# While the open cards stay as they are, only the blur around them changes.
+_SECONDS_AT_REST = 1.0
 
 
 def as_address(picture: "np.ndarray") -> str:
@@ -46,7 +48,9 @@ class LivePicture:
         if scene is None:
             return {}
         with self._lock:
-            is_due = time.monotonic() - self._drawn_at >= _SECONDS_BETWEEN_PICTURES
+            is_at_rest = self._scene and list(self._scene.cards) == list(scene.cards)
+            pause = _SECONDS_AT_REST if is_at_rest else _SECONDS_BETWEEN_PICTURES
+            is_due = time.monotonic() - self._drawn_at >= pause
             if scene is not self._scene and is_due:
                 self._scene, self._drawn, self._drawn_at = scene, _drawn(scene), time.monotonic()
             return self._drawn | {"seats": seats}

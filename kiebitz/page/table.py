@@ -37,7 +37,7 @@ class Table:
         # A camera may hold a call back, so not every tap adds a line at once.
         self._taps = 0
         self._close_up: tuple[int, str | None] = 0, None
-        self._notice: Message | None = None
+        self._notice: tuple[Message | str, int] = "", 0
         self._told, self._told_at_line = 0, 0
         running.on_change += [self._keep_close_up, self._note_telling, changed]
 
@@ -61,8 +61,9 @@ class Table:
             return said
         return next((entry.ruling.said for entry in reversed(entries) if entry.ruling.accepted), ())
 
-    def notify(self, notice: Message) -> None:
-        self._notice = notice
+    def notify(self, notice: Message | str) -> None:
+        """It shows until the next move."""
+        self._notice = notice, len(self.running.sitting.match.lines)
         self._changed()
 
     @property
@@ -76,13 +77,13 @@ class Table:
 
     def _news(self, entries: list[Entry]) -> Json:
         running, asked = self.running, self.running.questions.open
-        foul = story.open_foul(entries, self._settled_fouls)
+        foul, (notice, line) = story.open_foul(entries, self._settled_fouls), self._notice
         return {
             "question": asked and story.question(asked, running, self._close_up[1]),
             "foul": foul and story.foul(foul, running),
             "heard": story.heard(entries, running),
             "said": self._latest_word(entries),
-            "notice": self._notice,
+            "notice": notice if line == len(running.sitting.match.lines) else "",
         }
 
     def state(self) -> Json:

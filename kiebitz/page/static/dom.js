@@ -32,9 +32,12 @@ export function svg(tag, attributes = {}, ...children) {
 export const spoken = (text) => h("span.spoken-only", {}, text);
 
 // The keyboard's focus stays on the control with the same `data-key`, or else in the container.
+// Content that reuses nodes of the container comes as a function, since building moves the focus.
 export function replace(container, ...children) {
   const focused = container.contains(document.activeElement) && document.activeElement;
-  container.replaceChildren(...present(children));
+  container.replaceChildren(
+    ...present(typeof children[0] === "function" ? children[0]() : children),
+  );
   if (!focused) return;
   const controls = [...container.querySelectorAll("[data-key]")];
   const same = controls.find((control) => control.dataset.key === focused.dataset.key);
@@ -48,7 +51,7 @@ export function redraw(container, data, build) {
   const signature = JSON.stringify([document.documentElement.lang, data]);
   if (drawn.get(container) === signature) return;
   drawn.set(container, signature);
-  replace(container, build());
+  replace(container, build);
 }
 
 export function select(attributes, options, chosen, change) {

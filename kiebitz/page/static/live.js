@@ -148,10 +148,11 @@ export function livePicture() {
     }
   }
 
-  poll(
-    node,
-    BETWEEN_PICTURES,
-    async () => document.body.classList.contains("offline") || show(await get("picture")),
-  );
+  // A phone often has the picture below the fold, and need not fetch it there.
+  let isInSight = true;
+  new IntersectionObserver((seen) => (isInSight = seen.at(-1).isIntersecting)).observe(frame);
+  poll(node, BETWEEN_PICTURES, async () => {
+    if (isInSight && !document.body.classList.contains("offline")) show(await get("picture"));
+  });
   return { node, update: (table) => (due = table.players.find((player) => player.isDue)?.name) };
 }

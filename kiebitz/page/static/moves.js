@@ -52,12 +52,20 @@ export function moveList() {
   let table,
     showsAll = false;
 
+  // A row that has not changed is kept, so that its picture is not fetched again.
+  let rows = new Map();
+  function rowsFor(moves) {
+    const keyed = moves.map((move) => [JSON.stringify(move), move]);
+    rows = new Map(keyed.map(([key, move]) => [key, rows.get(key) ?? row(move, table.name)]));
+    return [...rows.values()];
+  }
+
   function draw(moves) {
     const hasMore = moves.length < table.moveCount;
     const showAll = () => update(table, true);
     redraw(list, [moves, hasMore], () => [
       moves.length
-        ? h("ol", { reversed: true }, moves.map((move) => row(move, table.name)).reverse())
+        ? h("ol", { reversed: true }, rowsFor(moves).reverse())
         : h("p.hint", {}, t("no-moves")),
       hasMore && h("button.button.quiet", { onclick: showAll }, t("earlier")),
     ]);

@@ -14,6 +14,9 @@ import { t } from "./words.js";
 
 const LONGEST_HEADLINE = 34;
 
+// Warnings are worded to follow "kiebitz:" in the terminal.
+const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase());
+
 function afterTheGame(table, isAtHome) {
   const leave = () => post("leave").catch(complain);
   return h(
@@ -109,7 +112,7 @@ export function tableScreen({ table }) {
     parts.awaited.classList.toggle("long", table.waiting.length > LONGEST_HEADLINE);
     redraw(parts.awaited, [table.waiting, winners, table.isPaused], () => awaited(table));
     redraw(parts.said, [table.notice, table.said], () =>
-      [...table.said, table.notice].join(" ").trim(),
+      [...table.said, sentence(table.notice)].join(" ").trim(),
     );
     redraw(parts.scores, table.players, () => scoreboard(table.players));
     redraw(parts.question, question, () => questionBox(table));
