@@ -64,7 +64,8 @@ def _photo(
     picture = camera.filmed(camera.softened(camera.lit(canvas.picture, rng)), rng, width)
     counts = np.bincount(canvas.owner.ravel(), minlength=len(laid) + 1)[1:]
     showing = {card[0]: count / area for card, count, area in zip(laid, counts, areas, strict=True)}
-    return cv2.imdecode(np.frombuffer(jpeg(picture, 85), np.uint8), cv2.IMREAD_COLOR), showing
+    saved = np.frombuffer(jpeg(picture, 85), np.uint8)
+    return np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR)), showing
 
 
 def layout_photo(faces: Faces, rows: Sequence[Sequence[str]], rng: Random) -> np.ndarray:

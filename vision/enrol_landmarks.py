@@ -39,7 +39,8 @@ def _as_points(places: np.ndarray) -> np.ndarray:
 
 class Landmarks:
     def __init__(self, templates: Sequence[Template]) -> None:
-        self._templates, self._halves, parts = templates, [], []
+        self._templates, self._halves = templates, list[complex]()
+        parts: list[tuple[np.ndarray, ...]] = []
         for template in templates:
             height, width = template.picture.shape[:2]
             size = _CARD_WIDTH, round(_CARD_WIDTH * height / width)

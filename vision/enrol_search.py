@@ -72,9 +72,8 @@ class Find:
 
 def _is_convincing(fit: Fit) -> bool:
     """Little print must agree closely; much print may have a finger or glare on it."""
-    return fit.support > _LEAST_SUPPORT and fit.quality > np.interp(
-        fit.support, (0.05, 0.35), (0.78, 0.58)
-    )
+    least_quality = float(np.interp(fit.support, (0.05, 0.35), (0.78, 0.58)))
+    return fit.support > _LEAST_SUPPORT and fit.quality > least_quality
 
 
 def _beats(fit: Fit, rival: Fit) -> bool:
@@ -142,8 +141,8 @@ class Search:
         for template in dict.fromkeys([*self.shelf.look_alikes(first.patch), *lead.hints]):
             if template is not first.template:
                 fit = Fit.of(template, first.corners, first.patch)
-                if fit.quality > first.quality - 0.25 or template in lead.hints:
-                    moved = self.fit(template, first.corners, first.patch, 1)
+                if fit.quality > first.quality - 0.4 or template in lead.hints:
+                    moved = self.fit(template, first.corners, first.patch, 2)
                     fit = max(fit, moved, key=lambda each: each.score)
                 fits.append(fit)
         best, *others = sorted(fits, key=lambda fit: -fit.score)

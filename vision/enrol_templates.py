@@ -51,7 +51,7 @@ class Patch:
         self.paper = shown[np.argsort(shown.min(axis=1))[-max(4, len(shown) // 8) :]].mean(axis=0)
         light = cv2.blur(cv2.dilate((few / self.paper).max(axis=2), np.ones((7, 7))), (5, 5))
         colours = cv2.transform(colours, _OPPONENTS / self.paper)
-        colours /= cv2.resize(np.maximum(light, 0.4), SIZE)[..., None]
+        colours = colours / cv2.resize(np.maximum(light, 0.4), SIZE)[..., None]
         # Only what is visible may enter the local mean, or a cover would spread into the print.
         weights = cv2.merge([visible] * 3)
         mean = cv2.blur(colours * weights, (15, 15)) / (cv2.blur(weights, (15, 15)) + 1e-3)
@@ -62,7 +62,7 @@ class Patch:
         """For tracking, where the local contrast must not matter either."""
         light = self.print[..., 0]
         spread = np.sqrt(np.maximum(cv2.blur(light * light, (15, 15)), 0) + _FAINT)
-        return cv2.convertScaleAbs(np.maximum(light / spread * 50 + 128, 0))
+        return np.asarray((light / spread * 50 + 128).clip(0, 255), np.uint8)
 
     @cached_property
     def thumbnail(self) -> np.ndarray:
@@ -131,8 +131,8 @@ class Fit:
         # Glare fades print, and cameras differ in how strong they make colours.
         here, there = (np.array(cv2.sumElems(each * each)[:3]) + 1 for each in (seen, known))
         light, colour = there[0] / here[0], there[1:].sum() / here[1:].sum()
-        seen = cv2.transform(seen, np.diag(np.sqrt([light, colour, colour]).clip(0.6, 2)))
-        shared, total = _energy(seen, known), _energy(seen, seen) + _energy(known, known)
+        even = cv2.transform(seen, np.diag(np.sqrt([light, colour, colour]).clip(0.6, 2)))
+        shared, total = _energy(even, known), _energy(even, even) + _energy(known, known)
         agreement = np.maximum((2 * shared + _FAINT) / (total + _FAINT), 0)
         return cls(
             template, corners, patch, agreement, patch.visible * total / (total + 3 * _FAINT)

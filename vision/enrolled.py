@@ -156,14 +156,12 @@ class Gallery:
         self, seen: Sighting, finds: Sequence[Find], names: set[str]
     ) -> Iterator[Sighting]:
         """A sighting that no enrolled picture fits keeps its name only on an ordinary deck."""
-        is_named = seen.is_face_up and seen.card != UNKNOWN
+        is_named = seen.card != UNKNOWN
         is_new = seen.card not in names and not any(_explains(find, seen) for find in finds)
-        if is_named and is_new and self.is_ordinary:
+        if is_new and (not seen.is_face_up or (is_named and self.is_ordinary)):
             yield seen
         elif any(geometry.depth_inside(find.fit.corners, seen.centre) > 0 for find in finds):
             return
-        elif not seen.is_face_up:
-            yield seen
         elif seen.is_outlined:
             odds = {name: min(share, _IN_DOUBT) for name, share in seen.odds.items()}
             yield replace(seen, card=UNKNOWN, confidence=min(seen.confidence, _IN_DOUBT), odds=odds)
@@ -193,5 +191,5 @@ class Gallery:
                 seen = replace(seen, centre=_visible_centre(find))
             seen = replace(seen, corners=corners, is_outlined=True)
             results.append(self._judged(find, seen, {each.card for each in results}))
-        names = {seen.card for seen in results}
+        names = {seen.card for seen in results if seen.is_face_up}
         return results + [kept for seen in left for kept in self._unmatched(seen, finds, names)]

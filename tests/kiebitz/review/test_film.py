@@ -2,18 +2,21 @@ import io
 import json
 import re
 import sys
+from contextlib import contextmanager
 from importlib.resources import files
 
 import av
 import numpy as np
 import pytest
 
+from kiebitz import listening
 from kiebitz.review.captions import captions
 from kiebitz.review.film import secret_from, write_film
 from kiebitz.review.outline_log import OutlineLog
 from kiebitz.review.progress import progress_bar
+from kiebitz.reviewing import review_video
 from kiebitz.scene import Scene
-from referee import parse_record, read_record
+from referee import Match, parse_record, read_record
 from vision.sighting import Sighting
 
 FIRST_ROUND = """game schnauz
@@ -97,6 +100,19 @@ def test_the_progress_bar_shows_on_a_terminal_only(is_terminal, monkeypatch):
     with progress_bar("Watching", 120) as advance:
         advance(60)
     assert ("1:00 / 2:00" in screen.getvalue()) == is_terminal
+
+
+def test_listening_keeps_up_with_the_frames(video, monkeypatch):
+    times = []
+
+    @contextmanager
+    def attach(running, path, warn):
+        assert path == video
+        yield lambda: times.append(running.now)
+
+    monkeypatch.setattr(listening, "attach", attach)
+    review_video(video, Match("schnauz", ["Anna", "Ben"]), [], "en", print, listen=True)
+    assert times == sorted(times) and len(set(times)) > 20
 
 
 def test_the_demo_video_gives_every_output(kiebitz, tmp_path):
