@@ -193,8 +193,7 @@ class RunningGame:
                 if view:
                     self.questions.expire(self.now)
                     watcher.see(view)
-                    free = [seen for seen in watcher.public if not view.is_covered(seen.corners)]
-                    self.scene = Scene(self.now, view.frame, free)
+                    self.scene = Scene(self.now, view.frame, view.in_plain_sight(watcher.public))
             if not between_frames():
                 break
         with self.changing():

@@ -68,6 +68,11 @@ class TableView:
         under_hand = any(geometry.depth_inside(h, corners.mean(axis=0)) > 0 for h in self.hands)
         return under_hand or self.motion.covered_share(corners) > 0.2
 
+    def in_plain_sight(self, sightings: list[Sighting]) -> list[Sighting]:
+        """Those that still lie there in this frame, with nothing over them."""
+        lying = {card.sighting for card in self.cards}
+        return [seen for seen in sightings if seen in lying and not self.is_covered(seen.corners)]
+
     def arms_over(self, corners: np.ndarray) -> list[Point]:
         cells = self.motion.cells_of(corners)
         return [arm.root for arm in self.motion.arms if arm.cells[cells].any()]

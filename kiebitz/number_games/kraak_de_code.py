@@ -4,15 +4,16 @@ from itertools import combinations
 
 from kiebitz import questions
 from kiebitz.calls import LooseCall
+from kiebitz.number_games.code_reading import CodeReading, closed_places
 from kiebitz.number_games.code_row import CodeRow
-from kiebitz.number_games.rows import Line, lines_in, seated, shapes_fit
+from kiebitz.number_games.rows import Line, lines_in, seated
 from kiebitz.number_games.turns import Turns
-from kiebitz.number_games.watcher import NumberWatcher, Said
+from kiebitz.number_games.watcher import NumberWatcher, Said, likeliest_numbers
 from kiebitz.phrases import phrase
 from kiebitz.sitting import Sitting
 from referee import Message
 from referee.events import Give, Guess, Redeal, Row
-from referee.kraak_de_code.code import LENGTH, Code
+from referee.kraak_de_code.code import LENGTH
 from referee.timeline import Entry
 from vision import geometry
 from vision.steady import Lying, TableView
@@ -31,7 +32,7 @@ class KraakDeCodeWatcher(NumberWatcher):
         self._turns = Turns(self)
         self._rows: dict[str, CodeRow] = {}
         # For each code, the card given last, while it may still be moved or taken out.
-        self._given: dict[str, Entry] = {}
+        self._given: dict[str, tuple[Entry, Give]] = {}
         # Cards that the players named for us; None where they did not.
         self._told: dict[Lying, int | None] = {}
         self._short_since: dict[str, float] = {}
@@ -60,7 +61,7 @@ class KraakDeCodeWatcher(NumberWatcher):
 
         def fits(player: str, line: Line) -> bool:
             closed = sum(not card.sighting.is_face_up for card in line.cards)
-            expected = len(_closed_places(game.codes[player]))
+            expected = len(closed_places(game.codes[player]))
             return closed == expected or (is_new and has_begun and 0 < closed < expected)
 
         found = next(
@@ -83,7 +84,7 @@ class KraakDeCodeWatcher(NumberWatcher):
         self.sitting.remark(self.time, phrase("watch.began-unseen-code"))
         for owner, row in self._rows.items():
             for _ in range(LENGTH - len(row.backs)):
-                self._turns.hit(owner, None, _closed_places(self._turns.game.codes[owner])[0])
+                self._turns.hit(owner, None, closed_places(self._turns.game.codes[owner])[0])
 
     def _number(self, card: Lying) -> int | None:
         for old, told in self._told.items():
@@ -97,147 +98,78 @@ class KraakDeCodeWatcher(NumberWatcher):
             self._told[card] = number
 
         if not self.asking.open and not any(card.is_still(old) for old in self._told):
-            likeliest = sorted(card.sighting.odds, key=lambda name: -card.sighting.odds[name])
-            answers = questions.a_number([int(name) for name in likeliest[:4]])
-            message = phrase("ask.code-card", player=owner)
+            message, answers = phrase("ask.code-card", player=owner), likeliest_numbers(card)
             self.asking.ask(message, answers, decide, self.time, _PATIENCE, card.sighting)
 
-    def _give_of(self, owner: str, row: CodeRow, card: Lying, numbers: dict[Lying, int]) -> Give:
-        """The place counts code cards, open ones included; those that are covered lie in order."""
-        game, number, gap = self._turns.game, numbers[card], row.closed_below(card)
-        code, at = game.codes[owner], row.cards.index(card)
-        edges = [-1, *_closed_places(code), LENGTH]
-        between = [code.opened.get(place) for place in range(edges[gap] + 1, edges[gap + 1])]
-        sides = {
-            numbers[c]: row.cards.index(c) < at
-            for c in numbers
-            if c is not card and row.closed_below(c) == gap
-        }
-        below = edges[gap] + 1 + sum(sides.get(n, n < number) for n in between if n is not None)
-        crossed = [
-            n for n, is_below in sides.items() if is_below != (n < number) and n in code.given
-        ]
-        past = crossed[0] if crossed and code.is_trusted else None
-        if None in between:
-            return Give(game.opponent(owner), None)
-        return Give(game.opponent(owner), number, below, past)
+    def _reading(self, owner: str) -> CodeReading:
+        row, last = self._rows[owner], self._given.get(owner)
+        faces = (card for card in row.cards if card.sighting.is_face_up)
+        numbers = {card: number for card in faces if (number := self._number(card)) is not None}
+        refused = last[1].number if last and not last[0].ruling.accepted else None
+        return CodeReading(row, self._turns.game.codes[owner], numbers, refused)
 
-    def _follow_given(self, owner: str, row: CodeRow, numbers: dict[Lying, int]) -> None:
+    def _give(self, owner: str, give: Give) -> None:
+        self._given[owner], self.played_at = (self._turns.give(give), give), self.time
+
+    def _follow_given(self, owner: str, reading: CodeReading) -> None:
         """The card given last may have been laid elsewhere since, or taken out again."""
-        entry = self._given[owner]
-        assert isinstance(give := entry.event, Give)
-        card = next((card for card in numbers if numbers[card] == give.number), None)
+        entry, give = self._given[owner]
+        card = next((card for card, n in reading.numbers.items() if n == give.number), None)
         if entry is not self.scribe.last or (card is None and not entry.ruling.accepted):
             del self._given[owner]
-        elif card and (moved := self._give_of(owner, row, card, numbers)) != give:
+        elif card and (moved := reading.give(give.player, card)) != give:
             if entry.ruling.accepted:
-                self._given[owner] = self.scribe.amend(entry, moved)
+                self._given[owner] = self.scribe.amend(entry, moved), moved
             else:
-                self._given[owner] = self._turns.give(moved)
+                self._give(owner, moved)
 
     def _play_on(self) -> None:
-        for entry in self._given.values():
+        for entry, _ in self._given.values():
             self.scribe.let_stand(entry, self.time)
         self._given = {}
 
-    def _turned_card(self, row: CodeRow, code: Code, new: dict[Lying, int]) -> Lying | None:
-        """Which of the new faces lies where a closed card lay, and has its shape."""
-        closed, shapes = _closed_places(code), [card.sighting.shape for card in row.backs]
-        fitting = []
-        for card, number in new.items():
-            at = row.closed_below(card)
-            before = [*shapes[:at], self._turns.game.deck.get(number), *shapes[at:]]
-            if len(new) == 1 or shapes_fit([code.shapes[place] for place in closed], before):
-                fitting.append(card)
-        guessed = self._turns.guessed
-        return max(fitting, key=lambda card: (new[card] == guessed, card.since), default=None)
-
-    def _watch_hit(
-        self,
-        view: TableView,
-        owner: str,
-        row: CodeRow,
-        new: dict[Lying, int],
-        numbers: dict[Lying, int],
-    ) -> None:
-        code = self._turns.game.codes[owner]
-        closed, card = _closed_places(code), self._turned_card(row, code, new)
-        if card is None:
+    def _watch_hit(self, view: TableView, owner: str, reading: CodeReading) -> None:
+        turns, giver = self._turns, self._turns.game.opponent(owner)
+        short_for = view.time - self._short_since.setdefault(owner, view.time)
+        card = reading.hit(turns.guessed) if self._has_places else None
+        if card and (
+            reading.new[card] == turns.guessed or view.time - card.since > _LONGER_THAN_A_PEEK
+        ):
+            self._play_on()
+            place = reading.place_of(card)
+            for other in reading.new.keys() - {card} if reading.turned == 1 else ():
+                turns.give(reading.give(giver, other, card))
+            turns.hit(owner, reading.new[card], place)
+        elif not card and short_for > (_SURELY_GONE if self._has_places else _LONGER_THAN_A_PEEK):
             # Turned over and covered before the camera saw it, or unreadable.
-            if view.time - self._short_since.setdefault(owner, view.time) > _SURELY_GONE:
-                shapes = [back.sighting.shape for back in row.backs]
-                gone = [
-                    p
-                    for p in closed
-                    if shapes_fit([code.shapes[o] for o in closed if o != p], shapes)
-                ]
-                if len(gone) > 1:
-                    self._has_places = False
-                self._play_on()
+            if self._has_places:
                 self.sitting.remark(self.time, phrase("watch.hit-unseen", player=owner))
-                self._turns.hit(owner, None, (gone or closed)[0])
-            return
-        if new[card] != self._turns.guessed and view.time - card.since < _LONGER_THAN_A_PEEK:
-            return
-        self._play_on()
-        place = closed[row.closed_below(card)]
-        for other in new if self._has_places else ():
-            if other is not card:
-                below = [0, *(p + 1 for p in closed)][
-                    row.closed_below(other) + (row.cards.index(other) > row.cards.index(card))
-                ]
-                below += sum(
-                    p >= below
-                    and n < new[other]
-                    and p < min([c for c in closed if c >= below], default=LENGTH)
-                    for p, n in code.opened.items()
-                )
-                self._turns.give(Give(self._turns.game.opponent(owner), new[other], below))
-        self._turns.hit(owner, new[card] if self._has_places else None, place)
+            places = reading.gone_places()
+            self._has_places &= len(places) == 1
+            self._play_on()
+            turns.hit(owner, None, places[0])
 
-    def _watch_row(self, view: TableView, owner: str, row: CodeRow) -> None:
-        game = self._turns.game
-        code, faces = game.codes[owner], [card for card in row.cards if card.sighting.is_face_up]
-        numbers = {card: number for card in faces if (number := self._number(card)) is not None}
-        known = {*code.given, *code.opened.values()}
-        turned = len(_closed_places(code)) - len(row.backs)
-        if turned == 0:
+    def _watch_row(self, view: TableView, owner: str) -> None:
+        reading = self._reading(owner)
+        if reading.turned == 0:
             self._short_since.pop(owner, None)
-            row.settle(view.size)
+            reading.row.settle(view.size)
             if owner in self._given:
-                self._follow_given(owner, row, numbers)
-        if entry := self._given.get(owner):
-            known.add(getattr(entry.event, "number", -1))
-        # A card that is half covered by a stack reads as all sorts of numbers.
-        new = {c: n for c, n in numbers.items() if n not in known and not row.is_overlapped(c)}
-        unread = [card for card in faces if card not in numbers and not row.is_overlapped(card)]
-        if not self._has_places:
-            new = {
-                card: n
-                for card, n in new.items()
-                if turned and card.since == max(c.since for c in new)
-            }
-        elif unread and len(unread) > len(known - set(numbers.values())):
-            if view.time - unread[0].since > _BEFORE_ASKING:
-                self._ask_number(unread[0], owner)
-        else:
-            self.asking.withdraw(
-                "ask.code-card"
-            ) if self.asking.open and self.asking.open.message.values.get(
-                "player"
-            ) == owner else None
-        if turned == 1:
-            self._watch_hit(view, owner, row, new, numbers)
-        elif turned > 1 and len(new) >= turned:
-            first = min(new, key=row.cards.index)
+                self._follow_given(owner, reading)
+        question, unread = self.asking.open, reading.unread if self._has_places else []
+        if unread and view.time - unread[0].since > _BEFORE_ASKING:
+            self._ask_number(unread[0], owner)
+        elif not unread and question and question.message.values.get("player") == owner:
+            self.asking.withdraw("ask.code-card")
+        if reading.turned > 0:
+            self._watch_hit(view, owner, reading)
+        elif reading.turned == 0 and reading.new and self._has_places:
             self._play_on()
-            self._turns.hit(owner, new[first], _closed_places(code)[row.closed_below(first)])
-        elif turned == 0 and new:
-            card = min(new, key=lambda card: card.since)
-            self._play_on()
-            self._given[owner] = self._turns.give(self._give_of(owner, row, card, numbers))
-            self.played_at = self.time
-        elif turned == -1 and self._turns.take_back_hit(owner, set(numbers.values())):
+            card = min(reading.new, key=lambda card: card.since)
+            self._give(owner, reading.give(self._turns.game.opponent(owner), card))
+        elif reading.turned == -1 and self._turns.take_back_hit(
+            owner, set(reading.numbers.values())
+        ):
             self.sitting.remark(self.time, phrase("watch.turned-back", player=owner))
 
     def look(self, view: TableView) -> None:
@@ -250,7 +182,7 @@ class KraakDeCodeWatcher(NumberWatcher):
             if not self._rows[owner].is_clear:
                 self._short_since.pop(owner, None)
             elif not self.sitting.match.finished:
-                self._watch_row(view, owner, self._rows[owner])
+                self._watch_row(view, owner)
         self._turns.expire(
             all(row.is_clear for row in self._rows.values()) and not self._short_since
         )
@@ -290,7 +222,3 @@ class KraakDeCodeWatcher(NumberWatcher):
             return phrase("watch.rows", size=LENGTH)
         guessed = self._turns.guessed
         return None if guessed is None else phrase("watch.guessed", number=guessed)
-
-
-def _closed_places(code: Code) -> list[int]:
-    return [place for place in range(LENGTH) if place not in code.open_places]

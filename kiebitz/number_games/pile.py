@@ -13,7 +13,9 @@ from vision.steady import Lying, TableView
 # In card widths.
 _ON_PILE = 0.9
 _BESIDE_PILE = 2.2
+# In seconds.
 _CALM = 0.4
+_GONE_AFTER = 0.7
 
 
 class Pile:
@@ -27,7 +29,11 @@ class Pile:
         self._visits: deque[tuple[float, str]] = deque(maxlen=200)
         self.is_clear = False
         self._table: object = None
-        self.moved_at, self.present_at = 0.0, -np.inf
+        # It was taken away, and the record does not have its end yet.
+        self.is_gone = False
+        # On the camera's clock. A card is claimed when it enters the record, and lands when seen.
+        self.now = self.moved_at = self.claimed_at = self.landed_at = 0.0
+        self._present_at = -np.inf
 
     def _within(self, reach: float) -> list[Lying]:
         """Nearest first."""
@@ -41,7 +47,7 @@ class Pile:
         )
 
     def look(self, view: TableView, rows: Mapping[str, ClosedRow]) -> None:
-        middle = np.array(view.size) / 2
+        self.now, middle = view.time, np.array(view.size) / 2
 
         def is_inner(card: Lying) -> bool:
             inside = geometry.length(centre(card) - middle)
@@ -62,7 +68,7 @@ class Pile:
         self.moved_at = view.motion.last_moved(self._area)
         self.is_clear = view.time - self.moved_at >= _CALM and not view.is_covered(self._area)
         if self._place and (here := self.cards):
-            self.present_at = view.time
+            self._present_at = view.time
             self.lies_at(here[0])
 
     def lies_at(self, card: Lying) -> None:
@@ -94,6 +100,12 @@ class Pile:
                 if geometry.length(at - centre(card)) > card.sighting.width
             ]
         return card
+
+    def has_vanished(self) -> bool:
+        was_there = max(self.landed_at, self.claimed_at) <= self._present_at < self.moved_at
+        # With no arm seen, the top card may only have been missed at the first look.
+        patience = _GONE_AFTER * (1 if self.visitors(self._present_at - 1) else 3)
+        return was_there and not self.cards and self.now - self.moved_at > patience
 
     def faces(self) -> list[Lying]:
         near = self._within(_BESIDE_PILE)

@@ -27,10 +27,10 @@ class Scribe:
             if game.can_allow(entry.ruling.fouls[0]):
                 self._sitting.enter(f"@{time:.1f} allow source=camera")
 
-    def amend(self, entry: Entry, event: Event, aloud: bool = False) -> Entry:
+    def amend(self, entry: Entry, event: Event, aloud: bool = False, source: str = "") -> Entry:
         """Tell a move again in more detail. Only a foul that this brings out is announced."""
         sitting, known = self._sitting, {found.rule for found in entry.ruling.fouls}
-        step = Step(event, entry.time or 0, entry.notes.get("source", "camera"))
+        step = Step(event, entry.time or 0, source or entry.notes.get("source", "camera"))
         step = replace(step, is_inferred=entry.notes.get("inferred") == "yes")
         # After a fix, a player's undo would take back the detail and not the move.
         is_latest = entry.line == len(sitting.match.lines) and entry is self.last

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from kiebitz.calls import LooseCall
 from kiebitz.naming import Named, name_card
 from kiebitz.number_games.scribe import Scribe
-from kiebitz.questions import Questions
+from kiebitz.questions import Answers, Questions, a_number
 from kiebitz.sitting import Sitting, Step
 from kiebitz.watching import Watcher
 from referee.events import Event
@@ -23,6 +23,11 @@ class Said:
     call: LooseCall | Event
     time: float
     source: str
+
+
+def likeliest_numbers(card: Lying) -> Answers[int]:
+    odds = card.sighting.odds
+    return a_number([int(name) for name in sorted(odds, key=lambda name: -odds[name])[:4]])
 
 
 class NumberWatcher(Watcher):
@@ -60,7 +65,6 @@ class NumberWatcher(Watcher):
     def see(self, view: TableView) -> None:
         if not self.sitting.match.finished:
             self.look(view)
-        self.public = [seen for seen in self.public if any(c.sighting is seen for c in view.cards)]
         self._release()
 
     def call(self, step: Step) -> None:

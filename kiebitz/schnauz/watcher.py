@@ -1,41 +1,27 @@
 """Watch the steady table, and hand the middle and the shown hands to their judges."""
 
-from dataclasses import dataclass
-
 from kiebitz import questions
 from kiebitz.calls import LooseCall
-from kiebitz.naming import Named, name_cards
 from kiebitz.phrases import phrase
 from kiebitz.schnauz import layout
+from kiebitz.schnauz.card_names import CardNames
 from kiebitz.schnauz.chronicle import Chronicle
 from kiebitz.schnauz.layout import Trio
 from kiebitz.schnauz.middle import MiddleJudge, Visit
-from kiebitz.schnauz.showdown import PATIENCE, Hand, Showdown
-from kiebitz.seats import bearing, turn_between
+from kiebitz.schnauz.open_hands import OpenHands
+from kiebitz.schnauz.showdown import Showdown
+from kiebitz.seats import bearing
 from kiebitz.sitting import Sitting, Step
 from kiebitz.watching import Watcher
 from referee import Message
-from referee.cards import SKAT_DECK, UNSEEN
+from referee.cards import UNSEEN
 from referee.events import Show
-from referee.schnauz.hands import BLITZ, value_of
-from vision.sighting import UNKNOWN
 from vision.steady import Lying, TableView
 
-# Seconds of stillness. Cards laid one by one are one move; a hand that is held is not shown.
+# Seconds of stillness. Cards laid one by one are one move.
 _MIDDLE_CALM = 0.9
-_HAND_CALM = 0.5
-_HELD_HAND_CALM = 3.0
+_UNREADABLE_FOR = 1.5
 _BEFORE_ASKING = 2.0
-
-
-@dataclass(frozen=True)
-class _OpenHand:
-    cards: Trio
-    bearing: float
-
-    @property
-    def names(self) -> set[str]:
-        return {card.sighting.card for card in self.cards} - {UNKNOWN}
 
 
 class SchnauzWatcher(Watcher):
@@ -54,37 +40,11 @@ class SchnauzWatcher(Watcher):
         self._was_emptied = self._has_gap = False
         self._had_round = bool(self._chronicle.round)
         self._backs = 0
-        self._hands: list[_OpenHand] = []
-        self._told: dict[Lying, Named] = {}
+        self._card_names = CardNames(asking)
+        self._hands = OpenHands(self._card_names)
         # The finished round's cards, until they are cleared away.
         self._spent: list[Lying] = []
         self._open_cards: list[Lying] = []
-
-    def _name(self, cards: Trio, expected: list[str], elsewhere: list[str]) -> list[Named]:
-        named = name_cards([card.sighting for card in cards], expected, elsewhere)
-        for at, card in enumerate(cards):
-            for old, told in self._told.items():
-                if old.since == card.since and layout.apart(old, card) < 0.2:
-                    named[at] = told
-        return named
-
-    def _ask_card(self, key: str, cards: Trio, named: list[Named], patience: float) -> None:
-        at = min(range(len(named)), key=lambda at: named[at].confidence)
-        guess = named[at].card if named[at].confidence > 0.6 else UNSEEN
-
-        def decide(card: str | None) -> None:
-            self._told[cards[at]] = Named(card or guess, 1)
-
-        if not self.asking.is_about(key) and not self.asking.is_about("ask.two-cards"):
-            others = [name.card for other, name in enumerate(named) if other != at and name.is_sure]
-            message = phrase(
-                key, beside=phrase("ask.beside" if others else "ask.alone", cards=others)
-            )
-            seen = cards[at].sighting
-            likeliest = sorted(set(seen.odds) & set(SKAT_DECK), key=lambda card: -seen.odds[card])
-            self.asking.ask(
-                message, questions.a_card(likeliest[:4]), decide, self.time, patience, seen
-            )
 
     def _is_spent(self, cards: Trio) -> bool:
         names = {old.sighting.card for old in self._spent}
@@ -112,13 +72,13 @@ class SchnauzWatcher(Watcher):
             has_settled = sum(view.still_for(card.sighting.corners) > 0.35 for card in self._places)
             self._was_emptied |= has_settled >= 2 and not layout.at_places(faces, self._places)
 
-    def _catch_up(self, trio: Trio) -> None:
+    def _catch_up(self) -> None:
         """Judge a middle that stayed unsure until the next move, now that more is known."""
         unsure, self._unsure = self._unsure, None
         if not unsure or not self._names or not self._chronicle.round:
             return
         earlier, time, arms, was_emptied = unsure
-        named = self._name(earlier, [*self._names, *self._glimpse], [])
+        named = self._card_names.of(earlier, [*self._names, *self._glimpse], [])
         cards = tuple(name.card if name.is_sure else UNSEEN for name in named)
         stayed = (set(self._names) & set(self._glimpse)) - set(cards)
         if cards.count(UNSEEN) == len(stayed) == 1:
@@ -133,7 +93,7 @@ class SchnauzWatcher(Watcher):
     def _watch_middle(self, view: TableView, trio: Trio, calm: float) -> None:
         now = self._chronicle.round
         expected = [*self._names, *now.cards.middle] if now else []
-        named = self._name(trio, expected, list(now.cards.discarded) if now else [])
+        named = self._card_names.of(trio, expected, list(now.cards.discarded) if now else [])
         self._glimpse = tuple(name.card if name.is_sure else UNSEEN for name in named)
         if calm < _MIDDLE_CALM:
             return
@@ -141,10 +101,10 @@ class SchnauzWatcher(Watcher):
             self._unsure = trio, self.time - calm, tuple(self._arms), self._was_emptied
             is_changed = sorted(self._glimpse) != sorted(self._names)
             if calm > _BEFORE_ASKING and is_changed:
-                self._ask_card("ask.middle-card", trio, named, patience=15)
+                self._card_names.ask("ask.middle-card", trio, named, self.time)
             return
         self.asking.withdraw("ask.middle-card")
-        self._catch_up(trio)
+        self._catch_up()
         backs = sum(
             not card.sighting.is_face_up and layout.apart(card, trio[1]) < 4 for card in view.cards
         )
@@ -161,13 +121,14 @@ class SchnauzWatcher(Watcher):
         self._arms, self._was_emptied, self._has_gap = [], False, False
         if not is_news:
             return
-        if not self.asking.is_about("ask.two-cards") and not self.asking.is_about("ask.who-lost"):
+        if not self.asking.is_about("ask.two-cards", "ask.who-lost"):
             self.asking.settle()
         shown = len(self._hands) + len(now.cards.shown) if now else 0
-        still_lie = any(card in view.cards for hand in self._hands for card in hand.cards)
+        still_lie = any(card in view.cards for card in self._hands.cards)
         if now and is_another and shown >= min(2, len(now.playing) - 1) and not still_lie:
             self._close_with_what_was_seen()
-        self._hands, self._spent = [], []
+        self._hands.forget()
+        self._spent = []
         if not self.sitting.match.finished:
             self._judge.judge(visit)
 
@@ -180,59 +141,21 @@ class SchnauzWatcher(Watcher):
         self._judge.reset()
 
     def _watch_hands(self, view: TableView, others: list[Lying]) -> None:
-        now = self._chronicle.round
-        centre = (
-            layout.centre_of(self._places) if self._places else (view.size[0] / 2, view.size[1] / 2)
-        )
-        shown = {card for hand in now.cards.shown.values() for card in hand} if now else set()
-        for trio in layout.hands_among(others):
-            names = {card.sighting.card for card in trio}
-            calm = min(view.still_for(card.sighting.corners) for card in trio)
-            if calm < _HAND_CALM:
-                continue
-            # The camera can see into a hand. Held cards are shown only once the showdown has begun.
-            has_begun = shown or any(not names & hand.names for hand in self._hands)
-            if layout.is_held(view, trio, centre) and not (has_begun and calm > _HELD_HAND_CALM):
-                continue
-            if self._is_spent(trio) or len(names & {*shown, *self._names} - {UNKNOWN}) >= 2:
-                continue
-            seen = bearing(layout.centre_of(trio), centre, view.size)
-            self._hands = [
-                old
-                for old in self._hands
-                if abs(turn_between(old.bearing, seen)) > 0.2 and len(names & old.names) < 2
-            ] + [_OpenHand(trio, seen)]
-        if (
-            self._hands
-            and not self.asking.is_about("ask.whose-hand")
-            and not self.asking.is_about("ask.who-knocked")
-        ):
+        now, (width, height) = self._chronicle.round, view.size
+        centre = layout.centre_of(self._places) if self._places else (width / 2, height / 2)
+        shown = [card for hand in now.cards.shown.values() for card in hand] if now else []
+        known = {*shown, *self._names, *(card.sighting.card for card in self._spent)}
+        self._hands.look(view, others, centre, known, now)
+        if self._hands and not self.asking.is_about("ask.whose-hand", "ask.who-knocked"):
             self._try_showdown(may_ask=True)
 
     def _try_showdown(self, may_ask: bool) -> None:
-        now = self._chronicle.round
-        cards = tuple(card for hand in self._hands for card in hand.cards)
-        gone = [*now.cards.middle, *now.cards.discarded] if now else []
-        named = self._name(cards, list(now.cards.taken) if now else [], gone)
-        trios = [named[at : at + 3] for at in range(0, len(named), 3)]
-        hands = [
-            Hand(tuple(name.card for name in trio), hand.bearing, self.time)
-            for hand, trio in zip(self._hands, trios, strict=True)
-            if all(name.is_sure and name.card != UNSEEN for name in trio)
-        ]
-        blitz = [hand for hand in hands if value_of(hand.cards) == BLITZ]
-        if not blitz and not (now and len(self._hands) == len(now.yet_to_show)):
-            return
-        if blitz or len(hands) == len(self._hands):
+        if hands := self._hands.complete(self._chronicle.round, self.time, may_ask):
             self.asking.withdraw("ask.hand-card")
             self._judge.play_on()
-            self._hands, self._spent = [], [*cards, *self._open_cards]
-            self._showdown.judge(blitz[:1] or hands, self.time)
-            return
-        for hand, trio in zip(self._hands, trios, strict=True):
-            has_waited = self.time - max(card.since for card in hand.cards) > 1
-            if may_ask and has_waited and not all(name.is_sure for name in trio):
-                self._ask_card("ask.hand-card", hand.cards, trio, PATIENCE)
+            self._spent = [*self._hands.cards, *self._open_cards]
+            self._hands.forget()
+            self._showdown.judge(hands, self.time)
 
     def see(self, view: TableView) -> None:
         if self.sitting.match.finished:
@@ -246,18 +169,21 @@ class SchnauzWatcher(Watcher):
         self._is_covered = had_round and not trio and not self._spent
         if self._places and (not trio or UNSEEN in self._glimpse):
             corners = layout.corners_of(self._places)
-            self._has_gap |= view.still_for(corners) > 1.5 and not view.is_covered(corners)
+            self._has_gap |= view.still_for(corners) > _UNREADABLE_FOR and not view.is_covered(
+                corners
+            )
         if trio:
             self._watch_middle(view, trio, view.still_for(layout.corners_of(trio)))
         elif self._spent and not faces and view.motion.last_motion < view.time - 1:
-            self.asking.settle() if is_awaiting_answer else None
+            if is_awaiting_answer:
+                self.asking.settle()
             self._spent = []
         middle = trio or (layout.at_places(faces, self._places) if self._chronicle.round else ())
         if not self.sitting.match.finished:
             self._watch_hands(view, [card for card in faces if card not in middle])
         self._after_round()
         # One hand alone may be a glimpse.
-        shown = [card for hand in self._hands if self._hands[1:] for card in hand.cards]
+        shown = self._hands.cards if len(self._hands) > 1 else ()
         public = [*middle, *shown, *self._spent]
         self.public = [
             card.sighting for card in view.cards if any(card.is_still(c) for c in public)
@@ -267,17 +193,14 @@ class SchnauzWatcher(Watcher):
         had_round, self._had_round = self._had_round, bool(self._chronicle.round)
         if had_round and not self._chronicle.round:
             self._spent = self._spent or [*self._open_cards, *self._places]
-            self._hands, self._glimpse, self._told = [], (), {}
+            self._glimpse, self._card_names.told = (), {}
+            self._hands.forget()
             self._judge.reset()
 
     def call(self, step: Step) -> None:
         if isinstance(show := step.event, Show):
             self._judge.play_on()
-            self._hands = [
-                hand
-                for hand in self._hands
-                if sum(card.sighting.card in show.cards for card in hand.cards) < 2
-            ]
+            self._hands.forget(show.cards)
         self._chronicle.call(step)
         self._after_round()
 
@@ -291,7 +214,6 @@ class SchnauzWatcher(Watcher):
         self._after_round()
 
     def finish(self) -> None:
-        """No more frames will come."""
         self.asking.settle()
         if self._hands and not self.sitting.match.finished:
             self._try_showdown(may_ask=False)
