@@ -34,21 +34,30 @@ def _quadrangle(contour: np.ndarray) -> np.ndarray | None:
     return _clockwise(corners) if is_filled else None
 
 
-def _pale_quadrangles(picture: np.ndarray) -> Iterator[np.ndarray]:
-    """Cards that lie apart on a darker table stand out whatever is printed on them."""
-    scale = min(1, _CONTOUR_SIDE / max(picture.shape[:2]))
-    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    paleness = cv2.medianBlur(small.min(axis=2), 3)
+def _silhouettes(picture: np.ndarray) -> Iterator[np.ndarray]:
+    """Masks in which cards may stand out, whatever is printed on them: by paleness, or by edges."""
+    smooth = cv2.medianBlur(picture, 3)
+    paleness = smooth.min(axis=2)
     best, _ = cv2.threshold(paleness, 0, 255, cv2.THRESH_OTSU)
     for level in best * np.array([1, 0.8, 1.2, 0.6, 1.4]):
-        pale = (paleness > level).astype(np.uint8)
-        for contour in cv2.findContours(pale, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            is_card_sized = 1 / 600 < cv2.contourArea(contour) / pale.size < 0.5
-            if is_card_sized and (corners := _quadrangle(contour)) is not None:
-                width, height = (
-                    geometry.length(corners[1] - corners[0]),
-                    geometry.length(corners[2] - corners[1]),
-                )
+        yield (paleness > level).astype(np.uint8)
+    for contrast in (40, 90):
+        edges = cv2.Canny(cv2.GaussianBlur(smooth, (3, 3), 0), contrast, 2 * contrast)
+        yield cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+
+
+def _edged(picture: np.ndarray) -> Iterator[np.ndarray]:
+    scale = min(1, _CONTOUR_SIDE / max(picture.shape[:2]))
+    size = np.maximum(np.multiply(picture.shape[1::-1], scale).round(), 1).astype(int)
+    for mask in _silhouettes(cv2.resize(picture, size, interpolation=cv2.INTER_AREA)):
+        contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        for at, contour in enumerate(contours):
+            # The gap that a missing card leaves is a hole, and must not pass for a card.
+            is_hole = family[0, at, 3] >= 0
+            if is_hole or not 1 / 600 < cv2.contourArea(contour) / mask.size < 0.5:
+                continue
+            if (corners := _quadrangle(contour)) is not None:
+                width, height = np.linalg.norm(np.diff(corners[:3], axis=0), axis=1)
                 if 1.15 < height / width < 2.3:
                     yield (corners + 0.5) / scale
 
@@ -89,9 +98,17 @@ def _of_one_size(modelled: list[np.ndarray], edged: list[np.ndarray]) -> list[np
 
 def find_cards(reader: TableReader, picture: np.ndarray) -> list[Sighting]:
     """Whole cards of one size. The models find them on any table, their edges in any pattern."""
-    everything = reader.read_at(picture, reader.locate(picture))
-    seen = sorted((s for s in everything if s.is_outlined), key=lambda s: -s.confidence)
-    modelled, edged = [_clockwise(s.corners) for s in seen], list(_pale_quadrangles(picture))
+    places = reader.locate(picture)
+    seen = [card for card in reader.read_at(picture, places) if card.is_outlined]
+    seen.sort(key=lambda card: -card.confidence)
+    outlines = [card.corners for card in seen]
+    # The card reader can take a strange pattern for no card at all.
+    outlines += [
+        place.corners
+        for place in sorted(places.cards, key=lambda place: -place.score)
+        if place.score > 0.5 and all(geometry.overlap(place.corners, o) < 0.15 for o in outlines)
+    ]
+    modelled, edged = list(map(_clockwise, outlines)), list(_edged(picture))
     outlines = _of_one_size(modelled, edged) if modelled or edged else []
     cards = []
     for corners in outlines:

@@ -53,11 +53,12 @@ class Shelf:
 
 @dataclass(eq=False)
 class Lead:
-    """A place where a card may lie: a sighting, or a guess from landmarks with its template."""
+    """A place where a card may lie. A guess from landmarks is aligned with its hint already."""
 
     corners: np.ndarray
     sighting: Sighting | None = None
     hints: Sequence[Template] = ()
+    is_guess: bool = False
     fit: Fit | None = None
 
 
@@ -124,9 +125,9 @@ class Search:
         if self.visible(lead.corners).sum() < _LEAST_VISIBLE * INSIDE.sum():
             return None
         patch, fits = self._patch(lead.corners), []
-        others = self.shelf.likeliest(patch, 4 if lead.sighting else 0)
+        others = self.shelf.likeliest(patch, 0 if lead.is_guess else 4)
         for template in dict.fromkeys([*others[:1], *lead.hints, *others]):
-            fits.append(self.fit(template, lead.corners, patch, 2 if lead.sighting else 1))
+            fits.append(self.fit(template, lead.corners, patch, 1 if lead.is_guess else 2))
             if fits[-1].quality > 0.85:
                 break
         best = max(fits, key=lambda fit: fit.score)

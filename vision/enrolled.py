@@ -22,6 +22,7 @@ from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 _CLEAR = 0.88
 _SMALL_CLASH = 0.04
 _SURE, _FAIRLY_SURE, _IN_DOUBT = 0.999, 0.9, 0.5
+_LEAST_PLACE_SCORE = 0.25
 _MOST_GUESSES = 60
 _TRIAL_CARDS = 16
 
@@ -110,18 +111,25 @@ class Gallery:
         for template, corners in self._landmarks.guesses(picture, near, taken, max(width, 20)):
             same = (lead for lead in leads if geometry.overlap(lead.corners, corners) > 0.85)
             if not next(same, None):
-                leads.append(Lead(corners, hints=[template]))
+                leads.append(Lead(corners, hints=[template], is_guess=True))
             if len(leads) >= min(_MOST_GUESSES, 6 * len(near)):
                 break
         return leads
 
-    def search(self, picture: np.ndarray, sightings: Sequence[Sighting]) -> list[Find]:
+    def search(
+        self, picture: np.ndarray, sightings: Sequence[Sighting], places: Sequence[CardPlace] = ()
+    ) -> list[Find]:
         search = Search(self._shelf, Pyramid(picture), (picture.shape[1], picture.shape[0]))
         search.add(
             Lead(seen.corners, seen, self._shelf.named(seen.card))
             for seen in sightings
             if geometry.is_plausible(seen.corners)
         )
+        for place in sorted(places, key=lambda place: -place.score):
+            if place.score > _LEAST_PLACE_SCORE and all(
+                geometry.overlap(place.corners, lead.corners) < 0.5 for lead in search.leads
+            ):
+                search.add([Lead(place.corners)])
         search.take_the_clearest(_CLEAR)
         search.add(self._guessed_leads(picture, search))
         search.take_the_clearest(0)
@@ -166,11 +174,16 @@ class Gallery:
             odds = {name: min(share, _IN_DOUBT) for name, share in seen.odds.items()}
             yield replace(seen, card=UNKNOWN, confidence=min(seen.confidence, _IN_DOUBT), odds=odds)
 
-    def recognise(self, picture: np.ndarray, sightings: list[Sighting]) -> list[Sighting]:
-        """The sightings named afresh, without phantoms, and with the covered cards beside them."""
-        if not (sightings and self._upright):
+    def recognise(
+        self, picture: np.ndarray, sightings: list[Sighting], places: Sequence[CardPlace] = ()
+    ) -> list[Sighting]:
+        """The sightings named afresh, without phantoms, and with the covered cards beside them.
+
+        The locator's `places` also get a look, for the models can take a strange card for none.
+        """
+        if not self._upright:
             return sightings
-        finds, results = self.search(picture, sightings), list[Sighting]()
+        finds, results = self.search(picture, sightings, places), list[Sighting]()
         left = [seen for seen in sightings if all(find.sighting is not seen for find in finds)]
         # The surest first, since they rule their names out for the others.
         for find in sorted(finds, key=lambda find: (bool(find.rivals), -find.fit.quality)):

@@ -10,6 +10,7 @@ from kiebitz.scene import jpeg
 from referee import InputError
 from tests.own_decks import ROWS, face, table
 from vision.enrolled import Gallery
+from vision.locating import CardPlace
 from vision.merging import named
 from vision.sighting import BACK, UNKNOWN, Sighting
 
@@ -62,6 +63,12 @@ def test_covered_cards_that_the_locator_missed_are_found(gallery):
     found = {seen.card: seen for seen in gallery.recognise(picture, [roughly(outlines[2])])}
     assert found.keys() == {"Kd", "Jc", "8s"}
     assert cv2.pointPolygonTest(outlines[1].astype("f"), found["Kd"].centre, False) < 0
+
+
+def test_a_place_that_the_card_reader_dismissed_gets_a_look(gallery):
+    picture, (outline,) = table([("Jd", 300, 270, 1)])
+    places = [CardPlace(at, at.mean(axis=0), 0.6) for at in (outline + 3, outline + (400, 0))]
+    assert [seen.card for seen in gallery.recognise(picture, [], places)] == ["Jd"]
 
 
 def test_a_card_is_unknown_while_its_telling_pip_is_covered(gallery):

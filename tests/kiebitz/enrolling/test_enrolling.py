@@ -61,7 +61,10 @@ def test_a_deck_is_enrolled_and_then_read(kiebitz, tmp_path):
 
 
 def test_a_missing_card_is_refused_with_a_picture(kiebitz, tmp_path):
-    cv2.imwrite(str(tmp_path / "deck.jpg"), laid_out([ROWS[0], [*ROWS[1][:7], None], *ROWS[2:]]))
+    cv2.imwrite(
+        str(tmp_path / "deck.jpg"),
+        laid_out([ROWS[0], [*ROWS[1][:3], None, *ROWS[1][4:]], *ROWS[2:]]),
+    )
     done = kiebitz("deck", "enrol", "deck.jpg", "--out", "my.deck")
     assert done.returncode == 2 and done.stderr.count("\n") == 1
     assert "31 cards (8 + 7 + 8 + 8) instead of 32: a card is missing" in done.stderr
