@@ -16,7 +16,7 @@ from referee import InputError, Message
 from referee.deck_file import DeckFile
 from vision.mirror import verdict
 from vision.reading import SMALLEST_CARD, TableReader
-from vision.sighting import JOKER, UNKNOWN, Sighting
+from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
 from vision.sources import Source
 
 # Grey levels. Card faces are the brightest thing on most tables, however dark the cloth.
@@ -24,6 +24,8 @@ _DARKEST_PAPER, _CLIPPED = 70, 250
 _MOST_CLIPPED = 0.35
 _COARSE_BELOW = 1000
 _MOST_CARDS_NAMED = 8
+# Fewer unread cards than this may be a hand over the table, and prove nothing about the deck.
+_A_FEW = 3
 # A webcam needs a moment to set its exposure; a video may start with an empty table.
 _SECONDS_LIVE, _SECONDS_OF_VIDEO, _SECONDS_BETWEEN_LOOKS = 5.0, 30.0, 1.5
 _SECONDS_TO_SPEAK = 25.0
@@ -49,6 +51,10 @@ def no_picture(source: str) -> Finding:
     return _found(False, "no-camera" if is_camera(source) else "no-stream")
 
 
+def _names(cards: list[Sighting]) -> list[str]:
+    return [card.card for card in cards if card.card not in (UNKNOWN, JOKER, BACK)]
+
+
 def _light(picture: np.ndarray, cards: list[Sighting]) -> Finding:
     grey = cv2.cvtColor(picture[::4, ::4], cv2.COLOR_BGR2GRAY)
     if np.percentile(grey, 99.5) < _DARKEST_PAPER:
@@ -67,12 +73,16 @@ def _cards(cards: list[Sighting]) -> Iterator[Finding]:
     width = round(median(card.width for card in cards))
     is_large = width >= SMALLEST_CARD
     yield _found(is_large, "size" if is_large else "small", width=width, needed=SMALLEST_CARD)
-    names = [card.card for card in cards if card.card not in (UNKNOWN, JOKER)]
-    if len(names) >= len(cards) / 2:
+    names, unread = _names(cards), sum(card.card == UNKNOWN for card in cards)
+    if unread >= _A_FEW and unread > len(names):
+        if is_large:
+            yield _found(False, "unread")
+    elif names:
         listed = [int(name) if name.isdecimal() else name for name in names[:_MOST_CARDS_NAMED]]
         yield _found(True, "read", cards=listed)
-    elif is_large:
-        yield _found(False, "unread")
+    else:
+        yield _found(None, "no-faces")
+        return
     match verdict(cards):
         case None:
             yield _found(None, "mirror-unknown")
@@ -87,12 +97,12 @@ def _judged(picture: np.ndarray, cards: list[Sighting]) -> list[Finding]:
     return [size, _light(picture, cards), *_cards(cards)]
 
 
-def _faces(picture: np.ndarray, reader: TableReader) -> list[Sighting]:
-    return [card for card in reader.read(picture) if card.is_face_up]
-
-
 def examine(picture: np.ndarray, reader: TableReader) -> list[Finding]:
-    return _judged(picture, _faces(picture, reader))
+    return _judged(picture, reader.read(picture))
+
+
+def _worth(cards: list[Sighting]) -> tuple[int, int]:
+    return len(_names(cards)), len(cards)
 
 
 def _best_look(source: Source, reader: TableReader) -> tuple[np.ndarray, list[Sighting]] | None:
@@ -101,10 +111,10 @@ def _best_look(source: Source, reader: TableReader) -> tuple[np.ndarray, list[Si
         if source.is_stalled:
             break
         if frame and (frame.time >= due or not best):
-            cards, is_settled = _faces(frame.picture, reader), frame.time >= due
-            if not best or len(cards) >= len(best[1]):
+            cards, is_settled = reader.read(frame.picture), frame.time >= due
+            if not best or _worth(cards) >= _worth(best[1]):
                 best = frame.picture, cards
-            is_enough = is_settled and len(cards) >= 3
+            is_enough = is_settled and len(_names(cards)) >= _A_FEW
             if is_enough or frame.time > (_SECONDS_LIVE if source.is_live else _SECONDS_OF_VIDEO):
                 break
             due = frame.time + _SECONDS_BETWEEN_LOOKS

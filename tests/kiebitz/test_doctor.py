@@ -32,9 +32,10 @@ def advice(findings):
         (CLOTH // 4, Reader(), ["dark", "no-cards"]),
         (CLOTH + 135, Reader(), ["glare", "no-cards"]),
         (CLOTH + 135, Reader("Ah"), []),
-        (CLOTH, Reader("back"), ["no-cards"]),
+        (CLOTH, Reader("back", width=40), ["small"]),
+        (CLOTH, Reader("10", UNKNOWN, UNKNOWN), []),
         (CLOTH, Reader("Ah", width=40), ["small"]),
-        (CLOTH, Reader("Ah", UNKNOWN, UNKNOWN), ["unread"]),
+        (CLOTH, Reader("Ah", UNKNOWN, UNKNOWN, UNKNOWN), ["unread"]),
         (CLOTH, Reader("35", "7", mirrored=20), ["mirrored"]),
     ],
 )
