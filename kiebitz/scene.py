@@ -54,6 +54,22 @@ class Scene:
             cv2.fillConvexPoly(mask, (card.corners * scale).round().astype(np.int32), 255)
         return cv2.copyTo(picture, mask, backdrop)
 
+    def of_the_cards(self, width: int) -> np.ndarray:
+        """The masked frame, cut down to where the public cards lie."""
+        if not self.cards:
+            return self.masked(width)
+        picture = self.masked(2 * width)
+        size, corners = (
+            np.array(picture.shape[1::-1]),
+            np.concatenate([c.corners for c in self.cards]),
+        )
+        corners = corners * size[0] / self.size[0]
+        extent = size * min(1, max(0.3, *(1.15 * np.ptp(corners, axis=0) / size)))
+        low = np.clip((corners.min(axis=0) + corners.max(axis=0) - extent) / 2, 0, size - extent)
+        (left, top), (right, bottom) = low.astype(int), (low + extent).astype(int)
+        scale = min(1, width / (right - left))
+        return cv2.resize(picture[top:bottom, left:right], None, fx=scale, fy=scale)
+
     def close_up(self, card: Sighting, width: int = 160) -> np.ndarray:
         """One card, upright."""
         size = width, width * 3 // 2
@@ -82,7 +98,7 @@ class Album:
     def add(self, times: set[float], scene: Scene) -> None:
         if not (times := {time for time in times if time not in self}):
             return
-        data = jpeg(scene.masked(_ALBUM_WIDTH))
+        data = jpeg(scene.of_the_cards(_ALBUM_WIDTH))
         with self._lock:
             try:
                 start, length = self._file.seek(0, os.SEEK_END), self._file.write(data)

@@ -21,7 +21,6 @@ SourceName = Annotated[
 ]
 Language = Annotated[str | None, typer.Option("--lang", help="en, de or nl.")]
 Mute = Annotated[bool, typer.Option("--mute", help="Print, but do not speak.")]
-NoPage = Annotated[bool, typer.Option("--no-page", hidden=True)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Draw = Annotated[Path | None, typer.Option(metavar="DIR", help="Save the photos, cards outlined.")]
 Record = Annotated[
