@@ -11,13 +11,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import cache, partial
+from importlib.util import find_spec
 from multiprocessing.synchronize import Event
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from datasets.sounds import rooms, talk, tracks, voices
+from datasets.sounds import neural_voices, rooms, talk, tracks, voices
 from kiebitz.listening.clips import call_in
 from kiebitz.listening.ear import open_ear
 from kiebitz.listening.sound_files import RATE, read_clip
@@ -32,6 +33,7 @@ ROOT = Path(__file__).resolve().parent.parent
 DEMO = ROOT / "kiebitz" / "demo" / "niet-twijfelen.mp4"
 Speaker = Callable[[str, Random], np.ndarray]
 SPEAKERS: list[tuple[str, str, Speaker]] = [
+    ("en", "piper", neural_voices.piper),
     ("en", "flite", voices.flite),
     ("en", "espeak-ng", lambda text, rng: voices.espeak(text, "en", rng)),
     ("de", "espeak-ng", lambda text, rng: voices.espeak(text, "de", rng)),
@@ -68,6 +70,9 @@ def spoken_calls(language: str, speak: Speaker, count: int) -> Iterator[tuple[st
 
 def calls(given: argparse.Namespace) -> None:
     for language, name, speak in SPEAKERS:
+        if name == "piper" and not find_spec("piper"):
+            print("SYNTHETIC calls, en, piper: left out; pip install piper-tts")
+            continue
         title = f"SYNTHETIC calls, {language}, {name}, echo and noise at 15 dB"
         tally(title, language, spoken_calls(language, speak, given.calls))
 

@@ -39,14 +39,17 @@ CALLS = {
 }
 
 
+def trimmed(sound: np.ndarray) -> np.ndarray:
+    audible = np.flatnonzero(np.abs(sound) > 0.01 * np.abs(sound).max())
+    return sound[audible[0] : audible[-1] + 1]
+
+
 def _recorded(*command: str) -> np.ndarray:
     """The command's last word is the option that takes the file to write."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "said.wav")
         subprocess.run([*command, str(path)], check=True, capture_output=True)
-        sound = read_clip(path)
-    audible = np.flatnonzero(np.abs(sound) > 0.01 * np.abs(sound).max())
-    return sound[audible[0] : audible[-1] + 1]
+        return trimmed(read_clip(path))
 
 
 def espeak(text: str, language: str, rng: Random) -> np.ndarray:

@@ -55,7 +55,7 @@ class Ear:
             said = self._utterances.feed(step)
             if said and said.sound is not None and self._is_whole(said.start, said.end):
                 yield Heard(said.start, said.end, self._scorer.chances(said.sound))
-            knock = self._knocks.feed(step, self._utterances.chance)
+            knock = self._knocks.feed(step)
             if knock and self._is_whole(*knock):
                 yield Heard(*knock, {"knock": 1.0}, is_rap=True)
 

@@ -28,7 +28,6 @@ class Knocks:
     def __init__(self) -> None:
         self._frames: deque[np.ndarray] = deque(maxlen=_KEPT)
         self._powers: deque[float] = deque([0.0] * 8, maxlen=_KEPT)
-        self._speech: deque[float] = deque(maxlen=_KEPT)
         self._count = 0
         self._onsets: deque[int] = deque(maxlen=4)
 
@@ -56,11 +55,10 @@ class Knocks:
             and all(colour[-2:].sum() < _BRIGHT for colour in colours)
             and np.abs(colours[0] - colours[1]).sum() < 0.8
             and before.max(initial=0) < 0.1 * min(peaks)
-            and np.mean(list(self._speech)[starts[0] : starts[-1] + 2 * _RAP]) < 0.4
         )
 
-    def feed(self, step: np.ndarray, speech: float) -> tuple[float, float] | None:
-        """The start and end of a knock, in seconds. `speech` is the chance that this is a voice."""
+    def feed(self, step: np.ndarray) -> tuple[float, float] | None:
+        """The start and end of a knock, in seconds."""
         found = None
         frames = step.reshape(-1, _FRAME)
         for frame, power in zip(frames, frames.var(axis=1).tolist(), strict=True):
@@ -68,7 +66,6 @@ class Knocks:
                 self._onsets.append(self._count)
             self._frames.append(frame)
             self._powers.append(power)
-            self._speech.append(speech)
             self._count += 1
             if self._onsets and self._count - self._onsets[-1] > _CALM:
                 if self._is_knock():

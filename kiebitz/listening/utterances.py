@@ -53,14 +53,11 @@ class Utterances:
         self._recent: deque[np.ndarray] = deque(maxlen=_LEAD + _LONGEST + _PAUSE)
         self._steps, self._last = 0, 0
         self._first: int | None = None
-        # That the last step was speech.
-        self.chance = 0.0
 
     def feed(self, step: np.ndarray) -> Utterance | None:
         self._recent.append(step)
         self._steps += 1
-        self.chance = self._detector(step)
-        if self.chance > (_SURELY_SPEECH if self._first is None else _STILL_SPEECH):
+        if self._detector(step) > (_SURELY_SPEECH if self._first is None else _STILL_SPEECH):
             self._first = self._steps - 1 if self._first is None else self._first
             self._last = self._steps
         if self._first is None or self._steps - self._last < _PAUSE:
