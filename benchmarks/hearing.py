@@ -98,12 +98,13 @@ def other_speech(given: argparse.Namespace) -> None:
 
 def noises(_: argparse.Namespace) -> None:
     rng = np.random.default_rng(3)
-    for name, make in {
+    makers: dict[str, Callable[[np.random.Generator], np.ndarray]] = {
         "double knock": partial(rooms.knocks, 2),
         "single knock": partial(rooms.knocks, 1),
         "glass": rooms.glass,
         "shuffle": rooms.shuffle,
-    }.items():
+    }
+    for name, make in makers.items():
         heard = Counter(call_in(rooms.on_the_table(make(rng), rng), ear("en")) for _ in range(40))
         print(f"SYNTHETIC {name}: heard as {dict(heard)}", flush=True)
 

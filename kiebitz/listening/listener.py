@@ -49,8 +49,11 @@ class Listener:
                 return
             for one in heard:
                 is_done = self._answers(one) or self._moves(one)
-                if not is_done and running.now < one.end + _CAMERA_LAG and running.watcher:
+                if not is_done and self._is_camera_behind(one):
                     self._waiting.append(one)
+
+    def _is_camera_behind(self, heard: Heard) -> bool:
+        return bool(self._running.watcher) and self._running.now < heard.end + _CAMERA_LAG
 
     def _drop_stale_question(self) -> None:
         """A late yes would land on the wrong move."""
@@ -96,8 +99,12 @@ class Listener:
         is_legal = verdict.call in expected
         if verdict.call.isdecimal():
             is_plain = is_legal and verdict.is_sure
-            moment = moment_of_number(self._running, heard, is_plain, self._last_number_at)
-            if moment is Moment.WRONG:
+            moment = moment_of_number(
+                self._running, int(verdict.call), heard.start, is_plain, self._last_number_at
+            )
+            if moment is Moment.WRONG or (
+                moment is Moment.UNPROVEN and self._is_camera_behind(heard)
+            ):
                 return False
             is_sure = verdict.is_sure and moment is Moment.RIGHT
             if moment is Moment.RIGHT or verdict.is_sure:
@@ -106,7 +113,7 @@ class Listener:
         if is_legal:
             self._act(verdict.call, heard, verdict.is_sure, is_legal)
             return True
-        if self._running.watcher and self._running.now < heard.end + _CAMERA_LAG:
+        if self._is_camera_behind(heard):
             return False
         # A word out of place is more often talk than a foul.
         is_move = verdict.call in match.timeline.game.verbs and match.view.turn
@@ -146,6 +153,7 @@ class Listener:
 
     def _make(self, call: str, time: float) -> None:
         self._last_call, self._last_end = call, time
+        self._waiting = [heard for heard in self._waiting if heard.end > time]
         if call.isdecimal():
             self._last_number_at = self._running.now
             # With its verb, a number cannot be taken for the answer to an open question.

@@ -1,8 +1,8 @@
 """Which calls make sense now, and whether a number came with a card."""
 
 from enum import Enum, auto
+from math import inf
 
-from kiebitz.listening.ear import Heard
 from kiebitz.running import RunningGame
 from referee import Match
 from referee.events import Claim
@@ -51,25 +51,32 @@ def _card_lacks_number(match: Match, since: float) -> bool:
     return False
 
 
-def moment_of_number(running: RunningGame, heard: Heard, is_plain: bool, last: float) -> Moment:
-    """`is_plain`: the number is legal and was heard surely. `last`: when one last counted."""
+def _moment_of_guess(match: Match, game: KraakDeCode, number: int, is_beside_card: bool) -> Moment:
+    if not match.view.numbers:
+        return Moment.WRONG
+    # Players read out the card that they give.
+    if any(number in code.given for code in game.codes.values()):
+        return Moment.UNPROVEN
+    # With an empty hand, a turn is only a guess.
+    return Moment.RIGHT if is_beside_card or not all(game.in_hand.values()) else Moment.UNPROVEN
+
+
+def moment_of_number(
+    running: RunningGame, number: int, start: float, is_plain: bool, last: float
+) -> Moment:
+    """It was said at `start`, and is plain if legal and sure. A number last counted at `last`."""
     match, game = running.sitting.match, running.sitting.match.timeline.game
     if not isinstance(game, NietTwijfelen | KraakDeCode):
         return Moment.WRONG
     if not running.watcher:
         return Moment.UNPROVEN if match.view.numbers else Moment.WRONG
-    played = running.watcher.played_at
+    played = -inf if running.watcher.played_at is None else running.watcher.played_at
     if isinstance(game, KraakDeCode):
-        if played is not None and played > max(last, heard.start - _GUESS_WITHIN):
-            return Moment.RIGHT if match.view.numbers else Moment.WRONG
-        if not match.view.numbers:
-            return Moment.WRONG
-        # With an empty hand, a turn is only a guess.
-        return Moment.UNPROVEN if all(game.in_hand.values()) else Moment.RIGHT
-    if _card_lacks_number(match, heard.start - _CLAIM_WITHIN):
+        return _moment_of_guess(match, game, number, played > max(last, start - _GUESS_WITHIN))
+    if _card_lacks_number(match, start - _CLAIM_WITHIN):
         return Moment.RIGHT
     # Hands also go to the pile to turn a card over, and then players read its number out. That
     # number is never a legal next one, so only others need to wait until the card is seen.
-    is_moving = played is not None and played > max(last + 1, heard.start - 1)
+    is_moving = played > max(last + 1, start - 1)
     is_open = bool(game.pile) and not game.doubter
     return Moment.RIGHT if is_plain and is_moving and is_open else Moment.WRONG

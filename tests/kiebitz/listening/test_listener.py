@@ -191,8 +191,12 @@ def test_a_guess_follows_the_given_card_and_a_second_one_is_asked():
     game.wait(5)
     game.see("Anna give 15 after 2")
     game.watcher.played_at = game.now
-    game.say("19", after=6)
+    game.say("15", after=1)
+    game.say("19", after=2)
+    game.wait(4)
+    assert game.question() is None
     game.say("23")
+    game.wait(4)
     assert (game.watcher.heard, game.question()) == ([19], "Did I hear 23? Yes or no?")
 
 
