@@ -99,24 +99,27 @@ class TableReader:
         cards = [c if c.is_a("back") > 0.9 else self._cards.both_ways_up(pyramid, c) for c in cards]
         return merged(cards, [], self._numbers)
 
-    def _as_enrolled(self, picture: np.ndarray, sightings: list[Sighting]) -> list[Sighting]:
-        return self._gallery.recognise(picture, sightings) if self._gallery else sightings
+    def _as_enrolled(
+        self, picture: np.ndarray, sightings: list[Sighting], places: Places
+    ) -> list[Sighting]:
+        gallery = self._gallery
+        return gallery.recognise(picture, sightings, places.cards) if gallery else sightings
 
     def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
-        return self._as_enrolled(picture, self._read_at(picture, places))
+        return self._as_enrolled(picture, self._read_at(picture, places), places)
 
     def read(self, picture: np.ndarray) -> list[Sighting]:
         """All cards in a photo, from left to right."""
         scale = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2]))
-        sightings = self._read_at(picture, self.locate(picture, scale))
+        sightings = self._read_at(picture, places := self.locate(picture, scale))
         low, high = _GOOD_WIDTHS
         is_plain = all(
             seen.is_outlined and seen.confidence > 0.97 and low < seen.width * scale < high
             for seen in sightings
         )
         if not (sightings and is_plain) or _any_overlap(sightings):
-            sightings = self._read_at(picture, self.locate(picture))
-        return sorted(self._as_enrolled(picture, sightings), key=lambda seen: seen.centre)
+            sightings = self._read_at(picture, places := self.locate(picture))
+        return sorted(self._as_enrolled(picture, sightings, places), key=lambda seen: seen.centre)
 
 
 def _any_overlap(sightings: list[Sighting]) -> bool:

@@ -24,7 +24,7 @@ class Play(ABC):
     back: ClassVar[str] = "back"
 
     def __init__(self, match: Match, rng: Random, mishaps: Collection[str], rate: float) -> None:
-        self.match, self.rng, self.mishaps, self._rate = match, rng, mishaps, rate
+        self.match, self.rng, self.mishaps, self.rate = match, rng, mishaps, rate
         self.happened: Counter[str] = Counter()
         # Where cards will lie, and so no glass may stand.
         self.kept_free: list[np.ndarray] = []
@@ -118,7 +118,7 @@ class Play(ABC):
             "peek": self.peek,
         }
         for name, mishap in kinds.items():
-            if self.strikes(name, self._rate):
+            if self.strikes(name, self.rate):
                 mishap()
                 self.stage.rest(0.4, 1.5)
 

@@ -112,7 +112,7 @@ class SchnauzPlay(Play):
                 self._deal_to(dealer, self._on_ring(player, 400, 220))
             for player in self.match.players[::-1]:
                 self._clear(player, [self._shown.pop()])
-        self._one_by_one = self.strikes("one-by-one", 0.5)
+        self._one_by_one = self.strikes("one-by-one", 12 * self.rate)
         stage.rest(1.5)
 
     def act(self, entry: Entry) -> None:
