@@ -27,9 +27,9 @@ def encoded(name: str, pictures: Iterable[np.ndarray], size: tuple[int, int], re
         stream = container.add_stream("libx264", rate=WEBCAM_RATE, options=options)
         (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
         for picture in pictures:
-            sized = cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC)
+            clean = camera.as_planes(cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC))
             for _ in range(repeats):
-                planes = cv2.cvtColor(camera.noisy(sized, rng, 3), cv2.COLOR_BGR2YUV_I420)
+                planes = camera.noisy_planes(clean, rng, 3)
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())
     return unfinished.rename(path)

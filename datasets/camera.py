@@ -57,6 +57,18 @@ def noisy(picture: np.ndarray, rng: Random, spread: float) -> np.ndarray:
     )
 
 
+def as_planes(picture: np.ndarray) -> np.ndarray:
+    """Light above colour, as a video encoder takes it."""
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
+
+
+def noisy_planes(planes: np.ndarray, rng: Random, spread: float) -> np.ndarray:
+    grain, weight = _grain().reshape(-1), spread / 30
+    start = rng.randrange(grain.size - planes.size)
+    part = grain[start : start + planes.size].reshape(planes.shape)
+    return cv2.addWeighted(planes, 1, part, weight, -128 * weight)
+
+
 def filmed(picture: np.ndarray, rng: Random, card_width: float) -> np.ndarray:
     """Blur, noise and tone. Larger cards bear more blur and stay readable."""
     blur = rng.random() ** 2 * (0.45 + card_width / 150)

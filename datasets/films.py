@@ -48,16 +48,19 @@ def film(
     options = (
         {"crf": "27", "preset": "slow", "g": "600"}
         if small
-        else {"crf": "26", "preset": "superfast"}
+        else {"crf": "26", "preset": "ultrafast"}
     )
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=RATE, options=options)
         (stream.width, stream.height), stream.pix_fmt = stage.size, "yuv420p"
+        last = None
         for picture in studio.pictures():
-            picture = cv2.flip(picture, 1) if is_mirrored else picture
-            planes = cv2.cvtColor(
-                picture if small else camera.noisy(picture, rng, 3), cv2.COLOR_BGR2YUV_I420
-            )
+            if picture is not last:
+                last, clean = (
+                    picture,
+                    camera.as_planes(cv2.flip(picture, 1) if is_mirrored else picture),
+                )
+            planes = clean if small else camera.noisy_planes(clean, rng, 3)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())
     path.with_suffix(".calls.txt").write_text("".join(f"{call}\n" for call in stage.calls))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.alphabet import FRENCH_SUITS, RANKS, SHAPES
+from vision.alphabet import FRENCH_SUITS, KINDS, RANKS, SHAPES
 from vision.crops import project
 from vision.locating import IndexPlace
 from vision.patch_reading import CardReading, IndexReading
@@ -15,6 +15,8 @@ from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A name is given only at this confidence or more; below it the card is "unknown".
 NAMING_THRESHOLD = 0.8
+# With no index to vouch for it, an outline needs this much from locator and reader together.
+_LEAST_CARD = 0.4
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -153,7 +155,7 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
         )
     centre = float(card.visible_centre[0]), float(card.visible_centre[1])
     has_index = any(index.certainty > 0.9 for index in evidence.indices)
-    if card.certainty < 0.3 and not has_index:
+    if not has_index and card.score * max(map(card.is_a, KINDS[1:])) < _LEAST_CARD:
         return None
     if card.is_a("back") > 0.5 and not (has_index and card.is_a("back") < 0.95):
         shapes = card.odds["shape"]
@@ -178,6 +180,10 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
 
 
 def _is_same_card(one: Sighting, other: Sighting) -> bool:
+    # An outline that lies between two cards can borrow an index from either.
+    depths = (geometry.depth_inside(other.corners, index) for index in one.indices)
+    if other.is_outlined and any(depth > 0 for depth in depths):
+        return True
     if one.is_outlined and other.is_outlined:
         shared = geometry.shared_area(one.corners, other.corners)
         return shared > 0.25 * min(geometry.area(one.corners), geometry.area(other.corners))
@@ -195,7 +201,7 @@ def without_repeats(sightings: list[Sighting]) -> list[Sighting]:
         twins = [other for other in kept if other.card == likeliest != BACK]
         if any(_is_same_card(sighting, twin) for twin in twins):
             continue
-        if twins and (sighting.confidence < 0.98 or not sighting.is_outlined):
+        if twins and (sighting.confidence < 0.995 or not sighting.is_outlined):
             sighting = replace(sighting, card=UNKNOWN)
         if sighting.is_outlined or sighting.card != UNKNOWN:
             kept.append(sighting)

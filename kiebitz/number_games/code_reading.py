@@ -36,7 +36,11 @@ class CodeReading:
     @cached_property
     def new(self) -> dict[Lying, int]:
         # A card that is half covered by a stack reads as all sorts of numbers.
-        fresh = {card: n for card, n in self.numbers.items() if n not in self._known}
+        fresh = {
+            card: n
+            for card, n in self.numbers.items()
+            if n not in self._known and not card.under_hand
+        }
         return {card: n for card, n in fresh.items() if not self.row.is_overlapped(card)}
 
     @property
@@ -45,6 +49,12 @@ class CodeReading:
         faces = (card for card in self.row.cards if card.sighting.is_face_up)
         unread = [c for c in faces if c not in self.numbers and not self.row.is_overlapped(c)]
         return unread if len(unread) > len(self._known - set(self.numbers.values())) else []
+
+    def may_be_covered(self, number: int) -> bool:
+        """Stacks have the highest card on top, and never reach past a closed one."""
+        below = self.code.given.get(number, 0)
+        gap = sum(place < below for place in closed_places(self.code))
+        return any(n > number and self.row.closed_below(c) == gap for c, n in self.numbers.items())
 
     def place_of(self, card: Lying) -> int:
         """Of the lowest card that was turned over."""

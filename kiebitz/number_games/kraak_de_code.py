@@ -21,6 +21,7 @@ from vision.steady import Lying, TableView
 # All in seconds. A card that was not guessed aloud must lie open for longer than a peek lasts.
 _ROWS_CALM = 0.4
 _LONGER_THAN_A_PEEK = 1.2
+_LONGER_THAN_A_GLIMPSE = 2.5
 _BEFORE_ASKING = 2.0
 _SURELY_GONE = 6.0
 _PATIENCE = 20.0
@@ -117,6 +118,10 @@ class KraakDeCodeWatcher(NumberWatcher):
         card = next((card for card, n in reading.numbers.items() if n == give.number), None)
         if entry is not self.scribe.last or (card is None and not entry.ruling.accepted):
             del self._given[owner]
+        elif card is None and give.number is not None and not reading.unread:
+            if not reading.may_be_covered(give.number):
+                # It was only held there.
+                self.scribe.take_back(self._given.pop(owner)[0], self.time)
         elif card and (moved := reading.give(give.player, card)) != give:
             if entry.ruling.accepted:
                 self._given[owner] = self.scribe.amend(entry, moved), moved
@@ -149,6 +154,14 @@ class KraakDeCodeWatcher(NumberWatcher):
             self._play_on()
             turns.hit(owner, None, places[0])
 
+    def _watch_give(self, view: TableView, owner: str, reading: CodeReading) -> None:
+        game, card = self._turns.game, min(reading.new, key=lambda card: card.since)
+        giver = game.opponent(owner)
+        has_cards = game.in_hand[giver] + game.unseen[giver] > 0
+        if has_cards or view.time - card.since > _LONGER_THAN_A_GLIMPSE:
+            self._play_on()
+            self._give(owner, reading.give(giver, card))
+
     def _watch_row(self, view: TableView, owner: str) -> None:
         reading = self._reading(owner)
         if reading.turned == 0:
@@ -164,9 +177,7 @@ class KraakDeCodeWatcher(NumberWatcher):
         if reading.turned > 0:
             self._watch_hit(view, owner, reading)
         elif reading.turned == 0 and reading.new and self._has_places:
-            self._play_on()
-            card = min(reading.new, key=lambda card: card.since)
-            self._give(owner, reading.give(self._turns.game.opponent(owner), card))
+            self._watch_give(view, owner, reading)
         elif reading.turned == -1 and self._turns.take_back_hit(
             owner, set(reading.numbers.values())
         ):
