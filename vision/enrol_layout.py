@@ -48,7 +48,7 @@ def _silhouettes(picture: np.ndarray) -> Iterator[np.ndarray]:
 
 def _edged(picture: np.ndarray) -> Iterator[np.ndarray]:
     scale = min(1, _CONTOUR_SIDE / max(picture.shape[:2]))
-    size = np.maximum(np.multiply(picture.shape[1::-1], scale).round(), 1).astype(int)
+    size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
     for mask in _silhouettes(cv2.resize(picture, size, interpolation=cv2.INTER_AREA)):
         contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
         for at, contour in enumerate(contours):

@@ -51,7 +51,7 @@ class Patch:
         self.paper = shown[np.argsort(shown.min(axis=1))[-max(4, len(shown) // 8) :]].mean(axis=0)
         light = cv2.blur(cv2.dilate((few / self.paper).max(axis=2), np.ones((7, 7))), (5, 5))
         colours = cv2.transform(colours, _OPPONENTS / self.paper)
-        colours = colours / cv2.resize(np.maximum(light, 0.4), SIZE)[..., None]
+        colours = np.asarray(colours / cv2.resize(np.maximum(light, 0.4), SIZE)[..., None])
         # Only what is visible may enter the local mean, or a cover would spread into the print.
         weights = cv2.merge([visible] * 3)
         mean = cv2.blur(colours * weights, (15, 15)) / (cv2.blur(weights, (15, 15)) + 1e-3)
@@ -168,4 +168,7 @@ class Fit:
         # A rival that is a pixel off is still a rival.
         theirs = cv2.dilate(theirs, np.ones((3, 3)))
         is_ours = (self.agreement > 0.7) & (1 - theirs > 2 * (1 - self.agreement) + 0.05)
+        # Outlines differ a little, and the strip that only one of them takes in proves nothing.
+        shared = cv2.warpPerspective(rival.patch.visible, onto, SIZE, flags=cv2.INTER_NEAREST)
+        is_ours &= cv2.dilate(shared, np.ones((17, 17))) == shared
         return float(self.patch.visible[is_ours].sum() / INSIDE.sum())
