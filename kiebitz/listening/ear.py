@@ -13,8 +13,8 @@ from kiebitz.listening.utterances import STEP, Utterances, VoiceDetector
 from kiebitz.listening.whisper import Whisper
 from referee import InputError
 
-# Speech this close to a gap in the sound may be the rest of something longer.
-_EDGE = 0.15
+# Speech this close to a gap may be the rest of something longer: the detector starts late.
+_EDGE = 0.3
 
 
 @dataclass(frozen=True)

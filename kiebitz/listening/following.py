@@ -17,7 +17,7 @@ from kiebitz.speech import OWN_VOICE
 from referee import Message
 
 # All in seconds. A loudspeaker lags, and the room echoes.
-_OWN_ECHO = 0.3
+_OWN_ECHO = 0.2
 _MOST_LAG = 4.0
 _RETRY = 2.0
 
