@@ -1,23 +1,15 @@
-"""Turn a trained model's convolutions into 8-bit ones: python -m models.quantise NAME
+"""Turn a trained model's hidden convolutions into 8-bit ones."""
 
-Reads build/runs/NAME.onnx and writes build/runs/int8/NAME.onnx.
-"""
-
-import argparse
 import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from random import Random
 
-import cv2
 import numpy as np
 import onnx
 from onnxruntime import quantization
 
-from models import train_reader, training
-
-_BATCHES = 24
+_BATCHES = 32
 
 
 class _Examples(quantization.CalibrationDataReader):
@@ -26,17 +18,6 @@ class _Examples(quantization.CalibrationDataReader):
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(({"pixels": batch} for batch in self._batches), None)
-
-
-def _batches(name: str) -> Iterator[np.ndarray]:
-    rng = Random(0)
-    if name == "locator":
-        tiles = (cv2.resize(picture, (320, 320)) for picture, _ in training.scenes(rng))
-        while True:
-            yield cv2.dnn.blobFromImage(next(tiles), 1 / 255)
-    patches = train_reader.shuffled(name.removesuffix("-reader"), rng)
-    while True:
-        yield cv2.dnn.blobFromImages([picture for picture, _ in islice(patches, 16)])
 
 
 def _widened(path: Path) -> onnx.ModelProto:
@@ -66,18 +47,15 @@ def _body(model: onnx.ModelProto) -> list[str]:
     return names
 
 
-def quantise(name: str) -> None:
-    model, target = (
-        _widened(training.RUNS / f"{name}.onnx"),
-        training.RUNS / "int8" / f"{name}.onnx",
-    )
-    target.parent.mkdir(exist_ok=True)
+def quantise(source: Path, target: Path, batches: Iterator[np.ndarray]) -> None:
+    """`batches` are inputs as the model will meet them, and set the range of each layer."""
+    model = _widened(source)
     with tempfile.TemporaryDirectory() as folder:
         onnx.save(model, wide := Path(folder, "wide.onnx"))
         quantization.quantize_static(
             wide,
             target,
-            _Examples(_batches(name)),
+            _Examples(batches),
             nodes_to_quantize=_body(model),
             per_channel=True,
             # Processors without VNNI overflow on full 8-bit weights.
@@ -86,10 +64,3 @@ def quantise(name: str) -> None:
             weight_type=quantization.QuantType.QInt8,
             extra_options={"CalibMovingAverage": True},
         )
-    print(f"Wrote {target}.")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["locator", "index-reader", "card-reader"])
-    quantise(parser.parse_args().name)

@@ -113,7 +113,7 @@ def build() -> Any:
 
 
 def main() -> None:
-    run = training.options(__doc__, minutes=50).parse_args()
+    run = training.options(__doc__, minutes=20).parse_args()
     model, rng = build(), Random()
     criterion: Any = v8PoseLoss(model)
     criterion.keypoint_loss = _keypoint_loss
@@ -131,7 +131,8 @@ def main() -> None:
     training.train("locator", model, step, rng, run)
     head = model.model[-1]
     head.export, head.dynamic, head.format = True, True, "onnx"
-    training.export("locator", model, (TILE, TILE), free_axes=[2, 3])
+    tiles = (cv2.dnn.blobFromImage(_tile(*scene, rng)[0], 1 / 255) for scene in scenes)
+    training.export("locator", model, tiles, free_axes=[2, 3])
 
 
 if __name__ == "__main__":

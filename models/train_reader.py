@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
+import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -63,7 +64,7 @@ class Reader(nn.Module):
         return torch.as_tensor(self.head(self.body(pixels)))
 
 
-def shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
+def _shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
     pool: list[patches.Patch] = []
     for picture, label in training.scenes(rng):
         pool += DESIGNS[name][3](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
@@ -71,13 +72,18 @@ def shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
             yield patches.maybe_mirrored(pool.pop(rng.randrange(len(pool))), rng)
 
 
+def examples(source: Iterator[patches.Patch]) -> Iterator[np.ndarray]:
+    while True:
+        yield cv2.dnn.blobFromImages([picture for picture, _ in islice(source, 16)])
+
+
 def main() -> None:
-    parser = training.options(__doc__, minutes=25)
+    parser = training.options(__doc__, minutes=15)
     parser.add_argument("name", choices=list(DESIGNS))
     run = parser.parse_args()
     size, widths, heads, _ = DESIGNS[run.name]
     model, rng = Reader(size, widths, sum(heads.values())), Random()
-    source = shuffled(run.name, rng)
+    source = _shuffled(run.name, rng)
 
     def step() -> training.Losses:
         pictures, truths = zip(*islice(source, BATCH), strict=True)
@@ -95,7 +101,7 @@ def main() -> None:
         return losses
 
     training.train(f"{run.name}-reader", model, step, rng, run)
-    training.export(f"{run.name}-reader", model, size, free_axes=[0])
+    training.export(f"{run.name}-reader", model, examples(source), free_axes=[0])
 
 
 if __name__ == "__main__":

@@ -22,9 +22,10 @@ from torch import nn
 from datasets.materials import BUILD
 from datasets.prepare import SCENES
 from models import warm_start
+from models.quantise import quantise
 
 RUNS = BUILD / "runs"
-SHIPPED = Path(__file__).parent
+SHIPPED = Path(__file__).with_name("trainable")
 Losses = dict[str, torch.Tensor]
 # bfloat16 doubles the speed where the processor has it, and halves it where not.
 _BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -37,7 +38,9 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     parser.add_argument(
         "--minutes", type=float, default=minutes, help="processor time on each core"
     )
-    parser.add_argument("--rate", type=float, default=4e-3, help="the highest learning rate")
+    parser.add_argument(
+        "--rate", type=float, default=2e-3, help="highest learning rate; 4e-3 suits --fresh"
+    )
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     return parser
 
@@ -157,11 +160,14 @@ def _halve_storage(graph: onnx.GraphProto) -> None:
             graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=1))
 
 
-def export(name: str, model: nn.Module, size: tuple[int, int], free_axes: list[int]) -> None:
-    path: Path = RUNS / f"{name}.onnx"
+def export(
+    name: str, model: nn.Module, examples: Iterator[np.ndarray], free_axes: list[int]
+) -> None:
+    path = RUNS / "trainable" / f"{name}.onnx"
+    path.parent.mkdir(exist_ok=True)
     torch.onnx.export(
         model.eval(),
-        (torch.zeros(1, 3, size[1], size[0]),),
+        (torch.from_numpy(next(examples)[:1]),),
         path,
         input_names=["pixels"],
         output_names=["found"],
@@ -172,4 +178,5 @@ def export(name: str, model: nn.Module, size: tuple[int, int], free_axes: list[i
     slim = onnxslim.slim(onnx.load(path))
     _halve_storage(slim.graph)
     onnx.save(slim, path)
-    print(f"Wrote {path}. Measure it, then copy it to models/.")
+    quantise(path, RUNS / path.name, examples)
+    print(f"Wrote {RUNS / path.name} and {path}. Measure, then copy both to models/.")
