@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         set_up("[dev,listen]")
         return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
-    set_up("[listen]" if {"--listen", "hear", "listen"} & set(arguments) else "")
+    set_up("[listen]" if {"--listen", "hear", "download-speech-model"} & set(arguments) else "")
     process = subprocess.Popen([PYTHON, "-P", "-m", "kiebitz", *arguments])
     while True:
         try:

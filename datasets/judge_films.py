@@ -40,7 +40,11 @@ def simulate(game: str, seed: int) -> Simulated:
 
 def _said(match: Match, *keys: str) -> list[tuple[str, object]]:
     said = (message for entry in match.timeline.entries for message in entry.ruling.said)
-    return [(m.key.removesuffix("-told"), m.values.get("collector")) for m in said if m.key.startswith(keys)]
+    return [
+        (m.key.removesuffix("-told"), m.values.get("collector"))
+        for m in said
+        if m.key.startswith(keys)
+    ]
 
 
 def compare(video: Path, with_calls: bool = True) -> Counter[str]:

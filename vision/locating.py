@@ -12,7 +12,7 @@ from vision.networks import Network
 from vision.sighting import Sighting
 
 _STRIDE = 32
-_LEAST_SCORE = 0.12
+LEAST_SCORE = 0.12
 _LEAST_HAND_SCORE = 0.5
 _MOST_OF_A_KIND = 200
 # Left, top, right and bottom.
@@ -59,7 +59,12 @@ class Locator:
         self._network = Network("locator")
 
     def locate(
-        self, picture: np.ndarray, scale: float, places: Places, region: Region | None = None
+        self,
+        picture: np.ndarray,
+        scale: float,
+        places: Places,
+        region: Region | None = None,
+        least: float = LEAST_SCORE,
     ) -> None:
         """Add what shows at one scale to `places`, in pixels of the full picture."""
         left, top, right, bottom = (max(0, round(side)) for side in region or (0, 0, 1e6, 1e6))
@@ -72,19 +77,19 @@ class Locator:
             small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=(110,) * 3
         )
         found, first_point = self._network.run([padded], gain=1 / 255)[0], 4 + len(LOCATOR_CLASSES)
-        rows = found[:, found[4:first_point].max(axis=0) > _LEAST_SCORE / 2].T
+        rows = found[:, found[4:first_point].max(axis=0) > least / 2].T
         face, back, index, hand = rows[:, 4:first_point].T
         boxes, points = (
             rows[:, :4] / scale,
             rows[:, first_point:].reshape(-1, 4, 2) / scale + origin,
         )
         boxes[:, :2] += origin
-        for at in _best(boxes, face + back, _LEAST_SCORE, 0.65):
+        for at in _best(boxes, face + back, least, 0.65):
             centre, long, short, _ = points[at]
             corners = geometry.outline(centre, halved(long - centre), halved(short - centre))
             if geometry.is_plausible(corners):
                 places.cards.append(CardPlace(corners, boxes[at, :2], float(face[at] + back[at])))
-        for at in _best(boxes, index, _LEAST_SCORE, 0.4):
+        for at in _best(boxes, index, LEAST_SCORE, 0.4):
             centre, up = points[at, 0], (points[at, 3] - points[at, 0]) / 2
             # The vector shrinks where the model is unsure of its direction; the box does not.
             size = max(geometry.length(up), boxes[at, 2:].mean() / 2 - 2.5 / scale)

@@ -155,7 +155,8 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
         )
     centre = float(card.visible_centre[0]), float(card.visible_centre[1])
     has_index = any(index.certainty > 0.9 for index in evidence.indices)
-    if not has_index and card.score * max(map(card.is_a, KINDS[1:])) < _LEAST_CARD:
+    is_vouched_for = has_index or (numbers is not None and card.is_marked)
+    if not is_vouched_for and card.score * max(map(card.is_a, KINDS[1:])) < _LEAST_CARD:
         return None
     if card.is_a("back") > 0.5 and not (has_index and card.is_a("back") < 0.95):
         shapes = card.odds["shape"]

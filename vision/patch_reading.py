@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from vision import crops, geometry
-from vision.alphabet import CARD_HEADS, INDEX_HEADS, KINDS, LETTERS, RANKS, SUITS, rank_of
+from vision.alphabet import CARD_HEADS, INDEX_HEADS, KINDS, LETTERS, RANKS, SHAPES, SUITS, rank_of
 from vision.locating import CardPlace, IndexPlace
 from vision.networks import Network, softmax, split_heads
 
@@ -43,7 +43,17 @@ class CardReading:
     # How far the last look moved a corner, in card widths.
     correction: float
 
-    @property
+    @cached_property
+    def area(self) -> float:
+        return geometry.area(self.corners)
+
+    @cached_property
+    def is_marked(self) -> bool:
+        """Plainly a card, and plainly which. No coaster or newspaper gets this far."""
+        is_blank = self.is_a("back") > 0.5 and SHAPES[self.odds["shape"].argmax()] == "none"
+        return self.is_clear and not is_blank
+
+    @cached_property
     def is_clear(self) -> bool:
         """Well framed and plainly read, so that another look would tell nothing new."""
         heads = {"playing": ("suit",), "number": ("tens", "units"), "back": ("shape",)}
@@ -181,6 +191,9 @@ class CardReader:
             again = self._look(pyramid, [card for card in readings if not card.is_clear])
             readings = [card for card in readings if card.is_clear] + again
         cards = _distinct([card for card in readings if card.is_a("none") < 0.5])
+        # What holds several plain cards is a tray or a mat.
+        plain = [card for card in cards if card.is_marked]
+        cards = [big for big in cards if sum(_lies_within(card, big) for card in plain) < 2]
         return [card for card in cards if not any(_is_part_of(card, other) for other in cards)]
 
     def both_ways_up(self, pyramid: crops.Pyramid, card: CardReading) -> CardReading:
@@ -193,16 +206,20 @@ class CardReader:
 
 def _distinct(readings: list[CardReading]) -> list[CardReading]:
     kept: list[CardReading] = []
-    for card in sorted(readings, key=lambda card: -card.certainty):
+    for card in sorted(readings, key=lambda card: -card.certainty - card.is_marked):
         if all(geometry.overlap(card.corners, other.corners) < 0.68 for other in kept):
             kept.append(card)
     return kept
 
 
+def _lies_within(card: CardReading, other: CardReading) -> bool:
+    if (size := card.area) >= 0.72 * other.area:
+        return False
+    return geometry.shared_area(card.corners, other.corners) > 0.8 * size
+
+
 def _is_part_of(card: CardReading, other: CardReading) -> bool:
     """A frame or a pip on a card can look like a smaller card."""
-    size = geometry.area(card.corners)
-    is_smaller = (
-        size < 0.72 * geometry.area(other.corners) and other.certainty > 0.6 * card.certainty
-    )
-    return is_smaller and geometry.shared_area(card.corners, other.corners) > 0.8 * size
+    if card.is_marked and not other.is_marked:
+        return False
+    return _lies_within(card, other) and other.certainty > 0.6 * card.certainty

@@ -8,18 +8,19 @@ from vision import geometry
 from vision.alphabet import CARD_HEADS
 from vision.crops import Pyramid
 from vision.enrolled import Gallery
-from vision.locating import IndexPlace, Locator, Places, Region
+from vision.locating import LEAST_SCORE, IndexPlace, Locator, Places, Region
 from vision.merging import Evidence, merged, misfit, sighting_of, without_repeats
 from vision.patch_reading import CardReader, CardReading, IndexReader, corner_guesses
 from vision.sighting import Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
 _FIRST_LONG_SIDE = 640
-_OTHER_LONG_SIDES = (1024, 384, 224)
+_LONG_SIDES = (1024, _FIRST_LONG_SIDE, 384, 224)
 _GOOD_WIDTHS = 34, 120
 # The width in pixels below which cards are too small to be read reliably.
 SMALLEST_CARD = 55
 _PLAIN = 0.99
+_FAINT = 0.4
 _NOT_IN_DECK = 0.01
 
 
@@ -37,21 +38,39 @@ def _lies_alone(card: CardReading, cards: list[CardReading]) -> bool:
     return all(geometry.overlap(card.corners, other.corners) < 0.06 for other in others)
 
 
+def _without_faint_strays(cards: list[CardReading]) -> list[CardReading]:
+    """A faint outline counts only if it is of the others' size, and lies apart from them."""
+    strong = [card for card in cards if card.score > _FAINT]
+    usual = float(np.median([card.area for card in strong] or [np.nan]))
+
+    def fits_in(card: CardReading) -> bool:
+        return 0.75 < card.area / usual < 1.33 and _lies_alone(card, strong)
+
+    return [
+        c for c in cards if c.score > _FAINT or (fits_in(c) if strong else c.score > LEAST_SCORE)
+    ]
+
+
 class TableReader:
     def __init__(self, deck: DeckFile | None = None) -> None:
         self.deck = deck or DeckFile(PLAYING)
         self._numbers = _number_weights(self.deck)
+        # A number or a shape proves a card by itself, so fainter outlines are worth a look.
+        self._least_score = LEAST_SCORE if self._numbers is None else LEAST_SCORE / 5
+        self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
         self._gallery = Gallery(self.deck.pictures) if self.deck.pictures else None
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
     ) -> Places:
-        """Without a scale, look at several."""
+        """Without a scale, search at several, and leave even faint outlines to the reader."""
         longest, places = max(picture.shape[:2]), Places()
-        sides = _FIRST_LONG_SIDE, *_OTHER_LONG_SIDES
-        for each in [scale] if scale else sorted({min(1.25, side / longest) for side in sides}):
-            self._locator.locate(picture, each, places, region)
+        if scale:
+            self._locator.locate(picture, scale, places, region, self._least_score)
+            return places
+        for each in sorted({min(1.25, side / longest) for side in self._long_sides}):
+            self._locator.locate(picture, each, places, region, self._least_score)
         return places
 
     def _plain_cards(
@@ -96,7 +115,10 @@ class TableReader:
         cards = self._cards.read(pyramid, places.cards)
         if self._numbers is None:
             return self._playing_cards(pyramid, cards, places.indices)
-        cards = [c if c.is_a("back") > 0.9 else self._cards.both_ways_up(pyramid, c) for c in cards]
+        cards = [
+            c if c.is_a("back") > 0.9 else self._cards.both_ways_up(pyramid, c)
+            for c in _without_faint_strays(cards)
+        ]
         return merged(cards, [], self._numbers)
 
     def _as_enrolled(
@@ -110,18 +132,22 @@ class TableReader:
 
     def read(self, picture: np.ndarray) -> list[Sighting]:
         """All cards in a photo, from left to right."""
-        scale = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2]))
-        sightings = self._read_at(picture, places := self.locate(picture, scale))
-        low, high = _GOOD_WIDTHS
-        is_plain = all(
-            seen.is_outlined and seen.confidence > 0.97 and low < seen.width * scale < high
-            for seen in sightings
-        )
-        if not (sightings and is_plain) or _any_overlap(sightings):
+        scale, sightings = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2])), None
+        if self._numbers is None:
+            sightings = self._read_at(picture, places := self.locate(picture, scale))
+        if sightings is None or not _is_plain(sightings, places, scale):
             sightings = self._read_at(picture, places := self.locate(picture))
         return sorted(self._as_enrolled(picture, sightings, places), key=lambda seen: seen.centre)
 
 
-def _any_overlap(sightings: list[Sighting]) -> bool:
+def _is_plain(sightings: list[Sighting], places: Places, scale: float) -> bool:
+    """Whether one scale was enough: cards of a good size, apart, and each found with ease."""
+    low, high = _GOOD_WIDTHS
+    sure = (
+        seen.is_outlined and seen.confidence > 0.97 and low < seen.width * scale < high
+        for seen in sightings
+    )
+    if not sightings or not all(sure) or sum(p.score > 0.5 for p in places.cards) < len(sightings):
+        return False
     pairs = ((one, other) for at, one in enumerate(sightings) for other in sightings[:at])
-    return any(geometry.overlap(one.corners, other.corners) > 0.06 for one, other in pairs)
+    return all(geometry.overlap(one.corners, other.corners) < 0.06 for one, other in pairs)

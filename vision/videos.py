@@ -74,7 +74,9 @@ def open_file(path: Path) -> tuple[Timed, float | None]:
 
 def without_secrets(address: str) -> str:
     """Passwords stand before the host, in the query, or in the path's key=value parts."""
-    return re.sub(r"[?#].*|/[^/?#]*=.*", "", re.sub(r"//.*@", "//", address, flags=re.S), flags=re.S)
+    return re.sub(
+        r"[?#].*|/[^/?#]*=.*", "", re.sub(r"//.*@", "//", address, flags=re.S), flags=re.S
+    )
 
 
 def _connect(address: str) -> Any:
