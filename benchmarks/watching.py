@@ -119,16 +119,12 @@ def live() -> None:
             verdicts.append(min(t for t in watched.spoken if t > at - 1) - at)
     print(f"Schnauz at 720p: {_speed(watched)}")
     print(f"  {len(delays)} changed cards shown at most {max(delays):.2f} s after the arm has left")
-    print(
-        f"  {len(verdicts)} results sent to the voice at most {max(verdicts):.2f} s after the last hand"
-    )
+    print(f"  {len(verdicts)} results sent to the voice at most {max(verdicts):.2f} s after that")
 
 
 def crowded() -> None:
     video, truth = _film("niet-twijfelen", 4, _FULL_HD)
-    print(
-        f"Niet twijfelen for five at 1080p, 50 cards in rows: {_speed(_alone(video, _fresh(truth)))}"
-    )
+    print(f"Niet twijfelen, 50 cards at 1080p: {_speed(_alone(video, _fresh(truth)))}")
     from datasets import printed_deck
     from datasets.judge_scenes import table_of
 
@@ -152,9 +148,7 @@ def still() -> None:
     match = Match("schnauz", ["A", "B"])
     video = videos.encoded("still", _twelve_cards(1), _HD, 30 * videos.WEBCAM_RATE)
     watched = _alone(video, match, is_paced=True)
-    print(
-        f"A still table at 720p, in real time: {watched.cpu_seconds / watched.seconds:.1%} of one core"
-    )
+    print(f"Still table, 720p, live: {watched.cpu_seconds / watched.seconds:.1%} of one core")
 
 
 def _timed(job: Callable[[], object]) -> float:
@@ -172,9 +166,7 @@ def stock() -> None:
     ours = [_timed(partial(reader.read, picture)) for picture in pictures * 2][len(pictures) :]
     for title, middle in (("median", median), ("mean", np.mean)):
         own, other = float(middle(ours)) * 1000, float(middle(theirs)) * 1000
-        print(
-            f"Cold 720p frame, 12 cards, {title}: {own:.1f} ms against {other:.1f} ms, {other / own:.2f}x"
-        )
+        print(f"Cold frame, 12 cards, {title}: {own:.1f} ms to {other:.1f} ms, {other / own:.2f}x")
     video, truth = _film("schnauz", 2, _HD)
     with av.open(str(video)) as container:
         decoding = _timed(lambda: sum(1 for _ in container.decode(video=0)))
@@ -182,9 +174,7 @@ def stock() -> None:
         pictures_ = (frame.to_ndarray(format="bgr24") for frame in container.decode(video=0))
         baseline = _timed(lambda: sum(len(predict(picture)) for picture in pictures_))
     watched = _alone(video, _fresh(truth))
-    print(
-        f"Whole game video of {watched.now:.0f} s: {watched.seconds:.1f} s ({watched.cpu_seconds:.1f} s of processor)"
-    )
+    print(f"Video of {watched.now:.0f} s: {watched.seconds:.1f} s, CPU {watched.cpu_seconds:.1f} s")
     print(f"  {baseline / watched.seconds:.1f}x as fast as the stock detector ({baseline:.0f} s)")
     print(f"  {watched.seconds / decoding:.2f}x the time of only decoding it ({decoding:.1f} s)")
 
@@ -193,9 +183,7 @@ def _endurance(size: tuple[int, int], minutes: int) -> None:
     video, truth = _film("schnauz", 2, size)
     watched = _alone(videos.looped(video, minutes), _fresh(truth, lives=99))
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(watched.megabytes, 4))
-    print(
-        f"{watched.now / 60:.0f} minutes at {size[1]}p: {watched.seconds:.0f} s; MB in each quarter: {quarters}"
-    )
+    print(f"{minutes} minutes at {size[1]}p: {watched.seconds:.0f} s; MB by quarter: {quarters}")
 
 
 _MEASURES: dict[str, Callable[[], None]] = {

@@ -44,7 +44,7 @@ class Lookout:
         # None until the cards have shown it.
         self.is_mirrored = mirror
         self._was_unflipped = False
-        if mirror is None and source.path and match.game == "niet-twijfelen":
+        if mirror is None and source.path and deck.kind == NUMBERS:
             self._look_ahead(source.path)
         self._advised: set[str] = set()
         # Why no picture comes, if none does.

@@ -44,6 +44,8 @@ class Places:
     cards: list[CardPlace] = field(default_factory=list)
     indices: list[IndexPlace] = field(default_factory=list)
     hands: list[np.ndarray] = field(default_factory=list)
+    # The outlines of cards that are read already.
+    known: list[np.ndarray] = field(default_factory=list)
 
 
 def _best(rows: np.ndarray, scores: np.ndarray, least: float, overlap: float) -> list[int]:

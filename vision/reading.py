@@ -1,5 +1,7 @@
 """From one picture to its sightings. Plain cards get one look; doubtful ones get several."""
 
+from functools import partial
+
 import numpy as np
 
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
@@ -8,7 +10,7 @@ from vision import geometry
 from vision.alphabet import CARD_HEADS
 from vision.crops import Pyramid
 from vision.enrolled import Gallery
-from vision.locating import LEAST_SCORE, IndexPlace, Locator, Places, Region
+from vision.locating import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
 from vision.merging import Evidence, merged, misfit, sighting_of, without_repeats
 from vision.patch_reading import CardReader, CardReading, IndexReader, corner_guesses
 from vision.sighting import Sighting
@@ -36,6 +38,22 @@ def _number_weights(deck: DeckFile) -> np.ndarray | None:
 def _lies_alone(card: CardReading, cards: list[CardReading]) -> bool:
     others = (other for other in cards if other is not card)
     return all(geometry.overlap(card.corners, other.corners) < 0.06 for other in others)
+
+
+def _beside(card: CardReading) -> list[CardPlace]:
+    step = 1.12 * (card.corners[1] - card.corners[0])
+    return [
+        CardPlace(card.corners + way, card.corners.mean(axis=0) + way, _FAINT)
+        for way in (step, -step)
+    ]
+
+
+def _is_free(corners: np.ndarray, taken: list[np.ndarray]) -> bool:
+    return all(geometry.overlap(corners, other) < 0.1 for other in taken)
+
+
+def _is_alike(card: CardReading, other: CardReading) -> bool:
+    return 0.7 < card.area / other.area < 1.4
 
 
 def _without_faint_strays(cards: list[CardReading]) -> list[CardReading]:
@@ -110,16 +128,34 @@ class TableReader:
         others = merged(rest, self._indices.read(pyramid, places), None, list(plain))
         return without_repeats([*plain.values(), *others])
 
+    def _number_cards(
+        self, pyramid: Pyramid, cards: list[CardReading], known: list[np.ndarray]
+    ) -> list[Sighting]:
+        """They lie in rows, so a card with no edge to see, white on white, lies beside another."""
+        found = [card for card in cards if card.is_marked]
+        while found:
+            taken = [*known, *(card.corners for card in cards)]
+            beside = [
+                place for card in found for place in _beside(card) if _is_free(place.corners, taken)
+            ]
+            read = self._cards.read(pyramid, beside)
+            found = [
+                card
+                for card in read
+                if card.is_marked and _is_free(card.corners, taken) and _is_alike(card, found[0])
+            ]
+            cards += found
+        both_ways = partial(self._cards.both_ways_up, pyramid)
+        return merged(
+            [c if c.is_a("back") > 0.9 else both_ways(c) for c in cards], [], self._numbers
+        )
+
     def _read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
         pyramid = Pyramid(picture)
         cards = self._cards.read(pyramid, places.cards)
         if self._numbers is None:
             return self._playing_cards(pyramid, cards, places.indices)
-        cards = [
-            c if c.is_a("back") > 0.9 else self._cards.both_ways_up(pyramid, c)
-            for c in _without_faint_strays(cards)
-        ]
-        return merged(cards, [], self._numbers)
+        return self._number_cards(pyramid, _without_faint_strays(cards), places.known)
 
     def _as_enrolled(
         self, picture: np.ndarray, sightings: list[Sighting], places: Places

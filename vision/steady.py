@@ -164,6 +164,7 @@ class SteadyTable:
             CardPlace.of(card.sighting) for card in unsure if card.sighting.is_outlined
         ]
         known, reach = [card.sighting for card in done], 1.5 * self._card_width
+        places.known = [seen.corners for seen in known]
         read = np.array([index for seen in known for index in seen.indices] or [(-1e6, -1e6)])
         places.indices = [
             place

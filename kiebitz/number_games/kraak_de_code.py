@@ -57,13 +57,21 @@ class KraakDeCodeWatcher(NumberWatcher):
         facing = (
             pair for pair in combinations(lines, 2) if pair[0].direction @ pair[1].direction < 0.5
         )
-        has_begun = any(card.sighting.is_face_up for line in lines for card in line.cards)
         is_new = not any(code.given or code.open_places for code in game.codes.values())
 
         def fits(player: str, line: Line) -> bool:
             closed = sum(not card.sighting.is_face_up for card in line.cards)
             expected = len(closed_places(game.codes[player]))
-            return closed == expected or (is_new and has_begun and 0 < closed < expected)
+            if closed == expected or not is_new:
+                return closed == expected
+            # A game that began unseen: its hits lie open, and nothing hides the rest of the row.
+            ends = line.offset(line.cards[0]) - 1, line.offset(line.cards[-1]) + 1
+            has_rested = all(view.time - card.since > _LONGER_THAN_A_PEEK for card in line.cards)
+            return (
+                0 < closed < min(expected, len(line.cards))
+                and has_rested
+                and line.is_clear(view, *ends)
+            )
 
         found = next(
             filter(None, (seated(list(pair), game.players, view.size, fits) for pair in facing)), {}

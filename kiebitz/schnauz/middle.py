@@ -108,22 +108,33 @@ class MiddleJudge:
             phrase("ask.two-cards"), questions.YES_OR_NO, decide, visit.time, _PATIENCE
         )
 
+    def _run_before(self, change: Change) -> _Run | None:
+        """The single swaps that this change may continue."""
+        run = self._run
+        if run and self._is_one_arm(run.last.arm, change.arm) and self._chronicle.stories[0].steps:
+            is_soon = change.time - run.last.time < _SLOW_SWAP_SECONDS * len(change.given)
+            return run if is_soon else None
+        return None
+
+    def _ends_slow_swap(self, visit: Visit, change: Change) -> bool:
+        """Record the run as one swap of three, if this change completes that."""
+        run, chronicle = self._run_before(change), self._chronicle
+        if not run or run.count + len(change.given) != 3:
+            return False
+        whole, singles = (
+            self._change(replace(visit, looks_replaced=False), run.middle),
+            chronicle.stories,
+        )
+        chronicle.stories = run.stories
+        if len(whole.given) == 3 and chronicle.change(whole):
+            self._run = None
+            return True
+        chronicle.stories = singles
+        return False
+
     def _one_changed(self, visit: Visit, change: Change) -> None:
-        run, chronicle = self._run, self._chronicle
-        if not (
-            run
-            and self._is_one_arm(run.last.arm, change.arm)
-            and change.time - run.last.time < _SLOW_SWAP_SECONDS
-            and chronicle.stories[0].steps
-        ):
-            run = _Run(self._recorded, chronicle.stories, change, 0)
-        whole = self._change(replace(visit, looks_replaced=False), run.middle)
+        run = self._run_before(change) or _Run(self._recorded, self._chronicle.stories, change, 0)
         self._run = replace(run, last=change, count=run.count + 1)
-        if run.count == 2 and len(whole.given) == 3:
-            self._run, singles, chronicle.stories = None, chronicle.stories, run.stories
-            if chronicle.change(whole):
-                return
-            chronicle.stories = singles
         self._record(visit, change)
 
     def play_on(self) -> None:
@@ -170,6 +181,8 @@ class MiddleJudge:
             )
             return
         change = self._change(visit, self._recorded)
+        if change.given and self._ends_slow_swap(visit, change):
+            return
         if len(change.given) == 1:
             self._one_changed(visit, change)
         elif change.given:

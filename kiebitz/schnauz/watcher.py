@@ -22,6 +22,7 @@ from vision.steady import Lying, TableView
 _MIDDLE_CALM = 0.9
 _UNREADABLE_FOR = 1.5
 _BEFORE_ASKING = 2.0
+_CLEARED_AFTER = 1.8
 
 
 class SchnauzWatcher(Watcher):
@@ -44,11 +45,17 @@ class SchnauzWatcher(Watcher):
         self._hands = OpenHands(self._card_names)
         # The finished round's cards, until they are cleared away.
         self._spent: list[Lying] = []
+        self._spent_seen = 0.0
         self._open_cards: list[Lying] = []
 
     def _is_spent(self, cards: Trio) -> bool:
         names = {old.sighting.card for old in self._spent}
         return sum(card.sighting.card in names for card in cards) >= 2
+
+    def _is_cleared(self, view: TableView, faces: list[Lying]) -> bool:
+        if any(self._is_spent((card, card)) for card in faces):
+            self._spent_seen = view.time
+        return view.time - self._spent_seen > _CLEARED_AFTER
 
     def _find_middle(self, view: TableView, faces: list[Lying]) -> Trio | None:
         if self._chronicle.round and self._places:
@@ -164,6 +171,7 @@ class SchnauzWatcher(Watcher):
         had_round = self._had_round
         self._open_cards = faces = [card for card in view.cards if card.sighting.is_face_up]
         self._note_visit(view, faces)
+        self._spent_seen = self._spent_seen if self._spent else view.time
         is_awaiting_answer = had_round and bool(self._spent)
         trio = self._find_middle(view, faces) if not is_awaiting_answer or len(faces) == 3 else None
         self._is_covered = had_round and not trio and not self._spent
@@ -174,7 +182,7 @@ class SchnauzWatcher(Watcher):
             )
         if trio:
             self._watch_middle(view, trio, view.still_for(layout.corners_of(trio)))
-        elif self._spent and not faces and view.motion.last_motion < view.time - 1:
+        elif self._spent and self._is_cleared(view, faces):
             if is_awaiting_answer:
                 self.asking.settle()
             self._spent = []
