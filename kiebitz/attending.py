@@ -15,6 +15,7 @@ from kiebitz.running import RunningGame
 from kiebitz.setups import Setup
 from kiebitz.terminal import Keyboard, Terminal
 from referee import InputError, Message
+from referee.timeline import Entry
 
 if TYPE_CHECKING:
     from kiebitz.page.house import House
@@ -37,6 +38,7 @@ class Attendant:
         self._sitting.display, self._sitting.voice = terminal, self.loudspeaker
         self._running = RunningGame(self._sitting, terminal.warn)
         self._wish: Wish | None = None
+        self._explained: Entry | None = None
         self._keep_up: Callable[[], None] = lambda: None
         # The game's clock less the wall's, while a video runs at its own speed.
         self._lead = self._running.now - time.monotonic()
@@ -81,7 +83,7 @@ class Attendant:
             if line.casefold() in _HELP:
                 terminal.show(phrase(f"help.{self._sitting.match.game}").text(terminal.language))
                 terminal.show(phrase("help.corrections").text(terminal.language))
-            else:
+            elif line.casefold() != "undo" or self._may_undo():
                 running.type([line], wait_for_time=running.watcher is not None)
             self._show_status()
         self._show_status()
@@ -89,6 +91,22 @@ class Attendant:
             raise self._table.failure
         self._wish = self._house.next_wish() if self._house else None
         return self._wish is None
+
+    def _may_undo(self) -> bool:
+        """After "take it back", a person's undo may mean the refused move, which never counted."""
+        with self._running.lock:
+            entries = self._sitting.match.timeline.entries
+        last = entries[-1] if entries else None
+        if (
+            not self._keyboard.is_terminal
+            or not last
+            or last.ruling.accepted
+            or last is self._explained
+        ):
+            return True
+        self._explained = last
+        self._terminal.show(phrase("play.nothing-to-undo").text(self._terminal.language), "yellow")
+        return False
 
     def _show_status(self) -> None:
         with self._running.lock:

@@ -9,6 +9,23 @@ from referee.players import find_player
 _WORDS = ("pass", "knock", "schnauz", "doubt", "exchange")
 _NUMBER_VERBS = {"niet-twijfelen": "claim", "kraak-de-code": "guess"}
 
+_SPOKEN = {
+    "pass": "passes passe passt passen schiebe schiebt schieben pas past schuif schuift",
+    "knock": "knocks klopfe klopft klopfen klop klopt kloppen",
+    "doubt": "doubts zweifle zweifelt zweifeln twijfel twijfelt twijfelen",
+    "exchange": "exchanges tausche tauscht tauschen ruil ruilt ruilen",
+}
+
+
+def in_notation(words: list[str], match: Match) -> list[str]:
+    """Turns `Anna klopft` or `ik pas` into the notation's words, and leaves other lines alone."""
+    last = "".join(words[-1:]).casefold()
+    verb = next((verb for verb, spoken in _SPOKEN.items() if last in (verb, *spoken.split())), None)
+    if not verb or len(words) > 2:
+        return words
+    nobody = {"i", "ich", "ik"} - set(map(str.casefold, match.players))
+    return [*(word for word in words[:-1] if word.casefold() not in nobody), verb]
+
 
 @dataclass(frozen=True)
 class LooseCall:

@@ -153,6 +153,7 @@ def games_text(games: list["PastGame"], standings: list["Standing"], language: s
     for game in games:
         match = game.match
         scores = ", ".join(f"{name} {score}" for name, score in match.scores.items())
+        scores = f"{phrase(f'games.{match.game}').text(language)}: {scores}"
         ending = phrase(
             "games.won" if match.finished else "games.unfinished", players=match.winners
         )

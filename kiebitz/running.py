@@ -5,9 +5,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from kiebitz.calls import LooseCall, loose_call
+from kiebitz.calls import LooseCall, in_notation, loose_call
 from kiebitz.hints import hints
 from kiebitz.phrases import phrase
 from kiebitz.questions import Answers, Questions
@@ -107,6 +108,7 @@ class RunningGame:
         moment = self.now if parts.time is None else parts.time
         if not (parts.words or parts.notes) or self.questions.answer(" ".join(parts.words)):
             return
+        parts = replace(parts, words=in_notation(parts.words, match))
         first = "".join(parts.words[:1]).casefold()
         if first == "hint" and first not in map(str.casefold, match.players):
             for message in hints(parts.words[1:], match):
@@ -119,7 +121,8 @@ class RunningGame:
         elif self.watcher:
             self.watcher.call(Step(step, moment, source))
         else:
-            self.questions.withdraw("ask.hit-or-miss")
+            if not match.timeline.game.objection(step):
+                self.questions.withdraw("ask.hit-or-miss")
             is_inferred = parts.notes.get("inferred") == "yes"
             self.sitting.enter(str(Step(step, moment, source, is_inferred)))
 

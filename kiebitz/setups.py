@@ -123,6 +123,10 @@ def demo_game(game: str, options: Options) -> Iterator[Setup]:
     header = read_record(DEMO / f"{name}.txt")
     calls = (DEMO / f"{name}.calls.txt").read_text("utf-8").splitlines()
     with _opened(str(DEMO / f"{name}.mp4")) as opened:
-        Terminal(language).show(phrase("play.demo", players=header.players).text(language))
+        Terminal(language).show(
+            phrase("play.demo-calls" if calls else "play.demo", players=header.players).text(
+                language
+            )
+        )
         match = Match(name, header.players, header.rules)
         yield Setup(Sitting(match, language), opened, replace(options, calls=calls))

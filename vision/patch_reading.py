@@ -196,6 +196,19 @@ class CardReader:
         cards = [big for big in cards if sum(_lies_within(card, big) for card in plain) < 2]
         return [card for card in cards if not any(_is_part_of(card, other) for other in cards)]
 
+    def confirm(self, pyramid: crops.Pyramid, places: Sequence[CardPlace]) -> list[CardReading]:
+        """The guessed places that hold a number or a shape, outlined as guessed if no edge shows."""
+        confirmed = []
+        for place in places:
+            for card in self._look(pyramid, [place]):
+                has_shape = card.odds["shape"][:-1].max() > 0.98
+                if max(card.is_a("number"), card.is_a("back") * has_shape) > 0.9:
+                    centred = place.corners + (card.corners - place.corners).mean(axis=0)
+                    confirmed.append(
+                        replace(card, corners=centred, visible_centre=centred.mean(axis=0))
+                    )
+        return _distinct(confirmed)
+
     def both_ways_up(self, pyramid: crops.Pyramid, card: CardReading) -> CardReading:
         """A 6 that is a 9 when turned is neither, so the two looks must agree."""
         turned = self._look(pyramid, [replace(card, corners=np.roll(card.corners, 2, axis=0))])

@@ -52,10 +52,6 @@ def _is_free(corners: np.ndarray, taken: list[np.ndarray]) -> bool:
     return all(geometry.overlap(corners, other) < 0.1 for other in taken)
 
 
-def _is_alike(card: CardReading, other: CardReading) -> bool:
-    return 0.7 < card.area / other.area < 1.4
-
-
 def _without_faint_strays(cards: list[CardReading]) -> list[CardReading]:
     """A faint outline counts only if it is of the others' size, and lies apart from them."""
     strong = [card for card in cards if card.score > _FAINT]
@@ -138,12 +134,7 @@ class TableReader:
             beside = [
                 place for card in found for place in _beside(card) if _is_free(place.corners, taken)
             ]
-            read = self._cards.read(pyramid, beside)
-            found = [
-                card
-                for card in read
-                if card.is_marked and _is_free(card.corners, taken) and _is_alike(card, found[0])
-            ]
+            found = [c for c in self._cards.confirm(pyramid, beside) if _is_free(c.corners, taken)]
             cards += found
         both_ways = partial(self._cards.both_ways_up, pyramid)
         return merged(

@@ -83,7 +83,7 @@ class Claims:
             self._scribe.amend(earlier[0], replace(earlier[1], shape=shape, place=place))
         else:
             self._enter(Claim(player, None, shape=shape, place=place), self._watcher.time, "camera")
-        self._rows[player].play(slot)
+        self._rows[player].play(slot, self._pile.now)
 
     def card_returned(self, player: str) -> None:
         if self._last and self._last.claim.player == player:

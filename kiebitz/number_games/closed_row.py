@@ -19,6 +19,7 @@ class Slot:
     place: int | None
     shape: str | None
     offset: float
+    missing_since: float | None = None
 
 
 class ClosedRow:
@@ -43,7 +44,19 @@ class ClosedRow:
         self._here: list[Lying] = []
         self._judged: list[Lying] | None = None
 
-    def play(self, slot: Slot) -> None:
+    def likeliest(self, shape: str | None) -> Slot:
+        """The card that was played, of those missing; the others may only be hard to see."""
+        ranked = sorted(
+            self.missing, key=lambda slot: (slot.shape == shape, slot.missing_since or 0)
+        )
+        if len(rivals := [slot for slot in ranked if slot.shape == ranked[-1].shape]) > 1:
+            for slot in rivals:
+                slot.place = None
+        return ranked[-1]
+
+    def play(self, slot: Slot, time: float) -> None:
+        # That visit to the pile is accounted for, whatever else is missing.
+        self.whole_at = time
         self._gone = self.slots.index(slot), slot
         self.slots.remove(slot)
         self.missing.remove(slot)
@@ -102,6 +115,8 @@ class ClosedRow:
             self._follow(slots, cards)
         elif 0 < len(slots) - len(cards) <= _MOST_MISSING:
             self.missing = self._gaps(cards)
+        for slot in slots:
+            slot.missing_since = (slot.missing_since or view.time) if slot in self.missing else None
 
     def look(self, view: TableView) -> None:
         line, (low, high) = self.line, self._span

@@ -6,6 +6,7 @@ from kiebitz.number_games.claims import Claims
 from kiebitz.number_games.closed_row import ClosedRow
 from kiebitz.number_games.doubts import Doubts, from_turn
 from kiebitz.number_games.pile import Pile
+from kiebitz.number_games.rows import shapes_fit
 from kiebitz.number_games.table_rows import TableRows
 from kiebitz.number_games.watcher import NumberWatcher, Said, likeliest_numbers
 from kiebitz.phrases import phrase
@@ -46,11 +47,18 @@ class NietTwijfelenWatcher(NumberWatcher):
         if not (row.missing and self._pile.is_clear and self._has_landed(row)):
             return False
         pile, visitors = self._pile, self._pile.visitors(row.whole_at)
-        if player in visitors or len(row.slots) > self._doubts.game.hands[player].size:
+        if len(row.slots) > self._doubts.game.hands[player].size:
+            return True
+        # With no call, the card must also be seen to lie on the pile.
+        on_top = {card.sighting.shape for card in pile.cards if not card.sighting.is_face_up}
+        fitting = [s for s in row.missing if any(shapes_fit([s.shape], [top]) for top in on_top)]
+        if not fitting or any(face.since > pile.landed_at for face in pile.faces()):
+            return False
+        if player in visitors:
             return True
         is_sole = sum(bool(other.missing) for other in self._rows.values()) == 1
         has_waited = not visitors or pile.now - pile.moved_at > _WITHOUT_ARM
-        is_new = pile.moved_at > pile.landed_at
+        is_new = min(pile.moved_at, max(s.missing_since or 0 for s in fitting)) > pile.landed_at
         return is_sole and has_waited and is_new and player in self._doubts.may_be_due()
 
     def _watch_rows(self) -> None:
@@ -61,9 +69,9 @@ class NietTwijfelenWatcher(NumberWatcher):
                 row.has_returned = False
                 self._claims.card_returned(player)
             elif self._has_played(player, row):
-                self._claims.card_seen(
-                    player, max(row.missing, key=lambda s: s.shape == game.shape)
-                )
+                shapes = {card.sighting.shape for card in self._pile.cards}
+                shape = shapes.pop() if len(shapes) == 1 else game.shape
+                self._claims.card_seen(player, row.likeliest(shape))
                 return
 
     def _watch_top(self, view: TableView, face: Lying) -> None:

@@ -88,7 +88,11 @@ class Pile:
 
     def newcomer(self, since: float) -> Lying | None:
         """A card that may open a pile."""
-        backs = [c for c in self._within(np.inf) if c.since > since and not c.sighting.is_face_up]
+        backs = [
+            c
+            for c in self._within(_BESIDE_PILE if self._place else np.inf)
+            if c.since > since and not c.sighting.is_face_up
+        ]
         fresh = [card for card in backs if not self._is_other(card)]
         # The last pile may have been taken away with no clear view of the empty table.
         again = [card for card in self._within(_ON_PILE) if card in backs and self._place]

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -112,3 +113,24 @@ def test_each_demo_finds_the_true_winner(kiebitz, game):
     assert f"{read_record(DEMO / f'{game}.txt').winners[0]} wins the game!" in done.stdout
     assert " ! " not in done.stdout
     assert done.stderr.count("\n") <= 1
+
+
+def test_calls_in_german_and_dutch_words(kiebitz):
+    typed = "middle 7h 8s Kd\nich schiebe\nB klopft\nik pas\n"
+    done = kiebitz(*PLAY, "--players", "A,B", "--source", "none", typed=typed)
+    assert [done.stdout.count(text) for text in ("A passes.", "B knocks.")] == [2, 1]
+
+
+def test_a_refused_move_leaves_a_guess_waiting_for_its_answer(kiebitz):
+    options = "--players", "A,B", "--source", "none", "--mute", "--no-page"
+    typed = "A give 15 after 2\n17\nB give 20 after 1\nmiss\n"
+    assert "A guesses 17: a miss." in kiebitz("play", "kraak-de-code", *options, typed=typed).stdout
+
+
+def test_at_a_terminal_undo_after_a_refusal_asks_first(kiebitz, tmp_path):
+    pty = pytest.importorskip("pty")
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"middle 7h 8s Kd\nA pass\nA pass\nundo\nB knock\nquit\n")
+    words = [*kiebitz.words, *PLAY, "--players", "A,B", "--source", "none"]
+    shown = subprocess.check_output(words, stdin=terminal, env=kiebitz.env, text=True, timeout=60)
+    assert "did not count" in shown and "B knocks." in shown
