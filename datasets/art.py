@@ -110,7 +110,7 @@ def printed_letter(rank: str, letters: str) -> str:
 
 
 def packaged_face(family: str, name: str) -> Face:
-    rank, suit = name
+    rank, suit = name[0], name[1]
     left, top, right, bottom = index_box(family)
     four = family in FOUR_CORNERS or (family in FOUR_CORNERS_ON_COURTS and rank in "JQK")
     indices = corner_indices((left + right) / 2, (top + bottom) / 2, bottom - top, four)
@@ -135,7 +135,7 @@ def court_without_indices(family: str, name: str) -> np.ndarray:
     card[:bottom, :right] = card[-bottom:, -right:] = 255
     if family in FOUR_CORNERS + FOUR_CORNERS_ON_COURTS:
         card[:bottom, -right:] = card[-bottom:, :right] = 255
-    return card[10:-10, 10:-10]
+    return np.asarray(card[10:-10, 10:-10])
 
 
 @cache

@@ -45,7 +45,9 @@ def lit(picture: np.ndarray, rng: Random) -> np.ndarray:
 def _grain() -> np.ndarray:
     white = np.random.default_rng(0).normal(0, 30, (1400, 2200, 3)).astype(np.float32)
     grey = white.mean(axis=2, keepdims=True)
-    return cv2.convertScaleAbs(cv2.GaussianBlur(white * 0.7 + grey * 1.6, (0, 0), 0.55) + 128)
+    return np.asarray(
+        cv2.convertScaleAbs(cv2.GaussianBlur(white * 0.7 + grey * 1.6, (0, 0), 0.55) + 128)
+    )
 
 
 def noisy(picture: np.ndarray, rng: Random, spread: float) -> np.ndarray:

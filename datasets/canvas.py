@@ -34,7 +34,7 @@ def onto(corners: np.ndarray, width: int = 1, height: int = 1) -> np.ndarray:
 class Canvas:
     def __init__(self, picture: np.ndarray, view: np.ndarray) -> None:
         self.picture, self.view = picture, view
-        self.owner = np.zeros(picture.shape[:2], np.uint8)
+        self.owner: np.ndarray = np.zeros(picture.shape[:2], np.uint8)
         self.shadow_offset, self.shadow_depth = (1.0, 1.5), 0.35
 
     def lay(

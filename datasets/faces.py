@@ -151,7 +151,7 @@ class OwnDeck:
         return indices
 
     def face(self, name: str) -> Face:
-        rank, suit = name
+        rank, suit = name[0], name[1]
         card = filled(WIDTH, HEIGHT, self.paper)
         if self.framed:
             corner = round(self.x * 1.3), round(self.top * 2)

@@ -93,7 +93,8 @@ class GermanDeck(OwnDeck):
         elif self.is_in_columns:
             count = 10 if rank == "T" else int(rank)
             rows = np.linspace(-1 + 0.3 * (count % 2), 1, count // 2)
-            places = [(side, row) for side in (-1, 1) for row in rows] + [(0, -1)] * (count % 2)
+            places = [(side, float(row)) for side in (-1, 1) for row in rows]
+            places += [(0, -1)] * (count % 2)
         else:
             places = [(side, row) for side, row in PIP_PLACES[rank]]
         if rank not in "JQKA" and self.has_stem:

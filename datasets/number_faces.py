@@ -151,7 +151,7 @@ def home_print(picture: np.ndarray, rng: Random, is_grey: bool) -> np.ndarray:
     bands = np.sin(np.arange(HEIGHT) * rng.uniform(0.1, 0.9)) * rng.uniform(0, 0.12)
     ink = (255 - picture) * (rng.uniform(0.7, 1) - bands.astype(np.float32))[:, None, None]
     cut = cv2.getRotationMatrix2D((rng.gauss(120, 150), rng.gauss(180, 150)), rng.gauss(0, 0.7), 1)
-    cut[:, 2] += rng.gauss(0, 3), rng.gauss(0, 3)
+    cut[:, 2] += np.array([rng.gauss(0, 3), rng.gauss(0, 3)])
     return 255 - cv2.warpAffine(cv2.convertScaleAbs(ink), cut, (WIDTH, HEIGHT))
 
 

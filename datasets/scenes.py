@@ -150,7 +150,7 @@ def _label(canvas: Canvas, owner: int, face: Face, corners: np.ndarray) -> Label
 
 
 def _anywhere(rng: Random, reach: float = 0.5) -> np.ndarray:
-    return np.array([rng.uniform(-reach, reach), rng.uniform(-reach, reach)]) * SIZE
+    return np.array([rng.uniform(-reach, reach) * SIZE for _ in "xy"])
 
 
 def _lay_clutter(canvas: Canvas, rng: Random, width: float, count: int) -> list[Any]:

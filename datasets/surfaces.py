@@ -48,7 +48,7 @@ def _print_words(picture: np.ndarray, rng: Random) -> None:
         to_height(lettering("".join(rng.choices(_SIGNS, k=rng.randint(1, 7))), font), size)
         for _ in range(4)
     ]
-    page = np.zeros(picture.shape[:2], np.uint8)
+    page: np.ndarray = np.zeros(picture.shape[:2], np.uint8)
     for y in range(4, len(page) - len(words[0]), round(size * rng.uniform(1.3, 3))):
         x = rng.randint(2, 20)
         while x + (word := rng.choice(words)).shape[1] < page.shape[1]:

@@ -81,7 +81,7 @@ class _Team:
 
     def __init__(self, length: int) -> None:
         self.size = min(4, os.cpu_count() or 1)
-        self._shared = torch.zeros(self.size, length).share_memory_()  # type: ignore[no-untyped-call]
+        self._shared = torch.zeros(self.size, length).share_memory_()
         self._barrier = multiprocessing.Barrier(self.size, timeout=600)
         self.rank = next((rank for rank in range(1, self.size) if os.fork() == 0), 0)
 
@@ -105,7 +105,7 @@ def train(
     elif not run.fresh:
         warm_start.load(model, SHIPPED / f"{name}.onnx")
         step()
-    model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    model.to(memory_format=torch.channels_last).train()
     learnt = [weight for weight in model.parameters() if weight.requires_grad]
     hidden = [weight for weight in learnt if weight.ndim > 1 and min(weight.shape[:2]) >= 16]
     rest = [weight for weight in learnt if all(weight is not other for other in hidden)]
@@ -128,7 +128,7 @@ def train(
         steps += 1
         losses = step()
         model.zero_grad(set_to_none=False)
-        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(learnt, 10)
         clock = torch.tensor((time.process_time() - start) / (60 * run.minutes))
         team.average([*gradients, clock])

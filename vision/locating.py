@@ -15,6 +15,9 @@ _STRIDE = 32
 LEAST_SCORE = 0.12
 _LEAST_HAND_SCORE = 0.5
 _MOST_OF_A_KIND = 200
+# In a picture this bright, the edges of white cards show only once it is darkened.
+_WASHED_OUT = 210
+_DARKER = (np.linspace(0, 1, 256) ** 3.5 * 225).astype(np.uint8)
 # Left, top, right and bottom.
 Region = tuple[float, float, float, float]
 
@@ -75,6 +78,8 @@ class Locator:
         while picture.shape[1] > 2.2 * width and min(picture.shape[:2]) > 1:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
         small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR)
+        if min(cv2.mean(small)[:3]) > _WASHED_OUT:
+            small = cv2.LUT(small, _DARKER)
         padded = cv2.copyMakeBorder(
             small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=(110,) * 3
         )

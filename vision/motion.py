@@ -46,7 +46,7 @@ class Motion:
     def __init__(self, frame: Frame) -> None:
         self.size, self.time = frame.size, frame.time
         self.cell = max(self.size) / CELLS_ACROSS
-        self._last = frame.thumbnail
+        self._last: np.ndarray = frame.thumbnail
         # Each cell as it was when it last moved, so that slow change adds up and counts too.
         self._rested, self._background = self._last.copy(), self._last.copy()
         self.moved_at: np.ndarray = np.full(self._last.shape[:2], self.time, np.float64)
@@ -54,7 +54,7 @@ class Motion:
         self.arms: list[Arm] = []
         self._covered = np.zeros(self.moved_at.shape, bool)
         self.is_any_covered = False
-        height, width = self.moved_at.shape
+        height, width = frame.thumbnail.shape[:2]
         y, x = np.mgrid[:height, :width]
         self._from_edge = np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y))
         self._rim = np.nonzero(self._from_edge < 2)

@@ -197,7 +197,7 @@ class CardReader:
         return [card for card in cards if not any(_is_part_of(card, other) for other in cards)]
 
     def confirm(self, pyramid: crops.Pyramid, places: Sequence[CardPlace]) -> list[CardReading]:
-        """The guessed places that hold a number or a shape, outlined as guessed if no edge shows."""
+        """The guessed places that hold a number or a shape. No edge may show, so they stay."""
         confirmed = []
         for place in places:
             for card in self._look(pyramid, [place]):

@@ -165,7 +165,7 @@ class SteadyTable:
         ]
         known, reach = [card.sighting for card in done], 1.5 * self._card_width
         places.known = [seen.corners for seen in known]
-        read = np.array([index for seen in known for index in seen.indices] or [(-1e6, -1e6)])
+        read = np.array([index for seen in known for index in seen.indices] or [np.full(2, -1e6)])
         places.indices = [
             place
             for place in places.indices

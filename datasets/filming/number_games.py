@@ -1,5 +1,6 @@
 """Filmed games of Niet twijfelen and Kraak de code. Their records must name every hidden card."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from referee.timeline import Entry
 # Each row's centre, in shares of the picture, and its side in quarter turns from the bottom.
 _BOTTOM, _LEFT, _TOP, _RIGHT = (0.5, 0.86, 0), (0.07, 0.6, 1), (0.5, 0.14, 2), (0.93, 0.6, 3)
 _TOP_PAIR = [(0.27, 0.11, 2), (0.73, 0.11, 2)]
-_SEATINGS = {
+_SEATINGS: dict[int, Sequence[tuple[float, float, float]]] = {
     2: [_BOTTOM, _TOP],
     3: [_BOTTOM, (0.21, 0.36, 1.55), (0.79, 0.36, 2.45)],
     4: [_BOTTOM, (0.12, 0.5, 1), _TOP, (0.88, 0.5, 3)],

@@ -1,7 +1,9 @@
 """Compare one clear view of a row in Kraak de code with the code as the referee has it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from kiebitz.number_games.code_row import CodeRow
 from kiebitz.number_games.rows import shapes_fit
@@ -64,18 +66,17 @@ class CodeReading:
         places = (place for place in closed_places(self.code) if place != without)
         return shapes_fit([self.code.shapes[place] for place in places], shapes)
 
+    def _were_closed(self, faces: Sequence[Lying]) -> bool:
+        """Whether the row's shapes are as before, had these faces been turned back."""
+        cards = (card for card in self.row.cards if card in faces or not card.sighting.is_face_up)
+        deck = self.code.deck
+        return self._fit([deck.get(self.new[c]) if c in faces else c.sighting.shape for c in cards])
+
     def hit(self, guessed: int | None) -> Lying | None:
-        """The new face that lies where a closed card lay, and has its shape."""
-        if self.turned > 1:
-            return min(self.new, key=self.row.cards.index) if len(self.new) == self.turned else None
-        shapes, fitting = [card.sighting.shape for card in self.row.backs], []
-        for card, number in self.new.items():
-            at = self.row.closed_below(card)
-            if len(self.new) == 1 or self._fit(
-                [*shapes[:at], self.code.deck.get(number), *shapes[at:]]
-            ):
-                fitting.append(card)
-        return max(fitting, key=lambda card: (self.new[card] == guessed, card.since), default=None)
+        """The lowest new face that lies where a closed card lay, and has its shape."""
+        fitting = filter(self._were_closed, combinations(self.new, self.turned))
+        firsts = (min(faces, key=self.row.cards.index) for faces in fitting)
+        return max(firsts, key=lambda card: (self.new[card] == guessed, card.since), default=None)
 
     def gone_places(self) -> list[int]:
         """Where a closed card that has vanished can have lain."""

@@ -151,9 +151,13 @@ class KraakDeCodeWatcher(NumberWatcher):
             self._play_on()
             place = reading.place_of(card)
             for other in reading.new.keys() - {card} if reading.turned == 1 else ():
-                turns.give(reading.give(giver, other, card))
+                self.scribe.let_stand(turns.give(reading.give(giver, other, card)), self.time)
             turns.hit(owner, reading.new[card], place)
-        elif not card and short_for > (_SURELY_GONE if self._has_places else _LONGER_THAN_A_PEEK):
+        elif (
+            not card
+            and (reading.turned == 1 or not self._has_places)
+            and short_for > (_SURELY_GONE if self._has_places else _LONGER_THAN_A_PEEK)
+        ):
             # Turned over and covered before the camera saw it, or unreadable.
             if self._has_places:
                 self.sitting.remark(self.time, phrase("watch.hit-unseen", player=owner))
@@ -172,7 +176,9 @@ class KraakDeCodeWatcher(NumberWatcher):
 
     def _watch_row(self, view: TableView, owner: str) -> None:
         reading = self._reading(owner)
+        self._turns.unaccounted.add(owner)
         if reading.turned == 0:
+            self._turns.unaccounted.remove(owner)
             self._short_since.pop(owner, None)
             reading.row.settle(view.size)
             if owner in self._given:

@@ -26,6 +26,8 @@ class Turns:
         self._watcher = watcher
         # A guess that was said, and whose answer the cards have yet to show.
         self._open: _Guessed | None = None
+        # The owners whose row lacks a closed card, with no hit to explain it yet.
+        self.unaccounted: set[str] = set()
 
     @property
     def game(self) -> KraakDeCode:
@@ -51,9 +53,11 @@ class Turns:
 
     def close_guess(self) -> None:
         if said := self._open:
-            self._open = None
+            # A miss is evidence against the owner, so it needs a view of all the closed cards.
+            self._open, is_proved = None, self.game.opponent(said.player) not in self.unaccounted
+            number = said.number if is_proved else None
             self._watcher.scribe.write(
-                Step(Guess(said.player, said.number, None), said.time, said.source)
+                Step(Guess(said.player, number, None), said.time, said.source)
             )
 
     def expire(self, is_calm: bool) -> None:
