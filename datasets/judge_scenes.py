@@ -36,12 +36,15 @@ def table_of(
     size: tuple[int, int],
     columns: int,
     askew: float = 7,
+    in_rows: bool = False,
 ) -> tuple[np.ndarray, Truth]:
     """Cards in a grid, each turned by up to `askew`, through a cheap camera."""
     canvas, truth = Canvas(surfaces.table(rng, *size), np.eye(3)), []
     step = np.array(size) / (columns, -(-len(cards) // columns))
     for at, (name, face) in enumerate(cards):
         centre = (np.array([at % columns, at // columns]) + 0.5) * step
+        if in_rows:
+            centre[0] = size[0] / 2 + (at % columns - columns / 2) * width * 1.12
         place = rectangle(
             centre, width, width * 1.5, rng.uniform(0, askew) + np.pi * rng.randrange(2)
         )
@@ -109,7 +112,10 @@ def _printed(rngs: list[Random]) -> None:
 
 
 def _rows(rngs: list[Random]) -> None:
-    scenes = (table_of(_printed_cards(r, 49, 1), r, 70, (1920, 1080), 7, 0.05) for r in rngs[::5])
+    scenes = (
+        table_of(_printed_cards(r, 49, 1), r, 70, (1920, 1080), 7, 0.05, in_rows=True)
+        for r in rngs[::5]
+    )
     _count(TableReader(DeckFile(NUMBERS)), scenes, "Seven rows of seven at 1080p")
 
 

@@ -158,6 +158,8 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
     is_vouched_for = has_index or (numbers is not None and card.is_marked)
     if not is_vouched_for and card.score * max(map(card.is_a, KINDS[1:])) < _LEAST_CARD:
         return None
+    if numbers is not None and card.is_a("playing") > 0.9 and card.score < 2 * _LEAST_CARD:
+        return None
     if card.is_a("back") > 0.5 and not (has_index and card.is_a("back") < 0.95):
         shapes = card.odds["shape"]
         shape = SHAPES[shapes.argmax()] if numbers is not None and shapes[:-1].max() > 0.9 else None
@@ -194,11 +196,18 @@ def _is_same_card(one: Sighting, other: Sighting) -> bool:
     )
 
 
+def _is_same_back(one: Sighting, other: Sighting) -> bool:
+    is_alike = other.card == BACK and one.shape == other.shape is not None
+    return is_alike and geometry.length(one.middle - other.middle) < 0.4 * other.width
+
+
 def without_repeats(sightings: list[Sighting]) -> list[Sighting]:
     """Drop second sightings of one card. Of two cards with one name, an unsure one is unknown."""
     kept: list[Sighting] = []
     for sighting in sorted(sightings, key=lambda seen: -seen.confidence - seen.is_outlined / 9):
         likeliest = max(sighting.odds, key=lambda name: sighting.odds[name], default=BACK)
+        if likeliest == BACK and any(_is_same_back(sighting, other) for other in kept):
+            continue
         twins = [other for other in kept if other.card == likeliest != BACK]
         if any(_is_same_card(sighting, twin) for twin in twins):
             continue
