@@ -33,9 +33,9 @@ def stamp(language: str) -> str:
 
 
 def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
-    """Kiebitz ends each line that it writes, so in its own records an unended line is torn.
+    """In Kiebitz's own records, an unended timed line that stops short of its source is torn.
 
-    People often leave the last line unended; there it is torn only if `forgiving` and unreadable.
+    People often leave the last line unended; theirs is torn only if `forgiving` and unreadable.
     """
     text = text_file.decode(text_file.read_bytes(path))
     if not text.strip():
@@ -46,11 +46,12 @@ def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
     started = _STAMP.search(text[:end])
     when, language = started.groups() if started else (None, None)
     try:
-        if not started:
+        is_cut_short = started and text[end:].startswith("@")
+        if not is_cut_short or re.search(r" source=\w", text[end:]):
             try:
                 return Stored(parse_record(text, **header), when, language, "")
             except NotationError:
-                if not (forgiving and 0 < end < len(text)):
+                if not ((forgiving or is_cut_short or "\0" in text) and 0 < end < len(text)):
                     raise
         return Stored(parse_record(text[:end], **header), when, language, text[end:])
     except InputError as error:

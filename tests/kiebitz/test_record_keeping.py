@@ -90,3 +90,19 @@ def test_games_adds_up_standings_and_keeps_names_as_text(kiebitz):
     ]
     rows = csv.DictReader(io.StringIO(kiebitz("games", "--csv").stdout))
     assert {row["player"] for row in rows} == {"'=1+1", "Ben"}
+
+
+@pytest.mark.parametrize(
+    ("last", "counts"),
+    [
+        ("A claim 35", True),
+        ("@2.0 A claim 35 source=typed", True),
+        ("@2.0 A claim 3", False),
+        ("\0\0", False),
+    ],
+)
+def test_an_unended_last_line_counts_unless_it_was_cut_short(tmp_path, last, counts):
+    (path := tmp_path / "g.txt").write_text(
+        f"game niet-twijfelen\nplayers A B\n{journal.stamp('en')}\n{last}"
+    )
+    assert journal.load(path).match.scores["A"] == 10 - counts
