@@ -67,8 +67,7 @@ class Scene:
         extent = size * min(1, max(0.3, *(1.15 * np.ptp(corners, axis=0) / size)))
         low = np.clip((corners.min(axis=0) + corners.max(axis=0) - extent) / 2, 0, size - extent)
         (left, top), (right, bottom) = low.astype(int), (low + extent).astype(int)
-        scale = min(1, width / (right - left))
-        return cv2.resize(picture[top:bottom, left:right], None, fx=scale, fy=scale)
+        return cv2.resize(picture[top:bottom, left:right], (width, width * size[1] // size[0]))
 
     def close_up(self, card: Sighting, width: int = 160) -> np.ndarray:
         """One card, upright."""

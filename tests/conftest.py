@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +29,11 @@ def card_art():
         pytest.skip("needs card art: python -m datasets.prepare --for-tests")
 
 
+def _heed_ctrl_c():
+    """A shell's background jobs, such as some CI runs, pass on that they ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Command:
     """Runs kiebitz as a user would, with a data folder of its own."""
 
@@ -50,7 +56,12 @@ class Command:
     def start(self, *arguments):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(
-            [*self.words, *map(str, arguments)], cwd=self.folder, env=self.env, text=True, **pipes
+            [*self.words, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            text=True,
+            preexec_fn=_heed_ctrl_c,
+            **pipes,
         )
 
 

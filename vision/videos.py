@@ -85,22 +85,20 @@ def _connect(address: str) -> Any:
 
 
 def _streamed(container: Any, address: str) -> Timed:
-    """A stream that ends is over; one that stalls or breaks is dialled again."""
+    """A stream that its server closes is over; one that stalls is dialled again."""
     moment, last_frame = 0.0, time.monotonic()
-    while True:
-        try:
+    while time.monotonic() - last_frame < _RECONNECTING_SECONDS:
+        with suppress(av.FFmpegError, OSError):
             container = container or _connect(address)
             for moment, frame in _decoded(container, True, moment):  # noqa: B020
                 last_frame = time.monotonic()
                 yield moment, frame
+        # FFmpeg reports both ends in many ways, but a stall is silent for long first.
+        if container and time.monotonic() - last_frame < _STALL_SECONDS / 2:
             return
-        except (av.FFmpegError, OSError) as error:
-            has_gone = isinstance(error, ConnectionRefusedError | EOFError)
-            if time.monotonic() - last_frame > (3 if has_gone else _RECONNECTING_SECONDS):
-                raise
-            container = None
-            yield moment, lambda: None
-            time.sleep(1)
+        container = None
+        yield moment, lambda: None
+        time.sleep(1)
 
 
 def open_stream(address: str) -> Timed:

@@ -101,7 +101,7 @@ class NietTwijfelenPlay(_NumberPlay):
         stage, player = self.stage, claim.player
         card = next(card for card in self.rows[player] if card.number == claim.card)
         at = stage.things.index(card.placed)
-        if self._just_played and self.strikes("hurry", 0.2):
+        if self._just_played and self.strikes("hurry", 5 * self.rate):
             stage.hurry()
         stage.move(player, stage.lap(player), card.placed.at)
         stage.take([card.placed])
@@ -235,7 +235,7 @@ class KraakDeCodePlay(_NumberPlay):
             self.lay_row(event)
         elif isinstance(event, Give):
             self._give(event, entry.ruling.accepted)
-            stage.rest(0 if self.strikes("hurry", 0.2) else 1, 2)
+            stage.rest(0 if self.strikes("hurry", 5 * self.rate) else 1, 2)
         elif isinstance(event, Guess):
             self._guess(event)
             self.between_moves()

@@ -124,7 +124,11 @@ class SchnauzPlay(Play):
         elif isinstance(event, Show):
             self._show(event)
         elif isinstance(event, Swap):
-            if self._just_swapped and len(event.given) == 1 and self.strikes("hurry", 0.3):
+            if (
+                self._just_swapped
+                and len(event.given) == 1
+                and self.strikes("hurry", 7.5 * self.rate)
+            ):
                 stage.hurry()
             self._swap(event)
         else:

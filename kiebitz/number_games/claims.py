@@ -9,6 +9,7 @@ from kiebitz.number_games.table_rows import TableRows
 from kiebitz.number_games.watcher import NumberWatcher, Said
 from kiebitz.sitting import Step
 from referee.events import Claim
+from referee.number_deck import numbers_of
 from referee.timeline import Entry
 
 _SAME_MOVE_SECONDS = 8.0
@@ -38,6 +39,8 @@ class Claims:
     def _is_pile_dead(self, claim: Claim) -> bool:
         """Nobody can play on, so this card opens a pile, though the last never seemed gone."""
         game = self._doubts.game
+        if game.pile[-1].named == max(numbers_of(game.deck, game.shape)):
+            return game.rules["claims"] == "rising"
         if not all(hand.row_line and game.may_pass(name) for name, hand in game.hands.items()):
             return False
         shape = claim.shape or game.deck.get(claim.number or -1)

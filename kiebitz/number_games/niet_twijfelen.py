@@ -112,6 +112,8 @@ class NietTwijfelenWatcher(NumberWatcher):
             self.played_at = self.time
         if rows:
             self._watch_rows()
+        elif self._doubts.game.pile and not pile.cards:
+            pile.find_after_call()
         faces = [
             card for card in pile.faces() if card.since > pile.landed_at and not card.under_hand
         ]

@@ -105,6 +105,11 @@ class Pile:
             ]
         return card
 
+    def find_after_call(self) -> None:
+        """With no rows in view, the calls tell when there is a pile to look for."""
+        if self._present_at < self.claimed_at and (first := self.newcomer(self.claimed_at - 2)):
+            self.lies_at(first)
+
     def has_vanished(self) -> bool:
         was_there = max(self.landed_at, self.claimed_at) <= self._present_at < self.moved_at
         # With no arm seen, the top card may only have been missed at the first look.

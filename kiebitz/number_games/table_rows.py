@@ -14,6 +14,8 @@ from vision.steady import TableView
 # Seconds of stillness.
 _CALM = 0.3
 _SHORT_ROWS_CALM = 0.9
+# Cards by which the rows of a game that has just begun can differ.
+_MOST_UNEVEN = 2
 
 
 class TableRows(dict[str, ClosedRow]):
@@ -45,7 +47,12 @@ class TableRows(dict[str, ClosedRow]):
             return len(line.cards) == game.hands[player].size
 
         def is_short(player: str, line: Line) -> bool:
-            return len(line.cards) <= game.hands[player].size
+            # Where calls have kept count from the start, a short row is one that is hard to see.
+            is_unknown = not any(hand.plays for hand in game.hands.values())
+            longest = max(len(other.cards) for other in lines)
+            return (
+                is_unknown and longest - _MOST_UNEVEN <= len(line.cards) <= game.hands[player].size
+            )
 
         if calm > _CALM and (found := seated(lines, game.players, view.size, is_full)):
             self._adopt(found, view, are_full=True)

@@ -61,11 +61,23 @@ def _split(cluster: list[Lying]) -> tuple[Trio, ...]:
     return best(tuple(sorted(cluster, key=lambda card: card.sighting.centre)))[1]
 
 
+def _without_strays(cluster: list[Lying]) -> list[Lying]:
+    """Print on the table can pass for an unreadable card, and make one too many."""
+    blank = [
+        card for card in cluster if card.sighting.confidence < 0.05 and not card.sighting.indices
+    ]
+    if len(blank) == len(cluster):
+        return []
+    extra = len(cluster) % 3 if len(cluster) > 3 else 0
+    return [card for card in cluster if len(blank) < extra or card not in blank[:extra]]
+
+
 def hands_among(cards: Sequence[Lying]) -> list[Trio]:
     hands: list[Trio] = []
     loose: list[Lying] = []
     for cluster in _clusters(cards, _NEIGHBOURS_IN_HAND):
-        if len(cluster) % 3 == 0 and len(cluster) <= 27:
+        cluster = _without_strays(cluster)
+        if cluster and len(cluster) % 3 == 0 and len(cluster) <= 27:
             hands += _split(cluster)
         else:
             loose += cluster

@@ -18,7 +18,10 @@ _PATIENCE = 10.0
 
 @dataclass(frozen=True)
 class Visit:
-    """What happened over the middle between two moments of calm. `arms` are bearings, in order."""
+    """What happened over the middle between two moments of calm.
+
+    `cards` and the bearings of the `arms` are in the order in which they came to rest.
+    """
 
     cards: tuple[str, ...]
     time: float
@@ -26,6 +29,8 @@ class Visit:
     looks_replaced: bool = False
     # The middle lay still in between, and could not be read.
     has_gap: bool = False
+    # For each of `cards`, the one that lay at its place before.
+    replaced: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,10 @@ class MiddleJudge:
 
     def _as_turns(self, visit: Visit, change: Change) -> None:
         arms = (visit.arms[0], visit.arms[-1]) if visit.arms else (None, None)
-        for given, taken, arm in zip(change.given, change.taken, arms, strict=True):
+        by_place = dict(zip(visit.cards, visit.replaced, strict=False))
+        in_order = tuple(by_place.get(card, UNSEEN) for card in change.given)
+        takings = in_order if sorted(in_order) == sorted(change.taken) else change.taken
+        for given, taken, arm in zip(change.given, takings, arms, strict=True):
             self._record(visit, Change((given,), (taken,), visit.time, arm))
 
     def _two_changed(self, visit: Visit, change: Change) -> None:

@@ -97,8 +97,15 @@ class SchnauzWatcher(Watcher):
             self._judge.judge(Visit(cards, time, arms, was_emptied))
             self._arms, self._was_emptied = self._arms[len(arms) :], False
 
+    def _name_at(self, card: Lying) -> str:
+        """What lay at this card's place when the middle was last calm."""
+        before = zip(self._places, self._names, strict=True)
+        return min(before, key=lambda old: layout.apart(old[0], card))[1]
+
     def _watch_middle(self, view: TableView, trio: Trio, calm: float) -> None:
         now = self._chronicle.round
+        if now:
+            trio = tuple(sorted(trio, key=lambda c: view.motion.last_moved(c.sighting.corners)))
         expected = [*self._names, *now.cards.middle] if now else []
         named = self._card_names.of(trio, expected, list(now.cards.discarded) if now else [])
         self._glimpse = tuple(name.card if name.is_sure else UNSEEN for name in named)
@@ -121,6 +128,7 @@ class SchnauzWatcher(Watcher):
             tuple(self._arms),
             self._was_emptied or backs > self._backs,
             self._has_gap,
+            tuple(self._name_at(card) for card in trio if self._places),
         )
         is_news = sorted(visit.cards) != sorted(self._names)
         is_another = not set(visit.cards) & set(self._names)
@@ -231,7 +239,7 @@ class SchnauzWatcher(Watcher):
         now = self._chronicle.round
         is_recorded = now and sorted(self._glimpse) == sorted(now.cards.middle)
         is_news = self._glimpse and not self._spent and not is_recorded
-        return Message("table.middle", {"cards": self._glimpse}) if is_news else None
+        return Message("table.middle", {"cards": tuple(sorted(self._glimpse))}) if is_news else None
 
     def waiting(self) -> Message | None:
         if (now := self._chronicle.round) and self._hands:
