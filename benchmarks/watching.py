@@ -123,8 +123,6 @@ def live() -> None:
 
 
 def crowded() -> None:
-    video, truth = _film("niet-twijfelen", 4, _FULL_HD)
-    print(f"Niet twijfelen, 50 cards at 1080p: {_speed(_alone(video, _fresh(truth)))}")
     from datasets import printed_deck
     from datasets.judge_scenes import table_of
 

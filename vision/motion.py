@@ -90,9 +90,11 @@ class Motion:
         """What lies still becomes background, unless it is an arm."""
         self._absorbed, still_for = self.time, self.time - self.moved_at
         if self._covered.any() and self.time - self.last_motion > 0.3:
-            # An arm has an outline in the picture; the trace of something taken away has not.
+            # An arm has an outline in the picture; a shadow or what was taken away has not.
             rim = cv2.morphologyEx(self._covered.view(np.uint8), cv2.MORPH_GRADIENT, _SMALL)
-            is_trace = _edge_strength(self._last, rim) < _edge_strength(self._background, rim)
+            is_trace = _edge_strength(self._last, rim) < 1.25 * _edge_strength(
+                self._background, rim
+            )
             self._covered &= (still_for < _LONGEST_REST) & (not is_trace)
         free = (still_for > _ABSORBED_AFTER) & (~self._covered | (still_for > _LONGEST_REST))
         cv2.copyTo(self._last, free.view(np.uint8), self._background)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 # These miss the accuracy that benchmarks/hearing.py looks for, so players confirm every call.
-CONFIRMED_LANGUAGES = ("de", "nl")
+CONFIRMED_LANGUAGES = ("en", "de", "nl")
 # Among the chances, that of the likeliest sentence that is no call.
 OTHER_WORD = ""
 

@@ -50,7 +50,9 @@ class Claims:
         self.play_on()
         self._rows.catch_up()
         doubts, pile = self._doubts, self._pile
-        if pile.is_gone or doubts.is_open or not doubts.game.pile or self._is_pile_dead(claim):
+        if doubts.continues(claim):
+            self._watcher.asking.withdraw("ask.was-bluff")
+        elif pile.is_gone or doubts.is_open or not doubts.game.pile or self._is_pile_dead(claim):
             doubts.before_opening(claim.player)
         pile.is_gone, pile.claimed_at = False, pile.now
         if not doubts.game.winners:

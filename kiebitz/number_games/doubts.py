@@ -40,6 +40,11 @@ class Doubts:
         return self._watcher.asking.is_about(*QUESTIONS)
 
     @property
+    def saw_no_card(self) -> bool:
+        """The pile seemed to go, and the question about its end is still open."""
+        return self._card is None and self._watcher.asking.is_about("ask.was-bluff")
+
+    @property
     def top(self) -> Entry | None:
         entries = reversed(self._watcher.sitting.match.timeline.entries)
         claims = (e for e in entries if isinstance(e.event, Claim) and e.ruling.accepted)
@@ -160,6 +165,15 @@ class Doubts:
             )
         else:
             self._find_doubter(None)
+
+    def continues(self, claim: Claim) -> bool:
+        """Whether this card goes on a pile that only seemed to vanish, as under an arm."""
+        game = self.game
+        if not self.saw_no_card:
+            return False
+        shape, standing = claim.shape or game.deck.get(claim.number or -1), game.pile[-1].named
+        is_higher = claim.number is None or standing is None or claim.number > standing
+        return claim.player in self.may_be_due() and shape == game.shape and is_higher
 
     def before_opening(self, player: str) -> None:
         """Someone opens a pile, so the last one is over, whatever was seen of its end."""

@@ -5,10 +5,10 @@ from kiebitz.calls import LooseCall
 from kiebitz.number_games.claims import Claims
 from kiebitz.number_games.closed_row import ClosedRow
 from kiebitz.number_games.doubts import Doubts, from_turn
-from kiebitz.number_games.pile import Pile
+from kiebitz.number_games.pile import Pile, is_in_plain_view
 from kiebitz.number_games.rows import shapes_fit
 from kiebitz.number_games.table_rows import TableRows
-from kiebitz.number_games.watcher import NumberWatcher, Said, likeliest_numbers
+from kiebitz.number_games.watcher import CAMERA_LAG, NumberWatcher, Said, likeliest_numbers
 from kiebitz.phrases import phrase
 from kiebitz.sitting import Sitting, Step
 from referee import Message
@@ -115,7 +115,9 @@ class NietTwijfelenWatcher(NumberWatcher):
         elif self._doubts.game.pile and not pile.cards:
             pile.find_after_call()
         faces = [
-            card for card in pile.faces() if card.since > pile.landed_at and not card.under_hand
+            card
+            for card in pile.faces()
+            if card.since > pile.claimed_at - CAMERA_LAG and not card.under_hand
         ]
         self.public = [c.sighting for c in view.cards if not c.sighting.is_face_up or c in faces]
         if not self._doubts.game.pile:
@@ -123,13 +125,19 @@ class NietTwijfelenWatcher(NumberWatcher):
             is_quiet = all(row.is_clear and not row.missing for row in rows.values())
             if is_quiet and pile.is_clear and not pile.faces():
                 pile.note_others()
+        elif (
+            self._doubts.saw_no_card
+            and pile.cards
+            and not any(row.missing for row in rows.values())
+        ):
+            # It was only hidden.
+            pile.is_gone = False
+            self.asking.withdraw("ask.was-bluff")
         elif pile.is_clear and not pile.is_gone:
-            if (
-                faces
-                and not self._doubts.is_open
-                and not view.is_covered(faces[0].sighting.corners)
-            ):
-                self._watch_top(view, faces[0])
+            top = max(faces, key=lambda card: card.sighting.confidence, default=None)
+            if top and not self._doubts.is_open:
+                if is_in_plain_view(top, view.time) or not view.is_covered(top.sighting.corners):
+                    self._watch_top(view, top)
             elif not faces and pile.has_vanished():
                 self._pile_taken()
 

@@ -13,9 +13,17 @@ from vision.steady import Lying, TableView
 # In card widths.
 _ON_PILE = 0.9
 _BESIDE_PILE = 2.2
+# In fifths of the picture's height, until a pile has been seen.
+_NEAR_THE_MIDDLE = 1.3
 # In seconds.
 _CALM = 0.4
 _GONE_AFTER = 0.7
+_LONGER_THAN_A_GLIMPSE = 1.0
+
+
+def is_in_plain_view(card: Lying, now: float) -> bool:
+    is_sure = card.sighting.confidence > 0.95 and not card.under_hand
+    return is_sure and now - card.since > _LONGER_THAN_A_GLIMPSE
 
 
 class Pile:
@@ -66,10 +74,18 @@ class Pile:
             nearest = min(rows, key=lambda name: geometry.length(rows[name].line.origin - root))
             self._visits.append((view.time, nearest))
         self.moved_at = view.motion.last_moved(self._area)
-        self.is_clear = view.time - self.moved_at >= _CALM and not view.is_covered(self._area)
+        self.is_clear = view.time - self.moved_at >= _CALM and not self._is_hidden(view)
         if self._place and (here := self.cards):
             self._present_at = view.time
             self.lies_at(here[0])
+
+    def _is_hidden(self, view: TableView) -> bool:
+        """What has been plainly read there for a while is not under an arm."""
+        if not view.is_covered(self._area):
+            return False
+        return not any(
+            is_in_plain_view(card, view.time) for card in self._within(_BESIDE_PILE / 1.5)
+        )
 
     def lies_at(self, card: Lying) -> None:
         self._place, self._area = card, card.sighting.corners
@@ -90,7 +106,7 @@ class Pile:
         """A card that may open a pile."""
         backs = [
             c
-            for c in self._within(_BESIDE_PILE if self._place else np.inf)
+            for c in self._within(_BESIDE_PILE if self._place else _NEAR_THE_MIDDLE)
             if c.since > since and not c.sighting.is_face_up
         ]
         fresh = [card for card in backs if not self._is_other(card)]
@@ -104,6 +120,9 @@ class Pile:
                 if geometry.length(at - centre(card)) > card.sighting.width
             ]
         return card
+
+    def may_have_begun(self) -> bool:
+        return any(card.sighting.shape for card in self._within(_ON_PILE))
 
     def find_after_call(self) -> None:
         """With no rows in view, the calls tell when there is a pile to look for."""

@@ -60,7 +60,8 @@ class TableRows(dict[str, ClosedRow]):
             found := seated(lines, game.players, view.size, is_short)
         ):
             held = [len(row.slots) for row in self.values()]
-            if not held or sum(len(line.cards) for line in lines) > sum(held):
+            is_longer = not held or sum(len(line.cards) for line in lines) > sum(held)
+            if is_longer and self._pile.may_have_begun():
                 self._adopt(found, view, are_full=False)
 
     def _adopt(self, found: dict[str, Line], view: TableView, are_full: bool) -> None:

@@ -15,7 +15,7 @@ from referee.events import Event
 from vision.steady import Lying, TableView
 
 # A call is made as the card lands, and the camera reads it only once the arm has left.
-_CAMERA_LAG = 2.5
+CAMERA_LAG = 2.5
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class NumberWatcher(Watcher):
 
     def _release(self, is_final: bool = False) -> None:
         while self._held:
-            is_overdue = is_final or self.time - self._held[0].time > _CAMERA_LAG
+            is_overdue = is_final or self.time - self._held[0].time > CAMERA_LAG
             if not is_overdue and self.is_early(self._held[0]):
                 return
             self.take(self._held.popleft())

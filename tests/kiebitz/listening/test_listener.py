@@ -15,6 +15,7 @@ from referee import Match, Message, read_record
 from vision.sources import open_video
 
 MIDDLE = "middle 7h 8s Kd"
+pytestmark = pytest.mark.usefixtures("english_needs_no_confirming")
 
 
 class Camera:
@@ -228,3 +229,12 @@ def test_the_guesses_of_a_whole_game_reach_the_real_watcher():
     guessed = [event[2] for event in events if event[1] == "guess" and event[2] != "?"]
     assert guessed == [call for call in said if call.isdecimal()]
     assert (match.scores, match.fouls) == (truth.scores, [])
+
+
+def test_as_shipped_english_is_confirmed_too(monkeypatch):
+    monkeypatch.undo()
+    game = Game("schnauz", MIDDLE)
+    game.say("knock")
+    assert game.moves() == []
+    game.say("yes")
+    assert game.moves() == ["Anna knock"]

@@ -17,6 +17,8 @@ from kiebitz.sitting import Sitting
 from kiebitz.speech import OWN_VOICE
 from referee import Match
 
+pytestmark = pytest.mark.usefixtures("english_needs_no_confirming")
+
 
 class Device:
     """Plays `sound`, then `room` for ever, at 48 kHz."""
