@@ -47,11 +47,12 @@ class NietTwijfelenWatcher(NumberWatcher):
         if not (row.missing and self._pile.is_clear and self._has_landed(row)):
             return False
         pile, visitors = self._pile, self._pile.visitors(row.whole_at)
-        if len(row.slots) > self._doubts.game.hands[player].size:
-            return True
-        # With no call, the card must also be seen to lie on the pile.
+        game = self._doubts.game
         on_top = {card.sighting.shape for card in pile.cards if not card.sighting.is_face_up}
         fitting = [s for s in row.missing if any(shapes_fit([s.shape], [top]) for top in on_top)]
+        if len(row.slots) > game.hands[player].size:
+            return bool(fitting) or any(slot.shape == game.shape for slot in row.missing)
+        # With no call, the card must be seen to lie on the pile.
         if not fitting or any(face.since > pile.landed_at for face in pile.faces()):
             return False
         if player in visitors:
@@ -69,7 +70,9 @@ class NietTwijfelenWatcher(NumberWatcher):
                 row.has_returned = False
                 self._claims.card_returned(player)
             elif self._has_played(player, row):
-                shapes = {card.sighting.shape for card in self._pile.cards}
+                shapes = {c.sighting.shape for c in self._pile.cards} & {
+                    s.shape for s in row.missing
+                }
                 shape = shapes.pop() if len(shapes) == 1 else game.shape
                 self._claims.card_seen(player, row.likeliest(shape))
                 return
