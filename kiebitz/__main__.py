@@ -1,3 +1,23 @@
-from kiebitz.cli import main
+"""The entry point. A hand's value is wanted at once, and the full command line is slow to load."""
 
-main()
+import sys
+from contextlib import suppress
+
+
+def main() -> None:
+    if len(sys.argv) == 5 and sys.argv[1] == "score":
+        from kiebitz.scoring import hand_line
+        from referee import InputError
+        from referee.cards import parse_cards
+
+        # Options and mistakes are left to the full command.
+        with suppress(InputError):
+            print(hand_line(parse_cards(sys.argv[2:])))
+            return
+    from kiebitz import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()
