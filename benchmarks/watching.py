@@ -81,12 +81,13 @@ def _alone(video: Path, match: Match, is_paced: bool = False) -> Watched:
         return pool.apply(_watch, (video, match, is_paced))
 
 
-def _film(game: str, seed: int, size: tuple[int, int]) -> tuple[Path, Match]:
+def _film(game: str, seed: int, size: tuple[int, int] | None) -> tuple[Path, Match]:
+    """With no size, the film as rendered: 720p at 10 frames a second."""
     from datasets.judge_films import filmed
 
     film = filmed(game, seed, with_mishaps=False)
     truth = read_record(film.with_suffix(".txt"))
-    return videos.as_from_webcam(film, size), truth
+    return videos.as_from_webcam(film, size) if size else film, truth
 
 
 def _fresh(truth: Match, **rules: int) -> Match:
@@ -177,11 +178,13 @@ def stock() -> None:
     print(f"  {watched.seconds / decoding:.2f}x the time of only decoding it ({decoding:.1f} s)")
 
 
-def _endurance(size: tuple[int, int], minutes: int) -> None:
+def _endurance(size: tuple[int, int] | None, minutes: int) -> None:
     video, truth = _film("schnauz", 2, size)
     watched = _alone(videos.looped(video, minutes), _fresh(truth, lives=99))
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(watched.megabytes, 4))
-    print(f"{minutes} minutes at {size[1]}p: {watched.seconds:.0f} s; MB by quarter: {quarters}")
+    print(
+        f"{minutes} minutes at {(size or _HD)[1]}p: {watched.seconds:.0f} s; MB by quarter: {quarters}"
+    )
 
 
 _MEASURES: dict[str, Callable[[], None]] = {
@@ -190,7 +193,7 @@ _MEASURES: dict[str, Callable[[], None]] = {
     "still": still,
     "stock": stock,
     "long": partial(_endurance, _FULL_HD, 30),
-    "evening": partial(_endurance, _HD, 120),
+    "evening": partial(_endurance, None, 120),
 }
 
 if __name__ == "__main__":
