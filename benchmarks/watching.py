@@ -182,9 +182,7 @@ def _endurance(size: tuple[int, int] | None, minutes: int) -> None:
     video, truth = _film("schnauz", 2, size)
     watched = _alone(videos.looped(video, minutes), _fresh(truth, lives=99))
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(watched.megabytes, 4))
-    print(
-        f"{minutes} minutes at {(size or _HD)[1]}p: {watched.seconds:.0f} s; MB by quarter: {quarters}"
-    )
+    print(f"{minutes} minutes at {(size or _HD)[1]}p: {watched.seconds:.0f} s; MB: {quarters}")
 
 
 _MEASURES: dict[str, Callable[[], None]] = {
