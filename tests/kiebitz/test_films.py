@@ -8,8 +8,9 @@ import pytest
 
 from datasets.films import film
 from datasets.judge_films import compare
+from kiebitz.reviewing import review_video
 from kiebitz.setups import DEMO
-from referee import parse_record, read_record
+from referee import Match, parse_record, read_record
 from tests.streams import mjpeg_server
 
 SCHNAUZ = """game schnauz
@@ -161,3 +162,27 @@ def test_a_live_stream_gives_the_same_result_as_its_file(kiebitz, tmp_path):
     seen = read_record(tmp_path / "g.txt")
     assert (seen.scores, seen.fouls) == (truth.scores, [])
     assert "secret" not in seen.record
+
+
+@pytest.mark.parametrize(("game", "start"), [("niet-twijfelen", 8.6), ("kraak-de-code", 21.0)])
+def test_a_number_game_joined_late_says_so_and_accuses_nobody(tmp_path, game, start):
+    with (
+        av.open(str(DEMO / f"{game}.mp4")) as whole,
+        av.open(str(tmp_path / "late.mp4"), "w") as late,
+    ):
+        stream = late.add_stream("libx264", rate=10, options={"preset": "ultrafast"})
+        stream.width, stream.height = 1280, 720
+        for frame in whole.decode(video=0):
+            if frame.time >= start:
+                late.mux(stream.encode(av.VideoFrame.from_ndarray(frame.to_ndarray(), "yuv420p")))
+        late.mux(stream.encode())
+    timed = (
+        line[1:].split(" ", 1) for line in (DEMO / f"{game}.calls.txt").read_text().splitlines()
+    )
+    calls = [f"@{float(at) - start:.1f} {call}" for at, call in timed if float(at) > start]
+    truth = read_record(DEMO / f"{game}.txt")
+    review = review_video(tmp_path / "late.mp4", Match(game, truth.players), calls, "en", print)
+    assert review.match.fouls == []
+    # In Niet twijfelen the points of a pile that was not watched are only an estimate.
+    assert review.match.scores == truth.scores or game == "niet-twijfelen"
+    assert "before I could watch" in review.doubts[0][1].text()
