@@ -94,10 +94,14 @@ def test_pages_get_no_pixel_of_a_card_that_is_not_public(evening):
     evening.running.enter("middle Ah 8s Kd")
     live = base64.b64decode(evening.get("picture").json()["picture"].split(",")[1])
     kept = evening.get(f"moves/{evening.table['moves'][0]['line']}.jpg").content
-    for data in (live, kept):
+    # A move's picture is cut down to the cards, so they are larger in it.
+    for data, card, right in (
+        (live, np.s_[30:130, 30:90], 130),
+        (kept, np.s_[60:300, 70:240], 290),
+    ):
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-        assert picture[30:130, 30:90].std() > 40
-        assert picture[:, 130:].std() < 4
+        assert picture[card].std() > 40
+        assert picture[:, right:].std() < 4
 
 
 def test_the_start_page_previews_a_camera_with_advice(evening, visit):
