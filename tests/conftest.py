@@ -9,6 +9,9 @@ from hypothesis import settings
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# A shell's background jobs ignore Ctrl-C, and would pass that on to the commands under test.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 
@@ -27,11 +30,6 @@ def card_art():
 
     if not all((rasterise.ART / family).is_dir() for family in art.HELD_OUT):
         pytest.skip("needs card art: python -m datasets.prepare --for-tests")
-
-
-def _heed_ctrl_c():
-    """A shell's background jobs, such as some CI runs, pass on that they ignore it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class Command:
@@ -60,7 +58,6 @@ class Command:
             cwd=self.folder,
             env=self.env,
             text=True,
-            preexec_fn=_heed_ctrl_c,
             **pipes,
         )
 
