@@ -27,7 +27,7 @@ from kiebitz.running import RunningGame
 from kiebitz.sitting import Sitting
 from referee import Match, read_record
 from referee.number_deck import DEFAULT_DECK
-from vision.sources import open_video
+from vision.sources.source import open_video
 
 ROOT = Path(__file__).resolve().parent.parent
 DEMO = ROOT / "kiebitz" / "demo" / "niet-twijfelen.mp4"

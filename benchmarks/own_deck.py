@@ -23,8 +23,8 @@ from kiebitz.enrolling.order import Order
 from kiebitz.scene import jpeg
 from referee import InputError
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
-from vision.enrolled import Gallery
-from vision.reading import TableReader
+from vision.enrolment.gallery import Gallery
+from vision.reading.table_reader import TableReader
 from vision.sighting import BACK, UNKNOWN, Sighting
 
 DECKS = "swiss-xvii guyenne-classic kde-xskat-german tarocco rheinland plastic printed numbers"

@@ -24,7 +24,7 @@ from kiebitz.running import RunningGame
 from kiebitz.setups import DEMO
 from kiebitz.sitting import Sitting
 from referee import Match, read_record
-from vision.sources import open_video
+from vision.sources.source import open_video
 
 VIDEO, PLAYERS = DEMO / "schnauz.mp4", read_record(DEMO / "schnauz.txt").players
 PAGES, TAPS = 9, 20

@@ -25,8 +25,8 @@ from kiebitz.running import RunningGame
 from kiebitz.sitting import Sitting
 from referee import Match, read_record
 from referee.events import Middle, Swap
-from vision.reading import TableReader
-from vision.sources import open_video
+from vision.reading.table_reader import TableReader
+from vision.sources.source import open_video
 
 _HD, _FULL_HD = (1280, 720), (1920, 1080)
 

@@ -9,7 +9,7 @@ import numpy as np
 from datasets.drawing import lettering, tight
 from datasets.materials import DEBIAN
 from datasets.rasterise import ART, HEIGHT, WIDTH
-from vision.alphabet import FRENCH_SUITS, GERMAN_SUITS
+from vision.reading.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
 HELD_OUT = ("rheinland", "orell", "plastic", "neoclassical")
 # Decks with a rank above a suit in the corner, and their letters for J, Q, K and A.

@@ -7,7 +7,7 @@ import numpy as np
 
 from datasets.drawing import rounded, sized, stamp
 from datasets.rasterise import HEIGHT, WIDTH
-from vision.crops import project
+from vision.reading.crops import project
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 

@@ -23,7 +23,7 @@ from datasets.drawing import (
     turned,
 )
 from datasets.rasterise import HEIGHT, WIDTH
-from vision.alphabet import FRENCH_SUITS
+from vision.reading.alphabet import FRENCH_SUITS
 
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1.0, 1.0)]
 _SIX = [*_SIDES, (-1, 0), (1, 0)]

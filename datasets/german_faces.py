@@ -10,7 +10,7 @@ from datasets.art import Face
 from datasets.drawing import filled, hsv, lettering, sized, stamp, to_height, turned
 from datasets.faces import PIP_PLACES, OwnDeck
 from datasets.rasterise import HEIGHT, WIDTH
-from vision.alphabet import FRENCH_SUITS, GERMAN_SUITS
+from vision.reading.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
 _INK = (30, 30, 35)
 

@@ -19,7 +19,7 @@ from referee.cards import SKAT_DECK
 from referee.deck_file import NUMBERS, DeckFile
 from referee.number_deck import DEFAULT_DECK, HIGHEST_NUMBER
 from vision import geometry
-from vision.reading import SMALLEST_CARD, TableReader
+from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import BACK, UNKNOWN, Sighting
 
 # Training draws its scenes from seeds far below this one.

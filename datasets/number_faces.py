@@ -23,7 +23,7 @@ from datasets.drawing import (
     turned,
 )
 from datasets.rasterise import HEIGHT, WIDTH
-from vision.alphabet import SHAPES
+from vision.reading.alphabet import SHAPES
 
 _CROSS = [(1, 3), (1, 1), (3, 1), (3, -1), (1, -1), (1, -3)]
 

@@ -26,8 +26,8 @@ from datasets.german_faces import GermanDeck
 from datasets.number_faces import number_face, plain_back, printed_face, shape_back
 from datasets.rasterise import HEIGHT, WIDTH
 from referee.number_deck import HIGHEST_NUMBER
-from vision.alphabet import RANKS, SHAPES
-from vision.crops import project
+from vision.reading.alphabet import RANKS, SHAPES
+from vision.reading.crops import project
 
 SIZE = 512
 NOT_A_CARD = 255

@@ -20,7 +20,7 @@ from referee.timeline import Entry
 if TYPE_CHECKING:
     from kiebitz.page.house import House
     from kiebitz.page.table import Table
-    from vision.sources import Source
+    from vision.sources.source import Source
 
 QUIT = ("quit", "exit", "stop", "ende")
 IDLE_SECONDS = 0.1

@@ -14,10 +14,10 @@ from kiebitz.passwords import open_quietly
 from kiebitz.speech import Speech
 from referee import InputError, Message
 from referee.deck_file import DeckFile
-from vision.mirror import verdict
-from vision.reading import SMALLEST_CARD, TableReader
+from vision.reading.mirror import verdict
+from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
-from vision.sources import Source
+from vision.sources.source import Source
 
 # Grey levels. Card faces are the brightest thing on most tables, however dark the cloth.
 _DARKEST_PAPER, _CLIPPED = 70, 250

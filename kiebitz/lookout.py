@@ -13,10 +13,10 @@ from kiebitz.sitting import Sitting
 from kiebitz.watching import Watcher
 from referee import Message
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
-from vision.mirror import verdict
-from vision.reading import SMALLEST_CARD, TableReader
+from vision.reading.mirror import verdict
+from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import UNKNOWN
-from vision.sources import Frame, Source, open_video
+from vision.sources.source import Frame, Source, open_video
 from vision.steady import SteadyTable, TableView
 
 _WATCHERS: dict[str, type[Watcher]] = {

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from referee import InputError
 
 if TYPE_CHECKING:
-    from vision.sources import Source
+    from vision.sources.source import Source
 
 
 def open_quietly(source: str) -> "Source":
     """A mistyped address is taken for a file's name, and errors quote those in full."""
-    from vision.sources import open_source
+    from vision.sources.source import open_source
 
     try:
         return open_source(source)

@@ -12,9 +12,9 @@ from kiebitz.schnauz.layout import hands_among
 from kiebitz.scoring import hand_json, hand_line
 from referee import InputError
 from referee.deck_file import DeckFile, find_deck
-from vision import photos
-from vision.reading import SMALLEST_CARD, TableReader
+from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import UNKNOWN, Sighting
+from vision.sources import photos
 from vision.steady import Lying
 
 

@@ -139,7 +139,7 @@ def review_video(
     outlines: "OutlineLog | None" = None,
 ) -> Review:
     """`calls` are timed lines, in order. `outlines` is told where the cards lay."""
-    from vision.sources import open_video
+    from vision.sources.source import open_video
 
     sitting, waiting = Sitting(match, language), list(calls)
     running = RunningGame(sitting, warn)

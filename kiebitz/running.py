@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from kiebitz.lookout import Lookout
     from kiebitz.scene import Album, Scene
     from kiebitz.watching import Watcher
-    from vision.sources import Source
+    from vision.sources.source import Source
 
 _GUESS_PATIENCE = 120.0
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.frames import Frame
 from vision.sighting import Sighting
+from vision.sources.frames import Frame
 
 # Too coarse and too grey to tell anything of a card in a player's hand.
 _BACKDROP_CELLS = 10

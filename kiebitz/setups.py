@@ -20,7 +20,7 @@ from referee.errors import shown
 from referee.games import find_game
 
 if TYPE_CHECKING:
-    from vision.sources import Source
+    from vision.sources.source import Source
 
 DEMO = Path(__file__).with_name("demo")
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from datasets.canvas import UNIT_SQUARE, onto, rectangle, rotation
-from vision import crops, geometry
-from vision.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS
+from vision import geometry
+from vision.reading import crops
+from vision.reading.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS
 
 # A head that is absent from the truth is not trained by that patch.
 Patch = tuple[np.ndarray, dict[str, Any]]

@@ -15,8 +15,8 @@ from ultralytics.nn.tasks import PoseModel
 from ultralytics.utils.loss import v8PoseLoss
 
 from models import training
-from vision.alphabet import LOCATOR_CLASSES
-from vision.crops import doubled, project
+from vision.reading.alphabet import LOCATOR_CLASSES
+from vision.reading.crops import doubled, project
 
 TILE, BATCH = 256, 12
 LEAST_SHOWING = 0.42

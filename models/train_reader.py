@@ -11,8 +11,8 @@ from torch import nn
 from torch.nn import functional
 
 from models import patches, training
-from vision import crops
-from vision.alphabet import CARD_HEADS, INDEX_HEADS
+from vision.reading import crops
+from vision.reading.alphabet import CARD_HEADS, INDEX_HEADS
 
 BATCH = 96
 SHUFFLED = 4000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.frames import CELLS_ACROSS, Frame
+from vision.sources.frames import CELLS_ACROSS, Frame
 
 _LEAST_CHANGE = 15
 _ABSORBED_AFTER = 0.8

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.frames import Frame
-from vision.locating import CardPlace, Places
-from vision.merging import named, without_repeats
 from vision.motion import Motion, Point
-from vision.reading import TableReader
+from vision.reading.locator import CardPlace, Places
+from vision.reading.merging import named, without_repeats
+from vision.reading.table_reader import TableReader
 from vision.sighting import BACK, Sighting
+from vision.sources.frames import Frame
 
 SETTLE_SECONDS = 0.25
 _LOCATOR_CARD_WIDTH = 46

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from kiebitz.enrolling.layout import Learnt, Photo
-from vision import enrol_layout
+from vision.enrolment import layout
 
 _GAP, _LABEL = 12, 34
 _FELT, _INK, _MARK = (58, 73, 23), (255, 255, 255), (60, 190, 40)
@@ -41,7 +41,7 @@ def outlined_photos(photos: Sequence[Photo]) -> np.ndarray:
         size = _PHOTO_WIDTH, min(3 * _PHOTO_WIDTH, max(1, round(len(photo.picture) * scale)))
         parts.append(part := cv2.resize(photo.picture, size, interpolation=cv2.INTER_AREA))
         scales = np.divide(size, photo.picture.shape[1::-1])
-        for row in enrol_layout.in_rows(photo.cards):
+        for row in layout.in_rows(photo.cards):
             for corners in ((card.corners * scales).astype(np.int32) for card in row):
                 x, y = corners.mean(axis=0).astype(int)
                 cv2.polylines(part, [corners], True, _MARK, 3, cv2.LINE_AA)

@@ -18,9 +18,9 @@ from kiebitz.review.outputs import check_outputs, new_file
 from kiebitz.scene import jpeg
 from referee import InputError, Message
 from referee.deck_file import NUMBERS
-from vision.photos import open_photo, save_beside_others
-from vision.reading import TableReader
-from vision.sources import open_source
+from vision.reading.table_reader import TableReader
+from vision.sources.photos import open_photo, save_beside_others
+from vision.sources.source import open_source
 
 _QUALITY = 88
 

@@ -9,9 +9,9 @@ from kiebitz.enrolling.layout import Learnt, Photo, check_distinct, learn
 from kiebitz.enrolling.order import Order
 from kiebitz.enrolling.wording import wording
 from referee import InputError, Message
-from vision.enrol_search import twins
-from vision.frames import Frame
-from vision.reading import TableReader
+from vision.enrolment.search import twins
+from vision.reading.table_reader import TableReader
+from vision.sources.frames import Frame
 
 _STILL_SECONDS = 1.0
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from kiebitz.enrolling.order import Order, Rows
 from referee import InputError
-from vision import enrol_layout, mirror
-from vision.enrol_search import twins
-from vision.reading import TableReader
+from vision.enrolment import layout
+from vision.enrolment.search import twins
+from vision.reading import mirror
+from vision.reading.table_reader import TableReader
 from vision.sighting import BACK, UNKNOWN, Sighting
 
 SMALLEST_CARD = 45
@@ -33,7 +34,7 @@ class Photo:
         if (scale := _LONG_SIDE / max(picture.shape[:2])) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         picture = cv2.flip(picture, 1) if is_mirrored else picture
-        cards = enrol_layout.find_cards(reader, picture)
+        cards = layout.find_cards(reader, picture)
         if is_mirrored is None and mirror.verdict(cards):
             return cls.of(name, picture, reader, True)
         return cls(name, picture, cards)
@@ -56,12 +57,12 @@ def _turns(photo: Photo, names: Sequence[str], lengths: list[int] | None) -> int
     """A phone held flat cannot tell which way is up, but the cards that the models read can."""
     agreeing = []
     for turns in range(4):
-        cards = chain.from_iterable(enrol_layout.in_rows(photo.cards, turns))
+        cards = chain.from_iterable(layout.in_rows(photo.cards, turns))
         agreeing.append(sum(card.card == name for card, name in zip(cards, names, strict=True)))
     if max(agreeing) > 2 * agreeing[0] + 2:
         return int(np.argmax(agreeing))
-    fits = lengths == [len(row) for row in enrol_layout.in_rows(photo.cards)]
-    if enrol_layout.are_sideways(photo.cards) and not fits and agreeing[0] < 3:
+    fits = lengths == [len(row) for row in layout.in_rows(photo.cards)]
+    if layout.are_sideways(photo.cards) and not fits and agreeing[0] < 3:
         raise InputError(f"the cards in {photo.name} lie sideways; turn the photo upright")
     return 0
 
@@ -74,14 +75,14 @@ def _check_photo(photo: Photo) -> None:
             f"the cards in {photo.name} are too small, {width:.0f} pixels wide; "
             "go closer, and spread them over several photos"
         )
-    if any(enrol_layout.is_cut_off(card, photo.picture) for card in photo.cards):
+    if any(layout.is_cut_off(card, photo.picture) for card in photo.cards):
         raise InputError(f"a card in {photo.name} is cut off by the picture's edge")
 
 
 def _check_count(photos: Sequence[Photo], expected: Rows) -> None:
     found, due = sum(len(photo.cards) for photo in photos), sum(map(len, expected))
     if found != due:
-        rows = [row for photo in photos for row in enrol_layout.in_rows(photo.cards)]
+        rows = [row for photo in photos for row in layout.in_rows(photo.cards)]
         fault = "missing or covered" if found < due else "doubled, or not of this deck"
         amount = "a card is" if abs(found - due) == 1 else f"{abs(found - due)} cards are"
         raise InputError(
@@ -105,14 +106,14 @@ def learn(photos: Sequence[Photo], rows: Rows, has_rows: bool) -> list[Learnt]:
         own = names[len(learnt) : len(learnt) + len(photo.cards)]
         lengths = _row_lengths(rows, len(learnt), len(own)) if has_rows else None
         turns = _turns(photo, own, lengths)
-        lying = enrol_layout.in_rows(photo.cards, turns)
+        lying = layout.in_rows(photo.cards, turns)
         if lengths and lengths != [len(row) for row in lying]:
             raise InputError(
                 f"the rows in {photo.name} hold {_lengths(lying)} cards, and the labels name "
                 f"{' + '.join(map(str, lengths))}; lay straight rows, with one line for each"
             )
         cards = list(chain.from_iterable(lying))
-        learnt += map(Learnt, own, enrol_layout.pictures_of(photo.picture, cards, turns), cards)
+        learnt += map(Learnt, own, layout.pictures_of(photo.picture, cards, turns), cards)
     return learnt
 
 

@@ -14,8 +14,8 @@ from kiebitz.page.wording import Json
 from kiebitz.passwords import open_quietly
 from referee import InputError
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
-from vision.reading import TableReader
-from vision.sources import Source
+from vision.reading.table_reader import TableReader
+from vision.sources.source import Source
 
 _WIDTH = 640
 _SECONDS_BETWEEN_CHECKS = 2.0

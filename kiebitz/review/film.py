@@ -22,9 +22,9 @@ from kiebitz.review.wording import wording
 from kiebitz.scene import Scene
 from referee import InputError, Match
 from referee.afterwards import schnauz
-from vision import videos
-from vision.frames import Timed
 from vision.sighting import BACK, UNKNOWN, Sighting
+from vision.sources import videos
+from vision.sources.frames import Timed
 
 _LONG_SIDE = 1280
 _LEAST_GAP = 1 / 32

@@ -7,9 +7,9 @@ import pytest
 from kiebitz import doctor
 from kiebitz.setups import DEMO
 from referee import InputError
-from vision.reading import TableReader
+from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, Sighting
-from vision.sources import open_video
+from vision.sources.source import open_video
 
 VIDEO = DEMO / "schnauz.mp4"
 CLOTH = np.full((720, 1280, 3), 120, np.uint8)

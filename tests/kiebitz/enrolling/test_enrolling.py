@@ -12,8 +12,8 @@ from kiebitz.enrolling.order import Order, read_order
 from referee import InputError
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, read_deck_file
 from tests.own_decks import ROWS, face, laid_out, table
-from vision.frames import Frame
-from vision.reading import TableReader
+from vision.reading.table_reader import TableReader
+from vision.sources.frames import Frame
 
 SKAT = Order(DeckFile(PLAYING))
 SMALL_DECK = DeckFile(NUMBERS, dict.fromkeys([11, 13, 17, 23, 29, 31, 37, 41], "circle"))

@@ -12,7 +12,7 @@ from kiebitz.running import RunningGame
 from kiebitz.setups import DEMO
 from kiebitz.sitting import Sitting
 from referee import Match, Message, read_record
-from vision.sources import open_video
+from vision.sources.source import open_video
 
 MIDDLE = "middle 7h 8s Kd"
 pytestmark = pytest.mark.usefixtures("english_needs_no_confirming")

@@ -13,7 +13,7 @@ from kiebitz.scene import Album, Scene
 from kiebitz.setups import DEMO
 from referee import read_record
 from tests.kiebitz.page.taps import awaited, cards, serious_faults, tap
-from vision.reading import TableReader
+from vision.reading.table_reader import TableReader
 from vision.sighting import Sighting
 
 VIDEO = str(DEMO / "schnauz.mp4")

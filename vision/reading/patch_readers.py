@@ -6,10 +6,20 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from vision import crops, geometry
-from vision.alphabet import CARD_HEADS, INDEX_HEADS, KINDS, LETTERS, RANKS, SHAPES, SUITS, rank_of
-from vision.locating import CardPlace, IndexPlace
-from vision.networks import Network, softmax, split_heads
+from vision import geometry
+from vision.reading import crops
+from vision.reading.alphabet import (
+    CARD_HEADS,
+    INDEX_HEADS,
+    KINDS,
+    LETTERS,
+    RANKS,
+    SHAPES,
+    SUITS,
+    rank_of,
+)
+from vision.reading.locator import CardPlace, IndexPlace
+from vision.reading.networks import Network, softmax, split_heads
 
 _NO_LETTER, _JOKER_MARK = LETTERS.index("none"), LETTERS.index("*")
 # Where an index lies on a usual card, in its width and height, and half its height.

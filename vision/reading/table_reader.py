@@ -7,12 +7,12 @@ import numpy as np
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from referee.number_deck import HIGHEST_NUMBER
 from vision import geometry
-from vision.alphabet import CARD_HEADS
-from vision.crops import Pyramid
-from vision.enrolled import Gallery
-from vision.locating import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
-from vision.merging import Evidence, merged, misfit, sighting_of, without_repeats
-from vision.patch_reading import CardReader, CardReading, IndexReader, corner_guesses
+from vision.enrolment.gallery import Gallery
+from vision.reading.alphabet import CARD_HEADS
+from vision.reading.crops import Pyramid
+from vision.reading.locator import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
+from vision.reading.merging import Evidence, merged, misfit, sighting_of, without_repeats
+from vision.reading.patch_readers import CardReader, CardReading, IndexReader, corner_guesses
 from vision.sighting import Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.

@@ -11,8 +11,8 @@ from pathlib import Path
 import av
 import cv2
 
-from vision import cameras, videos
-from vision.frames import Frame, Timed
+from vision.sources import cameras, videos
+from vision.sources.frames import Frame, Timed
 
 __all__ = ["Frame", "Source", "open_source", "open_video"]
 

@@ -9,9 +9,9 @@ from datasets.printed_deck import cut_out
 from kiebitz.scene import jpeg
 from referee import InputError
 from tests.own_decks import ROWS, face, table
-from vision.enrolled import Gallery
-from vision.locating import CardPlace
-from vision.merging import named
+from vision.enrolment.gallery import Gallery
+from vision.reading.locator import CardPlace
+from vision.reading.merging import named
 from vision.sighting import BACK, UNKNOWN, Sighting
 
 

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.alphabet import LOCATOR_CLASSES
-from vision.crops import halved
-from vision.networks import Network
+from vision.reading.alphabet import LOCATOR_CLASSES
+from vision.reading.crops import halved
+from vision.reading.networks import Network
 from vision.sighting import Sighting
 
 _STRIDE = 32

@@ -10,8 +10,8 @@ from PIL import Image
 from datasets.printed_deck import cut_out
 from referee import InputError
 from referee.deck_file import NUMBERS, DeckFile
-from vision.photos import open_photo
-from vision.reading import TableReader
+from vision.reading.table_reader import TableReader
+from vision.sources.photos import open_photo
 
 # For each EXIF orientation, what the camera did to the upright picture.
 STORED_AS = {

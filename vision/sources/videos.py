@@ -11,7 +11,7 @@ import av
 
 from referee.errors import InputError
 from referee.text_file import cannot
-from vision.frames import Frame, Timed
+from vision.sources.frames import Frame, Timed
 
 MOST_PIXELS = 8192 * 4320
 _OPENING_SECONDS = 10.0

@@ -11,8 +11,8 @@ import pytest
 
 from referee import InputError
 from tests.streams import mjpeg_server
-from vision import cameras, videos
-from vision.sources import open_source, open_video
+from vision.sources import cameras, videos
+from vision.sources.source import open_source, open_video
 
 
 def picture(level=200, size=(96, 64)):
@@ -123,7 +123,7 @@ def camera(monkeypatch):
     monkeypatch.setattr(cv2, "VideoCapture", fake)
     monkeypatch.setattr(cameras, "_REOPEN_AFTER", 0.05)
     monkeypatch.setattr(cameras, "_FIRST_FRAME_SECONDS", 0.1)
-    monkeypatch.setattr("vision.sources._STALLED_AFTER", 0.3)
+    monkeypatch.setattr("vision.sources.source._STALLED_AFTER", 0.3)
     return fake
 
 

@@ -14,8 +14,8 @@ from datasets.canvas import Canvas, card_mask, rectangle
 from datasets.drawing import filled
 from referee.deck_file import NUMBERS, DeckFile
 from referee.number_deck import DEFAULT_DECK
-from vision.mirror import looks_mirrored
-from vision.reading import TableReader
+from vision.reading.mirror import looks_mirrored
+from vision.reading.table_reader import TableReader
 
 
 def laid_out(faces, width=90, columns=3, size=(1280, 720), turn=0.3):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vision.reading import TableReader
+from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # In log odds. Many cards look the same in a mirror, and have no vote.

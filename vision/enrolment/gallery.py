@@ -11,11 +11,11 @@ import numpy as np
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from referee.errors import InputError
 from vision import geometry
-from vision.crops import Pyramid, project
-from vision.enrol_landmarks import Landmarks
-from vision.enrol_search import Find, Lead, Search, Shelf
-from vision.enrol_templates import Template, cut, frame
-from vision.locating import CardPlace, Places
+from vision.enrolment.landmarks import Landmarks
+from vision.enrolment.search import Find, Lead, Search, Shelf
+from vision.enrolment.templates import Template, cut, frame
+from vision.reading.crops import Pyramid, project
+from vision.reading.locator import CardPlace, Places
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A fit of this quality is taken at once. Poorer ones wait until covered cards were looked for.
@@ -79,7 +79,7 @@ class Gallery:
     @cached_property
     def is_ordinary(self) -> bool:
         """Whether the models read this deck by themselves, so that their word counts."""
-        from vision.reading import TableReader  # It imports this module.
+        from vision.reading.table_reader import TableReader  # It imports this module.
 
         kind = NUMBERS if self._upright[0].name.isdecimal() else PLAYING
         reader, right, wrong = TableReader(DeckFile(kind)), [], 0

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.enrol_templates import Template
+from vision.enrolment.templates import Template
 
 _CARD_WIDTH = 96
 # Pips repeat, on a card and from card to card, so each detail votes for several.

@@ -7,7 +7,7 @@ from functools import partial
 import cv2
 
 from referee.errors import InputError
-from vision.frames import Frame, Timed
+from vision.sources.frames import Frame, Timed
 
 _FIRST_FRAME_SECONDS = 10.0
 _REOPEN_AFTER = 2.0

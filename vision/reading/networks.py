@@ -10,7 +10,7 @@ import onnxruntime
 
 from referee.errors import InputError
 
-_HERE = Path(__file__).resolve().parent
+_HERE = Path(__file__).resolve().parent.parent
 # Bounds the memory that a crowded photo needs.
 _LARGEST_BATCH = 32
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.crops import Pyramid
-from vision.enrol_templates import cut
-from vision.reading import TableReader
+from vision.enrolment.templates import cut
+from vision.reading.crops import Pyramid
+from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, Sighting
 
 PICTURE_WIDTH = 160

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.crops import Pyramid, project
-from vision.enrol_templates import INSIDE, SIZE, Fit, Patch, Template, cut, frame, reduced
+from vision.enrolment.templates import INSIDE, SIZE, Fit, Patch, Template, cut, frame, reduced
+from vision.reading.crops import Pyramid, project
 from vision.sighting import Sighting
 
 # Shares of a card's area: the least that must show, and that must speak against each rival.

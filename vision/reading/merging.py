@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from vision import geometry
-from vision.alphabet import FRENCH_SUITS, KINDS, RANKS, SHAPES
-from vision.crops import project
-from vision.locating import IndexPlace
-from vision.patch_reading import CardReading, IndexReading
+from vision.reading.alphabet import FRENCH_SUITS, KINDS, RANKS, SHAPES
+from vision.reading.crops import project
+from vision.reading.locator import IndexPlace
+from vision.reading.patch_readers import CardReading, IndexReading
 from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A name is given only at this confidence or more; below it the card is "unknown".

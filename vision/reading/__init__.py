@@ -1,0 +1,1 @@
+"""From one picture to its sightings: the locator, the readers, and merging."""
