@@ -19,12 +19,12 @@ from random import Random
 import numpy as np
 
 from datasets.sounds import neural_voices, rooms, talk, tracks, voices
-from kiebitz.listening.clips import call_in
-from kiebitz.listening.ear import open_ear
-from kiebitz.listening.sound_files import RATE, read_clip
-from kiebitz.reviewing import review_video
-from kiebitz.running import RunningGame
-from kiebitz.sitting import Sitting
+from kiebitz.audio.listening.clips import call_in
+from kiebitz.audio.listening.ear import open_ear
+from kiebitz.audio.listening.sound_files import RATE, read_clip
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.review import review_video
+from kiebitz.session.running_game import RunningGame
 from referee import Match, read_record
 from referee.number_deck import DEFAULT_DECK
 from vision.sources.source import open_video

@@ -18,9 +18,9 @@ from datasets import art, camera, surfaces
 from datasets.canvas import Canvas, card_mask, rectangle
 from datasets.number_faces import number_face
 from datasets.printed_deck import default_cards
-from kiebitz.enrolling.layout import Photo, from_photos
-from kiebitz.enrolling.order import Order
-from kiebitz.scene import jpeg
+from kiebitz.decks.layout import Photo, from_photos
+from kiebitz.decks.order import Order
+from kiebitz.session.scene import jpeg
 from referee import InputError
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from vision.enrolment.gallery import Gallery

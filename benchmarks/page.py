@@ -17,12 +17,12 @@ from statistics import median
 import av
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from kiebitz.loudspeaker import Loudspeaker
-from kiebitz.page.server import Server
-from kiebitz.page.table import Table
-from kiebitz.running import RunningGame
-from kiebitz.setups import DEMO
-from kiebitz.sitting import Sitting
+from kiebitz.audio.speaking.loudspeaker import Loudspeaker
+from kiebitz.cli.setups import DEMO
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.running_game import RunningGame
+from kiebitz.web.server import Server
+from kiebitz.web.table import Table
 from referee import Match, read_record
 from vision.sources.source import open_video
 

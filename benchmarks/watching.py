@@ -21,8 +21,8 @@ import numpy as np
 import psutil
 
 from benchmarks import videos
-from kiebitz.running import RunningGame
-from kiebitz.sitting import Sitting
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.running_game import RunningGame
 from referee import Match, read_record
 from referee.events import Middle, Swap
 from vision.reading.table_reader import TableReader

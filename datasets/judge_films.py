@@ -15,7 +15,7 @@ from datasets.filming.play import MISHAPS
 from datasets.films import film
 from datasets.materials import BUILD
 from datasets.simulated import Simulated, fouls, number_games, schnauz
-from kiebitz.reviewing import review_video
+from kiebitz.session.review import review_video
 from referee import Match, parse_record, read_record
 from referee.events import Show
 from referee.games import GAMES

@@ -7,8 +7,8 @@ import pypdfium2
 
 from datasets.drawing import sized
 from datasets.rasterise import HEIGHT, WIDTH
-from kiebitz import card_design
-from kiebitz.deck_printing import PAPERS, deck_pdf, grid_origin
+from kiebitz.decks import card_design
+from kiebitz.decks.printing import PAPERS, deck_pdf, grid_origin
 from referee.number_deck import DEFAULT_DECK, HIGHEST_NUMBER, SHAPES, NumberDeck
 
 Sides = dict[int, tuple[np.ndarray, np.ndarray]]

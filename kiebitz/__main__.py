@@ -6,7 +6,7 @@ from contextlib import suppress
 
 def main() -> None:
     if len(sys.argv) == 5 and sys.argv[1] == "score":
-        from kiebitz.scoring import hand_line
+        from kiebitz.cli.hand_values import hand_line
         from referee import InputError
         from referee.cards import parse_cards
 
@@ -14,9 +14,9 @@ def main() -> None:
         with suppress(InputError):
             print(hand_line(parse_cards(sys.argv[2:])))
             return
-    from kiebitz import cli
+    from kiebitz.cli import app
 
-    cli.main()
+    app.main()
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.number_games.kraak_de_code import KraakDeCodeWatcher
 from kiebitz.number_games.niet_twijfelen import NietTwijfelenWatcher
-from kiebitz.phrases import phrase
-from kiebitz.questions import Questions
 from kiebitz.schnauz.watcher import SchnauzWatcher
-from kiebitz.sitting import Sitting
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.questions import Questions
 from kiebitz.watching import Watcher
 from referee import Message
 from referee.deck_file import NUMBERS, PLAYING, DeckFile

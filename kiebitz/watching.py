@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 
-from kiebitz.calls import LooseCall
-from kiebitz.questions import Questions
 from kiebitz.seats import Seats
-from kiebitz.sitting import Sitting, Step
+from kiebitz.session.announcer import Sitting, Step
+from kiebitz.session.calls import LooseCall
+from kiebitz.session.questions import Questions
 from referee import Message
 from vision.sighting import Sighting
 from vision.steady import TableView

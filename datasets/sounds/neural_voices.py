@@ -13,7 +13,7 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 
 from datasets.sounds.voices import trimmed
-from kiebitz.listening.sound_files import read_clip
+from kiebitz.audio.listening.sound_files import read_clip
 
 _REPOSITORY, _REVISION = "rhasspy/piper-voices", "787e2bde51f316fdd6727dbe37b765f37c766413"
 _NAMES = ("john", "kristin", "bryce")

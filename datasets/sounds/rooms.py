@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from kiebitz.listening.sound_files import RATE
+from kiebitz.audio.listening.sound_files import RATE
 
 # Seconds before a sound in a room begins.
 LEAD = 0.7

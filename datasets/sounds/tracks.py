@@ -12,8 +12,8 @@ import av
 import numpy as np
 
 from datasets.sounds import rooms, talk, voices
-from kiebitz.listening.sound_files import RATE
-from kiebitz.new_files import refuse_taken
+from kiebitz.audio.listening.sound_files import RATE
+from kiebitz.storage.new_files import refuse_taken
 from referee import words
 
 _LOUDNESS, _NOISE_DECIBELS = 0.04, 15

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from kiebitz.listening.sound_files import read_clip
+from kiebitz.audio.listening.sound_files import read_clip
 
 _ESPEAK_VOICES = {"en": ("en-us", "en-gb"), "de": ("de",), "nl": ("nl",)}
 _ESPEAK_VARIANTS = ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4")

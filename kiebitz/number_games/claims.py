@@ -7,7 +7,7 @@ from kiebitz.number_games.doubts import Doubts
 from kiebitz.number_games.pile import Pile
 from kiebitz.number_games.table_rows import TableRows
 from kiebitz.number_games.watcher import NumberWatcher, Said
-from kiebitz.sitting import Step
+from kiebitz.session.announcer import Step
 from referee.events import Claim
 from referee.number_deck import numbers_of
 from referee.timeline import Entry

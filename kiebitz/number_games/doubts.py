@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from kiebitz import questions
+from kiebitz.i18n.phrases import phrase
 from kiebitz.number_games.watcher import NumberWatcher
-from kiebitz.phrases import phrase
-from kiebitz.sitting import Step
+from kiebitz.session import questions
+from kiebitz.session.announcer import Step
 from referee.events import Call, Claim, Dealer, Reveal
 from referee.niet_twijfelen.game import NietTwijfelen
 from referee.players import clockwise_after

@@ -2,15 +2,15 @@
 
 from itertools import combinations
 
-from kiebitz import questions
-from kiebitz.calls import LooseCall
+from kiebitz.i18n.phrases import phrase
 from kiebitz.number_games.code_reading import CodeReading, closed_places
 from kiebitz.number_games.code_row import CodeRow
 from kiebitz.number_games.rows import Line, lines_in, seated
 from kiebitz.number_games.turns import Turns
 from kiebitz.number_games.watcher import NumberWatcher, Said, likeliest_numbers
-from kiebitz.phrases import phrase
-from kiebitz.sitting import Sitting
+from kiebitz.session import questions
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.calls import LooseCall
 from referee import Message
 from referee.events import Give, Guess, Redeal, Row
 from referee.kraak_de_code.code import LENGTH

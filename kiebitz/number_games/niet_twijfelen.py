@@ -1,7 +1,6 @@
 """Watch Niet twijfelen: cards go from the rows to the pile, and the numbers named come as calls."""
 
-from kiebitz import questions
-from kiebitz.calls import LooseCall
+from kiebitz.i18n.phrases import phrase
 from kiebitz.number_games.claims import Claims
 from kiebitz.number_games.closed_row import ClosedRow
 from kiebitz.number_games.doubts import Doubts, from_turn
@@ -9,8 +8,9 @@ from kiebitz.number_games.pile import Pile, is_in_plain_view
 from kiebitz.number_games.rows import shapes_fit
 from kiebitz.number_games.table_rows import TableRows
 from kiebitz.number_games.watcher import CAMERA_LAG, NumberWatcher, Said, likeliest_numbers
-from kiebitz.phrases import phrase
-from kiebitz.sitting import Sitting, Step
+from kiebitz.session import questions
+from kiebitz.session.announcer import Sitting, Step
+from kiebitz.session.calls import LooseCall
 from referee import Message
 from referee.events import Call, Claim, Redeal, Reveal
 from referee.number_deck import numbers_of

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kiebitz.sitting import Sitting, Step
+from kiebitz.session.announcer import Sitting, Step
 from referee.events import Event
 from referee.timeline import Entry
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.number_games.closed_row import ClosedRow
 from kiebitz.number_games.doubts import Doubts, from_turn
 from kiebitz.number_games.pile import Pile
 from kiebitz.number_games.rows import Line, lines_in, seated
 from kiebitz.number_games.watcher import NumberWatcher
-from kiebitz.phrases import phrase
 from referee.events import Claim, Dealer, Row
 from vision.steady import TableView
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from kiebitz.calls import LooseCall
 from kiebitz.number_games.watcher import NumberWatcher, Said
-from kiebitz.sitting import Step
+from kiebitz.session.announcer import Step
+from kiebitz.session.calls import LooseCall
 from referee.events import Call, Event, Give, Guess
 from referee.kraak_de_code.game import KraakDeCode
 from referee.timeline import Entry

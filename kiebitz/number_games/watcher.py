@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from kiebitz.calls import LooseCall
 from kiebitz.naming import Named, name_card
 from kiebitz.number_games.scribe import Scribe
-from kiebitz.questions import Answers, Questions, a_number
-from kiebitz.sitting import Sitting, Step
+from kiebitz.session.announcer import Sitting, Step
+from kiebitz.session.calls import LooseCall
+from kiebitz.session.questions import Answers, Questions, a_number
 from kiebitz.watching import Watcher
 from referee.events import Event
 from vision.steady import Lying, TableView

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from kiebitz import questions
+from kiebitz.i18n.phrases import phrase
 from kiebitz.naming import Named, name_cards
-from kiebitz.phrases import phrase
 from kiebitz.schnauz import layout
 from kiebitz.schnauz.layout import Trio
+from kiebitz.session import questions
 from referee.cards import SKAT_DECK, UNSEEN
 from vision.steady import Lying
 

@@ -1,10 +1,10 @@
 """Keep the record in step with the likeliest story of the round."""
 
-from kiebitz.phrases import phrase
+from kiebitz.i18n.phrases import phrase
 from kiebitz.schnauz import stories
 from kiebitz.schnauz.stories import Change, Story
 from kiebitz.seats import Seats
-from kiebitz.sitting import Sitting, Step
+from kiebitz.session.announcer import Sitting, Step
 from referee import InputError
 from referee.events import Call, Middle, Swap
 from referee.schnauz.game import Schnauz

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from kiebitz import questions
-from kiebitz.phrases import phrase
+from kiebitz.i18n.phrases import phrase
 from kiebitz.schnauz.chronicle import Chronicle
 from kiebitz.schnauz.stories import Change, Story
 from kiebitz.seats import turn_between
-from kiebitz.sitting import Step
+from kiebitz.session import questions
+from kiebitz.session.announcer import Step
 from referee.cards import UNSEEN
 from referee.events import Middle
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kiebitz import questions
-from kiebitz.phrases import phrase
+from kiebitz.i18n.phrases import phrase
 from kiebitz.schnauz import stories
 from kiebitz.schnauz.chronicle import Chronicle
 from kiebitz.schnauz.stories import Story
-from kiebitz.sitting import Step
+from kiebitz.session import questions
+from kiebitz.session.announcer import Step
 from referee.events import Call, Dealer, Redeal, Show
 from referee.players import clockwise_after
 from referee.schnauz.hands import BEST_SUM, BLITZ, value_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from kiebitz.seats import Seats
-from kiebitz.sitting import Step
+from kiebitz.session.announcer import Step
 from referee.cards import UNSEEN
 from referee.events import Call, Dealer, Middle, Redeal, Show, Swap
 from referee.schnauz.game import Schnauz

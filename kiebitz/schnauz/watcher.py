@@ -1,8 +1,6 @@
 """Watch the steady table, and hand the middle and the shown hands to their judges."""
 
-from kiebitz import questions
-from kiebitz.calls import LooseCall
-from kiebitz.phrases import phrase
+from kiebitz.i18n.phrases import phrase
 from kiebitz.schnauz import layout
 from kiebitz.schnauz.card_names import CardNames
 from kiebitz.schnauz.chronicle import Chronicle
@@ -11,7 +9,9 @@ from kiebitz.schnauz.middle import MiddleJudge, Visit
 from kiebitz.schnauz.open_hands import OpenHands
 from kiebitz.schnauz.showdown import Showdown
 from kiebitz.seats import bearing
-from kiebitz.sitting import Sitting, Step
+from kiebitz.session import questions
+from kiebitz.session.announcer import Sitting, Step
+from kiebitz.session.calls import LooseCall
 from kiebitz.watching import Watcher
 from referee import Message
 from referee.cards import UNSEEN

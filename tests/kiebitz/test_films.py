@@ -8,8 +8,8 @@ import pytest
 
 from datasets.films import film
 from datasets.judge_films import compare
-from kiebitz.reviewing import review_video
-from kiebitz.setups import DEMO
+from kiebitz.cli.setups import DEMO
+from kiebitz.session.review import review_video
 from referee import Match, parse_record, read_record
 from tests.streams import mjpeg_server
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from kiebitz.new_match import new_match
+from kiebitz.session.new_match import new_match
 from referee import InputError, Match, parse_record
 from referee.deck_file import read_deck_file
 

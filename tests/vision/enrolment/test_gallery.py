@@ -6,7 +6,7 @@ import pytest
 
 from datasets import camera
 from datasets.printed_deck import cut_out
-from kiebitz.scene import jpeg
+from kiebitz.session.scene import jpeg
 from referee import InputError
 from tests.own_decks import ROWS, face, table
 from vision.enrolment.gallery import Gallery

@@ -1,0 +1,36 @@
+"""Hear the calls. This module imports without the `listen` extra; the others may need it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kiebitz.audio.listening.installation import check_ready
+from referee import Message
+
+if TYPE_CHECKING:
+    from kiebitz.session.running_game import RunningGame
+
+__all__ = ["attach", "check_ready", "microphone_advice"]
+
+
+@contextmanager
+def attach(
+    running: "RunningGame", video: Path | None, warn: Callable[[str], None]
+) -> Iterator[Callable[[], None]]:
+    """Take calls from a video's sound track, or else from the microphone.
+
+    Call what this yields once in each pass of the game loop.
+    """
+    check_ready()
+    from kiebitz.audio.listening import following
+
+    with following.follow(running, video, warn) as keep_up:
+        yield keep_up
+
+
+def microphone_advice() -> list[Message]:
+    """Listen for a moment, and say whether calls can be heard or what to change."""
+    from kiebitz.audio.listening import checkup
+
+    return checkup.advice()

@@ -1,0 +1,103 @@
+"""Follow a video's sound track or the microphone, beside the game's loop."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from kiebitz.audio.listening.ear import Ear, Heard, open_ear
+from kiebitz.audio.listening.listener import Listener
+from kiebitz.audio.listening.messages import message
+from kiebitz.audio.listening.microphone import Microphone, NoMicrophone, open_microphone
+from kiebitz.audio.listening.sound_files import RATE, read_blocks
+from kiebitz.audio.speaking.speech import OWN_VOICE
+from kiebitz.session.running_game import RunningGame
+from referee import Message
+
+# All in seconds. A loudspeaker lags, and the room echoes.
+_OWN_ECHO = 0.2
+_MOST_LAG = 4.0
+_RETRY = 2.0
+
+
+class SoundTrack:
+    def __init__(self, video: Path, ear: Ear) -> None:
+        self._blocks, self._ear = read_blocks(video), ear
+        self._start: float | None = None
+
+    def news(self, now: float) -> list[Heard]:
+        # A resumed game's clock does not start at zero.
+        self._start = start = now if self._start is None else self._start
+        heard: list[Heard] = []
+        while start + self._ear.time < now and (block := next(self._blocks, None)) is not None:
+            heard += [one.later(start) for one in self._ear.feed(block)]
+        return heard
+
+    def close(self) -> None:
+        self._blocks.close()
+
+
+class LiveSound:
+    """Its thread only hears. The game is changed by the loop that fetches the news."""
+
+    def __init__(self, ear: Ear, warn: Callable[[Message], None]) -> None:
+        self._ear, self._warn = ear, warn
+        self._heard: queue.SimpleQueue[Heard] = queue.SimpleQueue()
+        self._closed = threading.Event()
+        self._is_lost = self._was_slow = False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def _listen(self, microphone: Microphone) -> None:
+        self._ear.reset()
+        while not self._closed.is_set():
+            block = microphone.read()
+            if self._is_lost:
+                self._is_lost = False
+                self._warn(message("microphone.back"))
+            is_stale = time.monotonic() - block.time > _MOST_LAG
+            if is_stale and not self._was_slow:
+                self._was_slow = True
+                self._warn(message("microphone.slow"))
+            began = block.time - len(block.sound) / RATE
+            is_own = OWN_VOICE.sounded(began - _OWN_ECHO, block.time)
+            for heard in self._ear.feed(block.sound, is_gap=is_own or is_stale):
+                self._heard.put(heard.later(block.time - self._ear.time))
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with open_microphone() as microphone:
+                    self._listen(microphone)
+            except NoMicrophone:
+                if not (self._is_lost or self._closed.is_set()):
+                    self._warn(message("microphone.lost"))
+                self._is_lost = True
+                self._closed.wait(_RETRY)
+            except Exception as error:
+                # Whatever a driver or the model throws, the game goes on by taps.
+                self._warn(message("microphone.broken", cause=" ".join(str(error).split())))
+                return
+
+    def news(self, now: float) -> list[Heard]:
+        lead = now - time.monotonic()
+        return [self._heard.get().later(lead) for _ in range(self._heard.qsize())]
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(3)
+
+
+@contextmanager
+def follow(
+    running: RunningGame, video: Path | None, warn: Callable[[str], None]
+) -> Iterator[Callable[[], None]]:
+    language = running.sitting.language
+    ear, listener = open_ear(language), Listener(running, video is None, warn)
+    sound = (
+        SoundTrack(video, ear) if video else LiveSound(ear, lambda said: warn(said.text(language)))
+    )
+    with closing(sound):
+        yield lambda: listener.attend(sound.news(running.now))

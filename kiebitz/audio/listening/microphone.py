@@ -1,0 +1,83 @@
+"""The system's microphone, as blocks of sound with the time at which each ended."""
+
+import queue
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import av
+import numpy as np
+
+from kiebitz.audio.listening.sound_files import RATE
+
+_BLOCK_SECONDS, _MOST_BLOCKS, _PATIENCE = 0.05, 400, 2.0
+
+
+class NoMicrophone(Exception):
+    """Its argument is the key of the message that says why."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """`time` is by time.monotonic."""
+
+    time: float
+    sound: np.ndarray
+
+
+class Microphone:
+    def __init__(self, name: str, rate: int) -> None:
+        self.name, self._rate = name, rate
+        self._arrived: queue.Queue[Block] = queue.Queue(_MOST_BLOCKS)
+        self._resampler = av.AudioResampler("flt", "mono", RATE)
+
+    def receive(self, samples: np.ndarray, *_: object) -> None:
+        with suppress(queue.Full):
+            self._arrived.put_nowait(Block(time.monotonic(), samples[:, 0].copy()))
+
+    def read(self) -> Block:
+        try:
+            block = self._arrived.get(timeout=_PATIENCE)
+        except queue.Empty:
+            raise NoMicrophone("microphone.none") from None
+        frame = av.AudioFrame.from_ndarray(block.sound[None], "flt", "mono")
+        frame.sample_rate = self._rate
+        parts = [part.to_ndarray()[0] for part in self._resampler.resample(frame)]
+        return Block(block.time, np.concatenate([block.sound[:0], *parts]))
+
+
+def _library() -> Any:
+    try:
+        import sounddevice
+    except OSError:
+        raise NoMicrophone("microphone.no-library") from None
+    return sounddevice
+
+
+@contextmanager
+def open_microphone() -> Iterator[Microphone]:
+    """At the device's own rate, because many refuse any other."""
+    library = _library()
+    try:
+        # PortAudio lists devices only as it starts, and sounddevice has no public restart.
+        library._terminate()
+        library._initialize()
+        device = library.query_devices(kind="input")
+        rate = round(device["default_samplerate"])
+        microphone = Microphone(str(device["name"]), rate)
+        stream = library.InputStream(
+            samplerate=rate,
+            blocksize=round(rate * _BLOCK_SECONDS),
+            channels=1,
+            dtype="float32",
+            callback=microphone.receive,
+        )
+        try:
+            stream.start()
+            yield microphone
+        finally:
+            stream.close()
+    except (library.PortAudioError, ValueError):
+        raise NoMicrophone("microphone.none") from None

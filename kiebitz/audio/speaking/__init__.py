@@ -1,0 +1,1 @@
+"""Say rulings aloud."""

@@ -1,0 +1,72 @@
+"""The commands that print a deck or learn one."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiebitz.cli.commands.options import DeckPath, Language, Mirror
+from kiebitz.i18n.phrases import choose_language
+from kiebitz.session.new_match import open_deck
+from kiebitz.storage.new_files import write_new
+from referee import InputError
+from referee.deck_file import NUMBERS, DeckFile
+
+app = typer.Typer(help="Print the number deck, or learn your own deck.", rich_markup_mode=None)
+
+
+@app.command("print")
+def print_deck(
+    out: Annotated[Path, typer.Argument(metavar="OUT.pdf")],
+    deck: DeckPath = None,
+    paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
+    fold: Annotated[
+        bool, typer.Option("--fold", help="Fold and glue, for one-sided printers.")
+    ] = False,
+    lang: Language = None,
+) -> None:
+    """Write the number deck as a PDF."""
+    from kiebitz.decks.printing import deck_pdf
+
+    numbers = open_deck(deck) or DeckFile(NUMBERS)
+    if numbers.kind != NUMBERS:
+        raise InputError(f"{deck} holds playing cards; only number decks can be printed")
+    write_new(out, deck_pdf(numbers.numbers, paper, fold, choose_language(lang)))
+    print(out)
+
+
+@app.command()
+def enrol(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The new deck file.")],
+    photos: Annotated[
+        list[Path] | None, typer.Argument(metavar="PHOTO...", help="One to four photos.")
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The cards as they lie, one line per row."),
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(help="Learn from a camera (index or auto), stream or video.")
+    ] = None,
+    deck: Annotated[
+        str | None,
+        typer.Option(metavar="D", help="playing (default), numbers, or a deck file's numbers."),
+    ] = None,
+    mirror: Mirror = None,
+    lang: Language = None,
+) -> None:
+    """Learn your own deck from photos, or from the camera.
+
+    Lay the cards face up and apart, in four rows: clubs (Eichel), spades (Grün), hearts (Herz),
+    diamonds (Schellen). Each row runs from 7 (or 6, or 2) on the left to the ace. Number cards go
+    from low to high, row by row. For any other order, give --labels.
+    """
+    from kiebitz.decks.command import enrol_deck
+
+    if bool(photos) == (source is not None):
+        raise InputError("give one to four photos, or else --source for the camera (see --help)")
+    if photos and len(photos) > 4:
+        raise InputError(f"give one to four photos, not {len(photos)}")
+    may_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    enrol_deck(photos or [], source, labels, deck, out, mirror, choose_language(lang), may_ask)

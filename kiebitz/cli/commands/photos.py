@@ -1,0 +1,48 @@
+"""The commands that read cards and value hands."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiebitz.cli.commands.options import AsJson, DeckPath, Draw, warn
+from kiebitz.cli.hand_values import hand_json, hand_line
+from kiebitz.session.new_match import open_deck
+from referee import InputError
+from referee.cards import parse_cards
+
+
+def read(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...")],
+    deck: Annotated[str, typer.Option(help="playing, numbers or a deck file.")] = "playing",
+    as_json: AsJson = False,
+    draw: Draw = None,
+) -> None:
+    """Read the cards in photos."""
+    from kiebitz.cli import photo_reading
+
+    if errors := photo_reading.read(images, deck, as_json, draw):
+        for error in errors:
+            warn(str(error))
+        raise typer.Exit(2)
+
+
+def score(
+    cards: Annotated[list[str], typer.Argument(metavar="CARD CARD CARD | PHOTO")],
+    deck: DeckPath = None,
+    as_json: AsJson = False,
+    draw: Draw = None,
+) -> None:
+    """Value a Schnauz hand: three cards, or a photo."""
+    if len(cards) == 1 and (re.search(r"[./\\]", cards[0]) or os.path.lexists(cards[0])):
+        from kiebitz.cli import photo_reading
+
+        photo_reading.score(Path(cards[0]), open_deck(deck), as_json, draw)
+        return
+    if draw:
+        raise InputError("--draw needs a photo")
+    hand = parse_cards(re.findall(r"[^\s,;]+", " ".join(cards)))
+    print(json.dumps(hand_json(hand)) if as_json else hand_line(hand))

@@ -1,0 +1,115 @@
+"""The commands that run a game."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiebitz.cli.commands.options import (
+    PLAYERS,
+    DeckPath,
+    GameName,
+    Language,
+    Mirror,
+    Mute,
+    Record,
+    Rules,
+    SourceName,
+    house_rules,
+    names,
+)
+from kiebitz.i18n.phrases import choose_language
+from kiebitz.session.new_match import new_match, open_deck
+from referee import InputError
+
+NoPage = Annotated[bool, typer.Option("--no-page", help="Serve no table page.")]
+Share = Annotated[
+    bool, typer.Option("--share", help="Let phones in the same network join, by a QR code.")
+]
+Listen = Annotated[bool, typer.Option("--listen", help="Hear the calls through the microphone.")]
+
+
+def start(context: typer.Context, share: Share = False) -> None:
+    """With no command, open the start page."""
+    if context.invoked_subcommand is None:
+        from kiebitz.cli import host
+
+        host.start(share)
+    elif share:
+        raise InputError(f"write --share after the command: kiebitz {context.invoked_subcommand}")
+
+
+def demo(
+    game: GameName = "schnauz",
+    lang: Language = None,
+    mute: Mute = False,
+    no_page: NoPage = False,
+    share: Share = False,
+) -> None:
+    """Referee a short bundled video. Needs no camera."""
+    from kiebitz.cli import host
+
+    host.demo(
+        game,
+        host.Options(language=choose_language(lang), mute=mute, page=not no_page, share=share),
+    )
+
+
+def play(
+    game: GameName,
+    players: Annotated[str, typer.Option(help=PLAYERS)],
+    source: SourceName = None,
+    record: Record = None,
+    lang: Language = None,
+    rule: Rules = None,
+    deck: DeckPath = None,
+    mirror: Mirror = None,
+    mute: Mute = False,
+    no_page: NoPage = False,
+    share: Share = False,
+    listen: Listen = False,
+) -> None:
+    """Referee a game, through the first camera unless --source says otherwise."""
+    from kiebitz.cli import host
+
+    deck_file = open_deck(deck)
+    match = new_match(game, names(players), house_rules(rule), deck_file)
+    options = host.Options(
+        source or "auto",
+        choose_language(lang),
+        mute,
+        deck_file,
+        mirror,
+        page=not no_page,
+        share=share,
+        listen=listen,
+    )
+    host.play(match, record, options)
+
+
+def resume(
+    file: Annotated[Path | None, typer.Argument(help="Default: the last unfinished game.")] = None,
+    source: SourceName = None,
+    lang: Language = None,
+    deck: DeckPath = None,
+    mirror: Mirror = None,
+    mute: Mute = False,
+    no_page: NoPage = False,
+    share: Share = False,
+    listen: Listen = False,
+) -> None:
+    """Go on with a recorded game."""
+    from kiebitz.cli import host
+
+    language = lang and choose_language(lang)
+    options = host.Options(
+        source,
+        language,
+        mute,
+        open_deck(deck),
+        mirror,
+        page=not no_page,
+        share=share,
+        listen=listen,
+    )
+    host.resume(file, options)

@@ -1,0 +1,1 @@
+"""Print the number deck, and enrol a user's own."""

@@ -1,1 +1,0 @@
-"""Learn a user's own deck from photos, or from the camera."""

@@ -1,0 +1,1 @@
+"""Results as text, JSON, CSV, HTML and a drawn video."""

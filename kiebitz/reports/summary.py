@@ -1,0 +1,166 @@
+"""Results as text, JSON and CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from kiebitz.i18n.phrases import phrase
+from kiebitz.reports.wording import wording
+from referee import Foul, Match, Message, View
+from referee.afterwards import Insight, insights
+from referee.game import Game
+from referee.messages import say
+from referee.timeline import Entry
+
+if TYPE_CHECKING:
+    from kiebitz.storage.archive import PastGame, Standing
+
+# What stayed unsure, each with its time in seconds.
+Doubts = Sequence[tuple[float, Message]]
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+def _foul_json(foul: Foul, language: str) -> dict[str, Any]:
+    time = {} if foul.time is None else {"time": foul.time}
+    said = {"player": foul.player, "rule": foul.rule, "message": foul.text(language)}
+    return {"line": foul.line, **time, **said}
+
+
+def _result(match: Match) -> dict[str, Any]:
+    keys = ("game", "finished", "winners", "scores")
+    return {key: getattr(match, key) for key in keys}
+
+
+def _insight_json(insight: Insight, language: str) -> dict[str, Any]:
+    time = {} if insight.time is None else {"time": insight.time}
+    about = {"kind": insight.kind, "line": insight.line, **time, "player": insight.player}
+    return {**about, **insight.facts, "message": insight.message.text(language)}
+
+
+def review_json(match: Match, language: str, doubts: Doubts = ()) -> dict[str, Any]:
+    return _result(match) | {
+        "fouls": [_foul_json(foul, language) for foul in match.fouls],
+        "unsure": [
+            {"time": round(time, 1), "message": message.text(language)} for time, message in doubts
+        ],
+        "afterwards": [_insight_json(insight, language) for insight in insights(match)],
+    }
+
+
+def standings_line(view: View, language: str) -> str:
+    standings = view.standings.items()
+    return " | ".join(f"{name}: {standing.text(language)}" for name, standing in standings)
+
+
+def score_line(match: Match, language: str) -> str:
+    return standings_line(match.view, language)
+
+
+def ending(match: Match) -> Message:
+    if match.finished:
+        return say("move.wins", players=match.winners, count=len(match.winners))
+    return phrase("review.unfinished", waiting=match.view.waiting)
+
+
+def is_inferred(entry: Entry) -> bool:
+    return entry.notes.get("inferred") == "yes"
+
+
+def ruling_text(entry: Entry, language: str) -> str:
+    """With the foul of a move that was allowed, and the mark of one that was inferred."""
+    ruling = entry.ruling
+    unsaid = [foul.message for foul in ruling.fouls if foul.message not in ruling.said]
+    parts = [message.text(language) for message in (*ruling.said, *unsaid)]
+    if parts and is_inferred(entry):
+        parts[0] += f" ({wording('report.inferred').text(language)})"
+    return " ".join(parts)
+
+
+def _row(line: int, time: float | None, mark: str, text: str) -> str:
+    place = str(line) if time is None else f"{line} ({clock(time)})"
+    return f"{place:>12} {mark} {text}"
+
+
+def review_text(match: Match, language: str, doubts: Doubts = ()) -> str:
+    lines = []
+    for entry in match.timeline.entries:
+        if text := ruling_text(entry, language):
+            mark = "!" if entry.ruling.fouls else "~" if is_inferred(entry) else " "
+            lines.append(_row(entry.line, entry.time, mark, text))
+    if found := insights(match):
+        lines += ["", wording("report.afterwards").text(language)]
+        lines += [_row(each.line, each.time, " ", each.message.text(language)) for each in found]
+    if doubts:
+        heading, note = (
+            wording(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
+        )
+        lines += ["", f"{heading}: {note}"]
+        lines += [f"{clock(time):>12} ? {message.text(language)}" for time, message in doubts]
+    lines += ["", phrase("review.fouls", count=len(match.fouls)).text(language)]
+    for foul in match.fouls:
+        where = phrase("review.foul", line=foul.line, rule=foul.rule).text(language)
+        lines.append(f"  {where} {foul.text(language)}")
+    return "\n".join([*lines, score_line(match, language), ending(match).text(language)])
+
+
+def rules_text(game: type[Game], language: str) -> str:
+    lines = [
+        say(f"how-to-play.{game.name}").text(language),
+        "",
+        say("house-rule.heading").text(language),
+    ]
+    for name, values in game.house_rules.items():
+        lines.append(f"  {name}={values[0]}  ({say(f'house-rule.{name}').text(language)})")
+    return "\n".join(lines)
+
+
+def games_json(games: list["PastGame"], standings: list["Standing"]) -> dict[str, Any]:
+    listed = [
+        {"file": str(game.path), "started": game.started} | _result(game.match) for game in games
+    ]
+    return {"games": listed, "standings": list(map(asdict, standings))}
+
+
+def _as_text(cell: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running a name, or reading it as a number."""
+    return cell if cell[:1].isalpha() and cell.casefold() not in ("true", "false") else f"'{cell}"
+
+
+def games_csv(games: list["PastGame"], standings: list["Standing"]) -> str:
+    """One row for each player of each game, with that player's totals over all games."""
+    totals = {standing.player.casefold(): standing for standing in standings}
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow("started game finished player score won games_played games_won file".split())
+    for game in games:
+        match = game.match
+        for player, score in match.scores.items():
+            total, won = totals[player.casefold()], int(player in match.winners)
+            facts = game.started, match.game, int(match.finished), _as_text(player), score, won
+            writer.writerow([*facts, total.played, total.won, str(game.path)])
+    return table.getvalue()
+
+
+def games_text(games: list["PastGame"], standings: list["Standing"], language: str) -> str:
+    if not games:
+        return phrase("games.none").text(language)
+    lines = []
+    for game in games:
+        match = game.match
+        scores = ", ".join(f"{name} {score}" for name, score in match.scores.items())
+        scores = f"{phrase(f'games.{match.game}').text(language)}: {scores}"
+        ending = phrase(
+            "games.won" if match.finished else "games.unfinished", players=match.winners
+        )
+        lines += [
+            f"{game.started[:16]}  {match.game}  {scores}  ({ending.text(language)})",
+            f"    {game.path}",
+        ]
+    return "\n".join(
+        [*lines, "", *(phrase("games.standing", **asdict(s)).text(language) for s in standings)]
+    )

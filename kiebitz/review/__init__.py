@@ -1,1 +1,0 @@
-"""What a review writes: the report, the video with the rulings drawn in, and the record."""

@@ -1,0 +1,1 @@
+"""One running game: its loop, calls, questions and announcements."""

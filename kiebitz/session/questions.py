@@ -1,0 +1,117 @@
+"""Questions to the players. Each has a fallback, because play goes on when nobody answers."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from kiebitz.i18n.phrases import NO, YES
+from kiebitz.session.announcer import Sitting
+from referee import InputError, Message, parse_card
+from referee.players import find_player
+from referee.words import whole_number
+
+if TYPE_CHECKING:
+    from vision.sighting import Sighting
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Answers(Generic[Answer]):
+    """`kind` is yes-no, player, card, number or place. `choices` are the likeliest answers."""
+
+    kind: str
+    read: Callable[[str], Answer]
+    choices: Sequence[str]
+
+
+def _is_yes(text: str) -> bool:
+    if text.casefold() not in YES + NO:
+        raise InputError("neither yes nor no")
+    return text.casefold() in YES
+
+
+YES_OR_NO = Answers("yes-no", _is_yes, ("yes", "no"))
+
+
+def one_of(players: Collection[str]) -> Answers[str]:
+    names = tuple(dict.fromkeys(players))
+    return Answers("player", lambda text: find_player(text.strip('"'), names), names)
+
+
+def a_card(likeliest: Sequence[str]) -> Answers[str]:
+    return Answers("card", parse_card, likeliest)
+
+
+def a_number(likeliest: Sequence[int]) -> Answers[int]:
+    return Answers("number", whole_number, [str(number) for number in likeliest])
+
+
+@dataclass(frozen=True)
+class Question:
+    """`serial` tells one question from the next. `card` is the open card that it is about."""
+
+    serial: int
+    time: float
+    message: Message
+    kind: str
+    choices: Sequence[str]
+    card: "Sighting | None"
+    take: Callable[[str], bool]
+    fall_back: Callable[[], object]
+    until: float
+
+
+class Questions:
+    """One question is open at a time."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._serials = sitting, count(1)
+        self.open: Question | None = None
+
+    def is_about(self, *keys: str) -> bool:
+        return bool(self.open and self.open.message.key in keys)
+
+    def ask(
+        self,
+        message: Message,
+        answers: Answers[Answer],
+        then: Callable[[Answer | None], object],
+        time: float,
+        patience: float,
+        card: "Sighting | None" = None,
+    ) -> None:
+        """`then` gets the answer, or None when there was none in time."""
+
+        def take(text: str) -> bool:
+            try:
+                answer = answers.read(text)
+            except InputError:
+                return False
+            self.open = None
+            then(answer)
+            return True
+
+        self.settle()
+        facts = next(self._serials), time, message, answers.kind, answers.choices, card
+        self.open = Question(*facts, take, lambda: then(None), time + patience)
+        self._sitting.tell(message, is_question=True)
+
+    def answer(self, text: str) -> bool:
+        return bool(self.open and self.open.take(text))
+
+    def withdraw(self, *keys: str) -> None:
+        """What happened since has answered the question."""
+        if self.is_about(*keys):
+            self.open = None
+
+    def settle(self) -> None:
+        while question := self.open:
+            self.open = None
+            self._sitting.doubts.append((question.time, question.message))
+            question.fall_back()
+
+    def expire(self, time: float) -> None:
+        if self.open and time >= self.open.until:
+            self.settle()

@@ -1,0 +1,1 @@
+"""Records, pictures, the archive, settings, and safe writing."""

@@ -1,0 +1,114 @@
+"""What was chosen on the start page, and the file that remembers it."""
+
+import json
+import re
+import sys
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from kiebitz.web import refusals
+from kiebitz.web.refusals import Refusal, checked
+from kiebitz.web.wording import Json
+from referee.games import GAMES
+from referee.messages import LANGUAGES
+
+FORMAT_VERSION = 1
+_VERSION_KEY = "kiebitz-choices"
+_MIRROR = {"auto": None, "yes": True, "no": False}
+
+
+@dataclass(frozen=True)
+class Choices:
+    game: str = "schnauz"
+    players: list[str] = field(default_factory=list)
+    # The house rules and the deck file of each game.
+    rules: dict[str, dict[str, str]] = field(default_factory=dict)
+    decks: dict[str, str] = field(default_factory=dict)
+    language: str = "en"
+    source: str = "none"
+    mirror: str = "auto"
+    speak: bool = True
+    listen: bool = False
+
+    @property
+    def is_mirrored(self) -> bool | None:
+        return _MIRROR[self.mirror]
+
+    @property
+    def deck(self) -> Path | None:
+        name = self.decks.get(self.game, "").strip().strip('"')
+        try:
+            return Path(name).expanduser() if name else None
+        except RuntimeError:  # A ~ before something that is no user's name.
+            return Path(name)
+
+
+def _texts(values: object, name: str) -> dict[str, str]:
+    items = checked(values, dict, name).items()
+    return {checked(key, str, name): checked(value, str, name) for key, value in items}
+
+
+def read_choices(body: Json) -> Choices:
+    usual = Choices()
+    rules = refusals.field(body, "rules", dict, {})
+    choices = Choices(
+        refusals.field(body, "game", str, usual.game),
+        [checked(name, str, "players") for name in refusals.field(body, "players", list, [])],
+        {game: _texts(rules[game], "rules") for game in GAMES if game in rules},
+        _texts(body.get("decks", {}), "decks"),
+        refusals.field(body, "language", str, usual.language),
+        refusals.field(body, "source", str, usual.source).strip() or usual.source,
+        refusals.field(body, "mirror", str, usual.mirror),
+        refusals.field(body, "speak", bool, usual.speak),
+        refusals.field(body, "listen", bool, usual.listen),
+    )
+    for name, valid in (("game", GAMES), ("language", LANGUAGES), ("mirror", _MIRROR)):
+        if getattr(choices, name) not in valid:
+            raise Refusal(400, "bad-field", field=name)
+    return choices
+
+
+def may_hold_password(source: str) -> bool:
+    """Cameras take passwords before an @, in the query, and as name=value in the path."""
+    return bool(re.search(r"[@?=;]", source))
+
+
+def cameras() -> dict[str, str]:
+    """Each camera's index, with its name where the system tells it without opening the camera."""
+    if sys.platform != "linux":
+        return dict.fromkeys("012", "")
+    found = {}
+    for device in sorted(Path("/sys/class/video4linux").glob("video*")):
+        with suppress(OSError, ValueError):
+            # A webcam's further devices carry no picture.
+            if int((device / "index").read_text()) == 0:
+                name = (device / "name").read_text().split(":")[0].strip()
+                found[device.name.removeprefix("video")] = name
+    return found
+
+
+def _file() -> Path:
+    return user_config_path("kiebitz", appauthor=False) / "choices.json"
+
+
+def remembered(language: str) -> Choices:
+    with suppress(OSError, ValueError, RecursionError, Refusal):
+        stored = checked(json.loads(_file().read_bytes()), dict, "choices")
+        if stored.get(_VERSION_KEY) == FORMAT_VERSION:
+            return read_choices(stored)
+    return Choices(language=language, source=next(iter(cameras()), "none"))
+
+
+def remember(choices: Choices) -> None:
+    if may_hold_password(choices.source):
+        choices = replace(choices, source="none")
+    text = json.dumps({_VERSION_KEY: FORMAT_VERSION, **asdict(choices)}, indent=1)
+    # The game is safe without this file.
+    with suppress(OSError):
+        _file().parent.mkdir(parents=True, exist_ok=True)
+        draft = _file().with_suffix(".new")
+        draft.write_text(text + "\n", "utf-8")
+        draft.replace(_file())

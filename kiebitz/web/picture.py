@@ -1,0 +1,56 @@
+"""The live picture for the pages: masked, outlined, and made once for all of them."""
+
+import base64
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from kiebitz.session.running_game import RunningGame
+from kiebitz.web.wording import Json
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from kiebitz.session.scene import Scene
+
+_WIDTH = 800
+# However many pages ask, the vision loop shares its cores with this many pictures at most.
+_SECONDS_BETWEEN_PICTURES = 0.25
+# While the open cards stay as they are, only the blur around them changes.
+_SECONDS_AT_REST = 1.0
+
+
+def as_address(picture: "np.ndarray") -> str:
+    from kiebitz.session.scene import jpeg
+
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg(picture)).decode()}"
+
+
+def _drawn(scene: "Scene") -> Json:
+    cards = [
+        {"card": card.card, "shape": card.shape, "corners": card.corners.round().tolist()}
+        for card in scene.cards
+    ]
+    return {"picture": as_address(scene.masked(_WIDTH)), "size": scene.size, "cards": cards}
+
+
+class LivePicture:
+    def __init__(self, running: RunningGame) -> None:
+        self._running, self._lock = running, threading.Lock()
+        self._scene: Scene | None = None
+        self._drawn: Json = {}
+        self._drawn_at = 0.0
+
+    def look(self) -> Json:
+        with self._running.lock:
+            scene, watcher = self._running.scene, self._running.watcher
+            seats = list(watcher.seats.bearings.items()) if watcher else []
+        if scene is None:
+            return {}
+        with self._lock:
+            is_at_rest = self._scene and list(self._scene.cards) == list(scene.cards)
+            pause = _SECONDS_AT_REST if is_at_rest else _SECONDS_BETWEEN_PICTURES
+            is_due = time.monotonic() - self._drawn_at >= pause
+            if scene is not self._scene and is_due:
+                self._scene, self._drawn, self._drawn_at = scene, _drawn(scene), time.monotonic()
+            return self._drawn | {"seats": seats}

@@ -1,0 +1,83 @@
+"""The start page's look through the camera. It is unmasked, so it never runs during a game."""
+
+import threading
+import time
+from contextlib import closing, suppress
+
+import cv2
+
+from kiebitz.session import doctor
+from kiebitz.session.new_match import open_deck
+from kiebitz.web.choices import Choices
+from kiebitz.web.picture import as_address
+from kiebitz.web.wording import Json
+from referee import InputError
+from referee.deck_file import NUMBERS, PLAYING, DeckFile
+from vision.reading.table_reader import TableReader
+from vision.sources.passwords import open_quietly
+from vision.sources.source import Source
+
+_WIDTH = 640
+_SECONDS_BETWEEN_CHECKS = 2.0
+# The camera's light goes off this long after the last page stopped asking.
+_IDLE_SECONDS = 4.0
+
+
+class Preview:
+    def __init__(self, choices: Choices) -> None:
+        self._choices, self._asked = choices, time.monotonic()
+        self._picture: str | None = None
+        self._findings: list[doctor.Finding] = []
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def serves(self, choices: Choices) -> bool:
+        mine = self._choices
+        is_same = (mine.source, mine.game, mine.deck) == (
+            choices.source,
+            choices.game,
+            choices.deck,
+        )
+        return is_same and self._thread.is_alive()
+
+    def look(self) -> Json:
+        self._asked = time.monotonic()
+        findings = [{"fine": found.is_fine, "text": found.message} for found in self._findings]
+        return {"picture": self._picture, "findings": findings}
+
+    def _is_wanted(self, after: float = 0) -> bool:
+        return not self._closing.wait(after) and time.monotonic() - self._asked < _IDLE_SECONDS
+
+    def _follow(self, source: Source, reader: TableReader) -> None:
+        checked = 0.0
+        for frame in source.frames():
+            if not self._is_wanted(after=0 if source.is_live else 0.09):
+                return
+            if frame:
+                scale = min(1, _WIDTH / frame.picture.shape[1])
+                self._picture = as_address(cv2.resize(frame.picture, None, fx=scale, fy=scale))
+                if time.monotonic() - checked > _SECONDS_BETWEEN_CHECKS:
+                    self._findings = doctor.examine(frame.picture, reader)
+                    checked = time.monotonic()
+        if source.is_live or not self._picture:
+            self._picture, self._findings = None, [doctor.no_picture(self._choices.source)]
+
+    def _run(self) -> None:
+        choices = self._choices
+        deck = DeckFile(PLAYING if choices.game == "schnauz" else NUMBERS)
+        with suppress(InputError):  # Starting the game reports it.
+            deck = open_deck(choices.deck) or deck
+        try:
+            with closing(open_quietly(choices.source)) as source:
+                self._follow(source, TableReader(deck))
+        except InputError:
+            self._findings = [doctor.no_picture(choices.source)]
+        # Its last word stands while the page asks; a new Preview would try again at once.
+        while self._is_wanted(after=0.2):
+            pass
+
+    def close(self) -> None:
+        """Waits until the camera is free."""
+        self._closing.set()
+        self._thread.join(timeout=5)

@@ -1,0 +1,110 @@
+"""The web server, on threads of its own beside the game."""
+
+import io
+import secrets
+import socket
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import uvicorn
+
+from kiebitz.web import network
+from kiebitz.web.guard import Guard
+from kiebitz.web.house import House
+from kiebitz.web.refusals import MOST_BYTES, Refusal
+from kiebitz.web.routes import Routes
+
+if TYPE_CHECKING:
+    import segno
+
+_FAREWELL_SECONDS = 1.0
+
+
+def _qr_code(address: str) -> "segno.QRCode":
+    import segno
+
+    return segno.make_qr(address)
+
+
+def printed_qr_code(address: str) -> str:
+    _qr_code(address).terminal(text := io.StringIO(), border=2, compact=True)
+    return text.getvalue().rstrip("\n")
+
+
+class Server:
+    """Listens on loopback alone, until `share` is called."""
+
+    def __init__(
+        self, language: str, needs_token: bool = False, first_port: int = network.FIRST_PORT
+    ) -> None:
+        self.house, self._sharing = House(language), threading.Lock()
+        if needs_token:
+            self._make_token()
+        self._app = Guard(Routes(self.house, self.share).app(), lambda: self.house.token)
+        self._serving: list[tuple[uvicorn.Server, threading.Thread]] = []
+        listener = network.listen(network.LOOPBACK, first_port)
+        self.port: int = listener.getsockname()[1]
+        self._serve([listener])
+
+    @property
+    def address(self) -> str:
+        token = self.house.token
+        return f"http://{network.LOOPBACK}:{self.port}/{f'{token}/' if token else ''}"
+
+    def _serve(self, listeners: list[socket.socket]) -> None:
+        config = uvicorn.Config(
+            self._app,
+            loop="asyncio",
+            http="h11",
+            ws="websockets-sansio",
+            ws_max_size=MOST_BYTES,
+            ws_per_message_deflate=False,
+            lifespan="off",
+            # An access log would hold the token, and any log would break into the game's lines.
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            workers=1,
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=(listeners,), daemon=True)
+        thread.start()
+        self._serving.append((server, thread))
+
+    def share(self) -> None:
+        """From now on every request needs the token, also one from this computer."""
+        house = self.house
+        with self._sharing:
+            if house.invitations:
+                return
+            listeners = []
+            for address in network.home_addresses():
+                with suppress(OSError):
+                    listeners.append(network.listen(address, self.port))
+            if not listeners:
+                raise Refusal(409, "no-network")
+            self._make_token()
+            for host, port in (listener.getsockname() for listener in listeners):
+                address = f"http://{host}:{port}/{house.token}/"
+                code = _qr_code(address).svg_data_uri(scale=8, light="white")
+                house.invitations.append({"address": address, "code": code})
+            self._serve(listeners)
+        house.changed()
+
+    def _make_token(self) -> None:
+        self.house.token = self.house.token or secrets.token_hex(16)
+
+    def close(self) -> None:
+        """Open pages are told the last state, and keep showing it."""
+        self.house.end()
+        deadline = time.monotonic() + _FAREWELL_SECONDS
+        while self.house.listeners and time.monotonic() < deadline:
+            time.sleep(0.01)
+        for server, _ in self._serving:
+            server.should_exit = server.force_exit = True
+        for _, thread in self._serving:
+            thread.join(timeout=_FAREWELL_SECONDS)

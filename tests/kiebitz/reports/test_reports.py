@@ -1,0 +1,163 @@
+import json
+import re
+from html.parser import HTMLParser
+from random import Random
+
+import pytest
+
+from datasets.simulated import number_games, schnauz
+from kiebitz.i18n.phrases import phrase
+from kiebitz.reports import summary
+from kiebitz.reports.html_report import write_html
+from kiebitz.session.review import Review, record_lines, tidied
+from kiebitz.storage.outputs import check_outputs, new_file
+from referee import InputError, parse_record
+from referee.messages import LANGUAGES
+
+MOVES = """middle 7h 8s Ah
+Anna swap 9c 9s for 8s 7h
+Anna swap 9c for 8s
+Ben knock inferred=yes
+Anna pass
+Anna show 8s Kh Th
+Ben show 7c 8c 9d
+"""
+RECORD = "game schnauz\nplayers Anna Ben\nrule lives=1\n" + MOVES
+DOUBTS = [(83.0, phrase("watch.small-cards"))]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.ids, self.addresses, self.text = set(), [], [], ""
+        self.feed(re.sub(r"<style>.*?</style>", "", path.read_text("utf-8"), flags=re.S))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.ids += [value for name, value in attributes if name == "id"]
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def page_of(record, folder, language="en", doubts=()):
+    write_html(folder / "r.html", Review(parse_record(record), doubts), "game.txt", language)
+    return Page(folder / "r.html")
+
+
+def test_a_record_gives_text_report_and_record(kiebitz, tmp_path):
+    (tmp_path / "game.txt").write_text(RECORD)
+    done = kiebitz("review", "game.txt", "--html", "Spiel für 2/r.html", "--record", "again.txt")
+    assert done.returncode == 0 and not done.stderr
+    assert re.search(r"~ Ben knocks.*\(inferred\)", done.stdout)
+    assert "Anna could have swapped 9 of clubs for ace of hearts" in done.stdout
+    assert kiebitz("review", "again.txt").stdout == done.stdout
+    page = Page(tmp_path / "Spiel für 2/r.html")
+    assert page.ids == [
+        "chart",
+        "fouls",
+        "afterwards",
+        "moves",
+        *(f"line-{n}" for n in range(4, 11)),
+    ]
+    assert "Anna wins the game!" in page.text and "swapped two cards" in page.text
+    assert all(address[1:] in page.ids for address in page.addresses)
+
+
+def test_the_record_written_holds_the_options_given(kiebitz, tmp_path):
+    (tmp_path / "moves.txt").write_text(MOVES)
+    options = "--game", "schnauz", "--players", "Anna,Ben", "--rule", "lives=1"
+    kiebitz("review", "moves.txt", *options, "--record", "whole.txt")
+    again = json.loads(kiebitz("review", "whole.txt", "--json").stdout)
+    assert again["winners"] == ["Anna"] and [f["rule"] for f in again["fouls"]] == ["swap-two"]
+
+
+def test_tidying_works_corrections_in_and_writes_each_note_once():
+    record = """game niet-twijfelen
+players Anna Ben
+@2 Anna claim 4 shape=square source=camera
+fix 3 Anna claim 9 shape=square place=2 source=typed
+"""
+    assert tidied(parse_record(record)).lines[3:] == [
+        "@2.0 Anna claim 9 shape=square place=2 source=typed"
+    ]
+
+
+def test_doubts_are_listed_everywhere(tmp_path):
+    match, said = parse_record(RECORD), DOUBTS[0][1].text()
+    assert f"1:23 ? {said}" in summary.review_text(match, "en", DOUBTS)
+    assert summary.review_json(match, "en", DOUBTS)["unsure"] == [{"time": 83.0, "message": said}]
+    assert said in page_of(RECORD, tmp_path, doubts=DOUBTS).text
+    lines = record_lines(Review(match, DOUBTS), "en")
+    assert said in lines[-1] and parse_record("\n".join(lines)).fouls == match.fouls
+
+
+def test_names_stay_text(tmp_path):
+    name = "<b>A&B</b><i>{{7}}"
+    page = page_of(RECORD.replace("Anna", f'"{name}"'), tmp_path)
+    assert f"{name} wins" in page.text and "i" not in page.tags
+
+
+def test_an_unfinished_game_keeps_its_closed_cards(tmp_path):
+    record = "game niet-twijfelen\nplayers Anna Ben\nAnna claim 4\nBen claim 58 card=57\n"
+    match = parse_record(record)
+    texts = summary.review_text(match, "en"), json.dumps(summary.review_json(match, "en"))
+    assert not any("57" in text for text in (*texts, page_of(record, tmp_path).text))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    "record",
+    [
+        schnauz.simulate(Random(1), 9, {"lives": "1"}).record,
+        number_games.niet_twijfelen(Random(1), 4, {}).record,
+        number_games.kraak_de_code(Random(1), {}).record,
+        RECORD.replace("lives=1", "lives=2") + "Cem join after Anna\nBen leave\n",
+        "game kraak-de-code\nplayers Anna Ben\nAnna give ?\nAnna guess ? miss\n",
+        "game schnauz\nplayers Anna Ben\n",
+    ],
+    ids=["schnauz", "twijfelen", "kraak", "join", "unheard", "empty"],
+)
+def test_every_move_of_every_game_is_in_the_report(record, language, tmp_path):
+    page, match = page_of(record, tmp_path, language), parse_record(record)
+    assert all(entry.ruling.text(language) in page.text for entry in match.timeline.entries)
+    assert "svg" in page.tags and "script" not in page.tags and "None" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["taken"], "already exists"),
+        (["taken/r.html"], "not a directory"),
+        (["n" * 300], "too long"),
+        (["same", "folder/../same"], "two outputs"),
+    ],
+)
+def test_outputs_are_checked(names, cause, tmp_path):
+    (tmp_path / "taken").write_text("mine")
+    with pytest.raises(InputError, match=cause):
+        check_outputs(*(tmp_path / name for name in names))
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("option", ["--html", "--video", "--record"])
+def test_a_taken_name_is_refused_before_the_video_is_opened(option, kiebitz, tmp_path):
+    (tmp_path / "game.mp4").write_bytes(b"no video")
+    done = kiebitz(
+        "review", "game.mp4", "--game", "schnauz", "--players", "A,B", option, "game.mp4"
+    )
+    assert done.returncode == 2 and "already exists" in done.stderr
+    assert (tmp_path / "game.mp4").read_bytes() == b"no video"
+
+
+def test_a_record_gives_no_video(kiebitz, tmp_path):
+    (tmp_path / "game.txt").write_text(RECORD)
+    done = kiebitz("review", "game.txt", "--video", "out.mp4")
+    assert done.returncode == 2 and "--video needs a video" in done.stderr
+
+
+def test_a_full_disk_leaves_no_half_file(tmp_path):
+    with pytest.raises(InputError, match="no space"), new_file(tmp_path / "r.html"):
+        raise OSError(28, "No space left on device")
+    assert not any(tmp_path.iterdir())

@@ -1,0 +1,145 @@
+import os
+import shutil
+import threading
+import time
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+from kiebitz.cli import host
+from kiebitz.cli.setups import Options, new_game
+from kiebitz.cli.terminal import Keyboard
+from kiebitz.web import network, table
+from kiebitz.web.server import Server
+from kiebitz.web.wishes import Wish
+from referee import Match
+from tests.kiebitz.web.taps import WIFI
+
+PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1366, "height": 768}
+QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-quic")
+
+
+class Evening:
+    """The real server and the real game loop, the loop on a thread of its own."""
+
+    def __init__(self):
+        self.server = Server("en", first_port=0)
+        self.house, self.error, self._thread = self.server.house, None, None
+        self.client = httpx.Client(trust_env=False, timeout=60)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 90
+        while not (result := condition()):
+            assert time.monotonic() < deadline, self.error or "it never happened"
+            time.sleep(0.01)
+        return result
+
+    def _host(self, game):
+        try:
+            with ExitStack() as stack:
+                host.host(game and stack.enter_context(game), stack, self.house, Keyboard())
+        except Exception as error:
+            self.error = error
+
+    def open(self, game=None):
+        self._thread = threading.Thread(target=self._host, args=(game,), daemon=True)
+        self._thread.start()
+        self.until(lambda: self.get("state").json()["screen"] != "wait")
+        return self
+
+    def play(self, game, players, *lines, source="none", **rules):
+        options = Options(source, "en", mute=True, is_from_page=True)
+        self.open(new_game(Match(game, players, rules), None, options))
+        for line in lines:
+            self.running.enter(line)
+        return self
+
+    @property
+    def running(self):
+        return self.house.table.running
+
+    @property
+    def match(self):
+        return self.running.sitting.match
+
+    @property
+    def table(self):
+        return self.get("state").json()["table"]
+
+    def share(self):
+        """Returns the address for phones."""
+        self.server.share()
+        return self.house.invitations[0]["address"]
+
+    def get(self, path, **more):
+        return self.client.get(f"{self.server.address}api/{path}", **more)
+
+    def post(self, path, **body):
+        return self.client.post(f"{self.server.address}api/{path}", json=body)
+
+    def tap(self, path, **body):
+        return self.post(path, version=self.table["version"], **body)
+
+    def close(self):
+        if self._thread and self._thread.is_alive():
+            self.house.ask(Wish("quit"))
+            self._thread.join(30)
+        self.server.close()
+        self.client.close()
+
+
+@pytest.fixture
+def evening(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "kiebitz.storage.archive.user_data_path", lambda *_, **__: tmp_path / "data"
+    )
+    monkeypatch.setattr(
+        "kiebitz.web.choices.user_config_path", lambda *_, **__: tmp_path / "config"
+    )
+    monkeypatch.setattr("kiebitz.web.choices.cameras", dict)
+    monkeypatch.setattr(network, "home_addresses", lambda: [WIFI])
+    monkeypatch.setattr(table, "REST_MILLISECONDS", 0)
+    evening = Evening()
+    yield evening
+    evening.close()
+    assert evening.error is None
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("needs Chromium on the PATH")
+    assert chromium, "CI must install Chromium"
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser, evening):
+    """Opens a page. No page may throw, break its security policy, or ask another server."""
+    contexts, faults = [], []
+
+    def visit(address=None, phone=False, **settings):
+        address = address or evening.server.address
+        size = PHONE if phone else LAPTOP
+        contexts.append(browser.new_context(viewport=size, has_touch=phone, **settings))
+        page, own = contexts[-1].new_page(), ("/".join(address.split("/")[:3]), "data:")
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
+        page.goto(address)
+        page.get_by_role("heading", level=1).wait_for()
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults

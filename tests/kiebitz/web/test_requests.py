@@ -1,0 +1,126 @@
+import json
+import socket
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from kiebitz.web import network
+from kiebitz.web.server import Server
+from tests.kiebitz.web.taps import WIFI
+
+JSON = {"content-type": "application/json"}
+READ = ("", "static/app.js", "api/state", "api/words", "api/picture", "api/moves", "api/start")
+
+
+@pytest.fixture
+def game(evening):
+    return evening.play("schnauz", ["Anna", "Ben", "Cem"], "middle 7h 8s Kd")
+
+
+def live(address, **more):
+    return connect(f"ws{address.removeprefix('http')}api/live", proxy=None, **more)
+
+
+def test_only_loopback_listens_until_sharing(game):
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection((WIFI, game.server.port))
+    assert game.client.get(f"{game.share()}api/state").json()["isAtHome"] is False
+
+
+def test_without_the_token_nothing_is_read_or_sent(game):
+    game.share()
+    record, tap = game.match.record, {"line": "pass", "version": game.table["version"]}
+    for host in (WIFI, network.LOOPBACK):
+        for token in ("", "0" * 32 + "/", game.house.token[:-1] + "/", "ü/"):
+            base = f"http://{host}:{game.server.port}/{token}"
+            for path in (*READ, "api/moves/5.jpg"):
+                assert game.client.get(base + path).status_code == 403
+            assert game.client.post(f"{base}api/call", json=tap).status_code == 403
+            with pytest.raises(InvalidStatus):
+                live(base)
+    assert game.match.record == record
+    assert all(game.client.get(game.server.address + path).is_success for path in READ)
+    assert (
+        game.client.get(game.server.address[:-1], follow_redirects=True).url == game.server.address
+    )
+
+
+@pytest.mark.parametrize(
+    "headers", [{"host": "cards.example"}, {"origin": "http://cards.example"}, {"origin": "null"}]
+)
+def test_host_and_origin_are_checked(game, headers):
+    tap = {"line": "pass", "version": game.table["version"]}
+    assert game.get("state", headers=headers).status_code == 403
+    sent = game.client.post(f"{game.server.address}api/call", json=tap, headers=headers)
+    assert (sent.status_code, game.match.view.turn) == (403, "Cem")
+
+
+def test_another_sites_page_cannot_follow_the_game(game):
+    with pytest.raises(InvalidStatus):
+        live(game.server.address, origin="http://cards.example")
+    with live(game.server.address) as own:
+        assert json.loads(own.recv())["table"]["moveCount"] == 1
+
+
+def test_a_phone_cannot_reach_the_computers_side(game):
+    phone, version = game.share(), game.table["version"]
+    assert game.client.get(f"{phone}api/start").status_code == 403
+    for path in ("play", "resume", "demo", "preview", "leave", "quit", "share", "again"):
+        assert game.client.post(f"{phone}api/{path}", json={"version": version}).status_code == 403
+
+
+def test_the_unmasked_preview_is_closed_during_a_game(game):
+    assert game.post("preview", source="none").json()["error"] == "game-running"
+
+
+def test_bad_requests_change_nothing(game):
+    record, version = game.match.record, game.table["version"]
+
+    def tap(line, version=version):
+        return json.dumps({"line": line, "version": version}).encode()
+
+    for status, body in [
+        *((400, body) for body in (b"", b"{", b"[]", b"\xff", b"[" * 60_000, b'{"line": NaN}')),
+        *((400, tap(line)) for line in (None, 7, "", "#", "pass\npass", "\ud800", "@9 Cem pass")),
+        (400, tap("Cem pass inferred=yes")),
+        (400, tap("pass", version=None)),
+        (409, tap("pass", version="old")),
+        *((422, tap(line)) for line in ("Dora pass", "drop 99", "x" * 3000, '"Cem')),
+        (413, tap("x" * 70_000)),
+        (413, iter([b" " * 40_000] * 2)),
+    ]:
+        sent = game.client.post(f"{game.server.address}api/call", content=body, headers=JSON)
+        assert (sent.status_code, sent.json().keys()) == (status, {"error", "message"})
+    assert (
+        game.client.post(f"{game.server.address}api/call", content=tap("pass")).status_code == 415
+    )
+    assert game.tap("answer", answer="yes").status_code == 409
+    assert game.tap("foul", line="allow").status_code == 409
+    assert game.post("seat", player="Anna", degrees=0).status_code == 400
+    assert game.post("pause", on="yes").status_code == 400
+    assert game.post("play", players=["A", "B"]).status_code == 409
+    assert game.get("call").status_code == 405
+    for path in ("moves/5.jpg", "moves/x.jpg", "nothing", "../static/%2e%2e%2fserver.py"):
+        assert game.get(path).status_code == 404
+    assert (game.match.record, game.table["version"]) == (record, version)
+
+
+def test_the_same_call_twice_counts_once(game):
+    tap = {"line": "pass", "version": game.table["version"]}
+    assert [game.post("call", **tap).status_code for _ in range(2)] == [200, 409]
+    assert game.match.view.turn == "Anna"
+
+
+def test_a_port_in_use_moves_to_a_free_one(evening):
+    second = Server("en", first_port=evening.server.port)
+    try:
+        assert second.port > evening.server.port
+        assert evening.client.get(second.address).is_success
+    finally:
+        second.close()
+
+
+def test_sharing_with_no_network_says_so(game, monkeypatch):
+    monkeypatch.setattr(network, "home_addresses", list)
+    assert game.post("share").json()["error"] == "no-network"
