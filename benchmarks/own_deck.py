@@ -14,10 +14,11 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art, camera, surfaces
-from datasets.canvas import Canvas, card_mask, rectangle
-from datasets.number_faces import number_face
-from datasets.printed_deck import default_cards
+from datasets.assets import art, surfaces
+from datasets.assets.number_faces import number_face
+from datasets.assets.printed_deck import default_cards
+from datasets.scenes import camera
+from datasets.scenes.canvas import Canvas, card_mask, rectangle
 from kiebitz.decks.layout import Photo, from_photos
 from kiebitz.decks.order import Order
 from kiebitz.session.scene import jpeg

@@ -6,7 +6,7 @@ import time
 from random import Random
 from statistics import median
 
-from datasets.simulated import Simulated, number_games, schnauz
+from datasets.games import Simulated, number_games, schnauz
 from referee import Match, parse_record
 
 

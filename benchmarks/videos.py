@@ -9,8 +9,8 @@ import av
 import cv2
 import numpy as np
 
-from datasets import camera
-from datasets.materials import BUILD
+from datasets.assets.materials import BUILD
+from datasets.scenes import camera
 
 FOLDER = BUILD / "benchmarks"
 WEBCAM_RATE = 30

@@ -100,7 +100,7 @@ def _speed(watched: Watched) -> str:
 
 
 def live() -> None:
-    from datasets.filming.schnauz import SchnauzPlay
+    from datasets.films.schnauz import SchnauzPlay
 
     video, truth = _film("schnauz", 2, _HD)
     watched, uncovered = (
@@ -124,7 +124,7 @@ def live() -> None:
 
 
 def crowded() -> None:
-    from datasets import printed_deck
+    from datasets.assets import printed_deck
     from datasets.judge_scenes import table_of
 
     sides = [

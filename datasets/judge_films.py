@@ -11,10 +11,10 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from datasets.filming.play import MISHAPS
-from datasets.films import film
-from datasets.materials import BUILD
-from datasets.simulated import Simulated, fouls, number_games, schnauz
+from datasets.assets.materials import BUILD
+from datasets.films.film import film
+from datasets.films.play import MISHAPS
+from datasets.games import Simulated, fouls, number_games, schnauz
 from kiebitz.session.review import review_video
 from referee import Match, parse_record, read_record
 from referee.events import Show

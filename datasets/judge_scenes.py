@@ -12,9 +12,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art, camera, printed_deck, surfaces
-from datasets.canvas import Canvas, card_mask, rectangle
-from datasets.number_faces import home_print, number_face
+from datasets.assets import art, printed_deck, surfaces
+from datasets.assets.number_faces import home_print, number_face
+from datasets.scenes import camera
+from datasets.scenes.canvas import Canvas, card_mask, rectangle
 from referee.cards import SKAT_DECK
 from referee.deck_file import NUMBERS, DeckFile
 from referee.number_deck import DEFAULT_DECK, HIGHEST_NUMBER

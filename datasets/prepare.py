@@ -5,7 +5,8 @@ Steps that are done already are skipped, so it can be stopped and started again.
 
 import argparse
 
-from datasets import art, materials, rasterise, scenes
+from datasets.assets import art, materials, rasterise
+from datasets.scenes import renderer
 
 SCENES = materials.BUILD / "scenes"
 
@@ -13,7 +14,7 @@ SCENES = materials.BUILD / "scenes"
 def prepare() -> None:
     materials.fetch()
     rasterise.rasterise()
-    scenes.render(SCENES / "train", 30_000)
+    renderer.render(SCENES / "train", 30_000)
 
 
 def prepare_for_tests() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from datasets.canvas import UNIT_SQUARE, onto, rectangle, rotation
+from datasets.scenes.canvas import UNIT_SQUARE, onto, rectangle, rotation
 from vision import geometry
 from vision.reading import crops
 from vision.reading.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS

@@ -19,7 +19,7 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from datasets.materials import BUILD
+from datasets.assets.materials import BUILD
 from datasets.prepare import SCENES
 from models import warm_start
 from models.quantise import quantise

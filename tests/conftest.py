@@ -26,7 +26,7 @@ def real():
 
 @pytest.fixture(scope="session")
 def card_art():
-    from datasets import art, rasterise
+    from datasets.assets import art, rasterise
 
     if not all((rasterise.ART / family).is_dir() for family in art.HELD_OUT):
         pytest.skip("needs card art: python -m datasets.prepare --for-tests")

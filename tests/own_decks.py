@@ -6,8 +6,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets.canvas import Canvas, card_mask, rectangle
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets.rasterise import HEIGHT, WIDTH
+from datasets.scenes.canvas import Canvas, card_mask, rectangle
 
 ROWS = [[rank + suit for rank in "789TJQKA"] for suit in "cshd"]
 # Each suit's ink, and the corners of its pip.

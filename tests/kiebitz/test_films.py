@@ -6,7 +6,7 @@ import time
 import av
 import pytest
 
-from datasets.films import film
+from datasets.films.film import film
 from datasets.judge_films import compare
 from kiebitz.cli.setups import DEMO
 from kiebitz.session.review import review_video

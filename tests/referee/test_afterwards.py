@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from datasets.simulated import number_games, schnauz
+from datasets.games import number_games, schnauz
 from referee import parse_record
 from referee.afterwards import insights
 from referee.messages import LANGUAGES

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from datasets.simulated.schnauz import worth
+from datasets.games.schnauz import worth
 from referee import BLITZ, InputError, hand_value, parse_card
 from referee.cards import SKAT_DECK
 

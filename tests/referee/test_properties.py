@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datasets.simulated import number_games, schnauz
+from datasets.games import number_games, schnauz
 from referee import InputError, Match, parse_record
 from referee.games import GAMES
 from referee.messages import LANGUAGES

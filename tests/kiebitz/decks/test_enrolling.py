@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets.printed_deck import cut_out
+from datasets.assets.printed_deck import cut_out
 from kiebitz.decks import guided
 from kiebitz.decks.layout import Photo, from_photos, misplaced
 from kiebitz.decks.order import Order, read_order

@@ -2,7 +2,7 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from datasets import printed_deck
+from datasets.assets import printed_deck
 from kiebitz.decks.printing import deck_pdf
 from referee.number_deck import DEFAULT_DECK, SHAPES
 

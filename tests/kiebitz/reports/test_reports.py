@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from datasets.simulated import number_games, schnauz
+from datasets.games import number_games, schnauz
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports import summary
 from kiebitz.reports.html_report import write_html

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from datasets.simulated import schnauz
+from datasets.games import schnauz
 from kiebitz.session.announcer import Sitting
 from kiebitz.storage import journal
 from kiebitz.storage.journal import CannotRecord, Journal

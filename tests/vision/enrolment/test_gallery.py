@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets import camera
-from datasets.printed_deck import cut_out
+from datasets.assets.printed_deck import cut_out
+from datasets.scenes import camera
 from kiebitz.session.scene import jpeg
 from referee import InputError
 from tests.own_decks import ROWS, face, table

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets import art, camera, printed_deck
-from datasets.canvas import Canvas, card_mask, rectangle
-from datasets.drawing import filled
+from datasets.assets import art, printed_deck
+from datasets.assets.drawing import filled
+from datasets.scenes import camera
+from datasets.scenes.canvas import Canvas, card_mask, rectangle
 from referee.deck_file import NUMBERS, DeckFile
 from referee.number_deck import DEFAULT_DECK
 from vision.reading.mirror import looks_mirrored

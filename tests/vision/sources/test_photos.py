@@ -7,7 +7,7 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from datasets.printed_deck import cut_out
+from datasets.assets.printed_deck import cut_out
 from referee import InputError
 from referee.deck_file import NUMBERS, DeckFile
 from vision.reading.table_reader import TableReader

@@ -14,12 +14,13 @@ from random import Random
 import av
 import cv2
 
-from datasets import art, camera
-from datasets.filming.number_games import KraakDeCodePlay, NietTwijfelenPlay
-from datasets.filming.play import MISHAPS, Play
-from datasets.filming.schnauz import SchnauzPlay
-from datasets.filming.stage import RATE
-from datasets.filming.studio import Studio
+from datasets.assets import art
+from datasets.films.number_games import KraakDeCodePlay, NietTwijfelenPlay
+from datasets.films.play import MISHAPS, Play
+from datasets.films.schnauz import SchnauzPlay
+from datasets.films.stage import RATE
+from datasets.films.studio import Studio
+from datasets.scenes import camera
 from referee import Match, read_record
 
 _PLAYS: dict[str, type[Play]] = {
@@ -67,7 +68,7 @@ def film(
     return play
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("record", type=Path)
     parser.add_argument("out", type=Path)

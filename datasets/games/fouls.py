@@ -2,7 +2,7 @@
 
 from random import Random
 
-from datasets.simulated import Simulated
+from datasets.games import Simulated
 from referee import Match
 from referee.events import Claim, Give, Guess, Swap
 from referee.words import split

@@ -3,7 +3,7 @@
 from itertools import product
 from random import Random
 
-from datasets.simulated import NAMES, Simulated
+from datasets.games import NAMES, Simulated
 
 _THREE_ACES = 99
 

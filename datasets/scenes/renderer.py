@@ -17,14 +17,15 @@ from typing import Any
 import cv2
 import numpy as np
 
-from datasets import art, camera, surfaces
-from datasets.art import Face
-from datasets.canvas import Canvas, card_mask, onto, rectangle, rotation
-from datasets.drawing import any_colour, noise, rounded, stamp
-from datasets.faces import OwnDeck
-from datasets.german_faces import GermanDeck
-from datasets.number_faces import number_face, plain_back, printed_face, shape_back
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets import art, surfaces
+from datasets.assets.art import Face
+from datasets.assets.drawing import any_colour, noise, rounded, stamp
+from datasets.assets.faces import OwnDeck
+from datasets.assets.german_faces import GermanDeck
+from datasets.assets.number_faces import number_face, plain_back, printed_face, shape_back
+from datasets.assets.rasterise import HEIGHT, WIDTH
+from datasets.scenes import camera
+from datasets.scenes.canvas import Canvas, card_mask, onto, rectangle, rotation
 from referee.number_deck import HIGHEST_NUMBER
 from vision.reading.alphabet import RANKS, SHAPES
 from vision.reading.crops import project
@@ -231,7 +232,7 @@ def render(folder: Path, count: int, held_out: bool = False, first_seed: int = 0
         pool.map(partial(_save, folder, held_out), range(first_seed, first_seed + count), 50)
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("count", type=int)

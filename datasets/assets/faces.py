@@ -5,9 +5,9 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art
-from datasets.art import Face
-from datasets.drawing import (
+from datasets.assets import art
+from datasets.assets.art import Face
+from datasets.assets.drawing import (
     Colour,
     any_colour,
     filled,
@@ -22,7 +22,7 @@ from datasets.drawing import (
     to_height,
     turned,
 )
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets.rasterise import HEIGHT, WIDTH
 from vision.reading.alphabet import FRENCH_SUITS
 
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1.0, 1.0)]

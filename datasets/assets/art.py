@@ -6,9 +6,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from datasets.drawing import lettering, tight
-from datasets.materials import DEBIAN
-from datasets.rasterise import ART, HEIGHT, WIDTH
+from datasets.assets.drawing import lettering, tight
+from datasets.assets.materials import DEBIAN
+from datasets.assets.rasterise import ART, HEIGHT, WIDTH
 from vision.reading.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
 HELD_OUT = ("rheinland", "orell", "plastic", "neoclassical")
@@ -65,7 +65,7 @@ class Face:
 def picture(family: str, name: str) -> np.ndarray:
     card = cv2.imread(str(ART / family / f"{name}.png"))
     if card is None:
-        raise FileNotFoundError(f"No {name} in {family}. Run: python -m datasets.rasterise")
+        raise FileNotFoundError(f"No {name} in {family}. Run: python -m datasets.assets.rasterise")
     # Packaged cards have a drawn outline, which real cards lack.
     return cv2.copyMakeBorder(card[4:-4, 4:-4], 4, 4, 4, 4, cv2.BORDER_REPLICATE)
 

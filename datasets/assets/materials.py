@@ -1,6 +1,6 @@
 """Fetch the card art, fonts and textures that the renderers draw with.
 
-    python -m datasets.materials
+    python -m datasets.assets.materials
 
 Needs apt-get, dpkg-deb, npm and pip. Nothing is installed: the packages are unpacked under build/.
 """
@@ -11,7 +11,7 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+BUILD = Path(__file__).resolve().parents[2] / "build"
 ROOT = BUILD / "materials"
 DOWNLOADS = ROOT / "downloads"
 DEBIAN = ROOT / "debian/usr/share"

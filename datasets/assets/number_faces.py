@@ -5,9 +5,9 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art, printed_deck
-from datasets.art import Face
-from datasets.drawing import (
+from datasets.assets import art, printed_deck
+from datasets.assets.art import Face
+from datasets.assets.drawing import (
     Colour,
     any_colour,
     filled,
@@ -22,7 +22,7 @@ from datasets.drawing import (
     to_height,
     turned,
 )
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets.rasterise import HEIGHT, WIDTH
 from vision.reading.alphabet import SHAPES
 
 _CROSS = [(1, 3), (1, 1), (3, 1), (3, -1), (1, -1), (1, -3)]

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from datasets.canvas import rotation
+from datasets.scenes.canvas import rotation
 
 RATE = 10
 

@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from datasets.drawing import rounded, sized, stamp
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets.drawing import rounded, sized, stamp
+from datasets.assets.rasterise import HEIGHT, WIDTH
 from vision.reading.crops import project
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)

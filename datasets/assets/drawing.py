@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import ImageFont
 
-from datasets.materials import DEBIAN, NPM
+from datasets.assets.materials import DEBIAN, NPM
 
 Colour = tuple[int, int, int]
 

@@ -1,6 +1,6 @@
 """Cut the packaged decks into one PNG per card, under build/art/FAMILY/.
 
-    python -m datasets.rasterise
+    python -m datasets.assets.rasterise
 
 Needs rsvg-convert, and PySide6 for the KDE decks, which rsvg crops wrongly.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from datasets.materials import BUILD, DEBIAN
+from datasets.assets.materials import BUILD, DEBIAN
 
 ART = BUILD / "art"
 _GNOME = DEBIAN / "aisleriot/cards"

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets.drawing import noise
+from datasets.assets.drawing import noise
 
 _COARSE = 64
 

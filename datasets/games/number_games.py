@@ -2,7 +2,7 @@
 
 from random import Random
 
-from datasets.simulated import NAMES, Simulated
+from datasets.games import NAMES, Simulated
 from referee.number_deck import DEFAULT_DECK as SHAPE
 
 _NUMBERS = ["numbers"]

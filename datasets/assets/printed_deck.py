@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import pypdfium2
 
-from datasets.drawing import sized
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets.drawing import sized
+from datasets.assets.rasterise import HEIGHT, WIDTH
 from kiebitz.decks import card_design
 from kiebitz.decks.printing import PAPERS, deck_pdf, grid_origin
 from referee.number_deck import DEFAULT_DECK, HIGHEST_NUMBER, SHAPES, NumberDeck

@@ -6,11 +6,12 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art, camera, printed_deck, surfaces
-from datasets.canvas import Canvas, card_mask, rectangle, rotation
-from datasets.drawing import any_colour, filled, rounded, stamp
-from datasets.filming.stage import Moment, Placed, Reach, Stage
-from datasets.number_faces import home_print
+from datasets.assets import art, printed_deck, surfaces
+from datasets.assets.drawing import any_colour, filled, rounded, stamp
+from datasets.assets.number_faces import home_print
+from datasets.films.stage import Moment, Placed, Reach, Stage
+from datasets.scenes import camera
+from datasets.scenes.canvas import Canvas, card_mask, rectangle, rotation
 from referee.number_deck import DEFAULT_DECK, SHAPES
 
 _FAN = 0.35

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from datasets.filming.play import Play
-from datasets.filming.stage import Placed, Stage
+from datasets.films.play import Play
+from datasets.films.stage import Placed, Stage
 from referee.events import Call, Claim, Give, Guess, Reveal, Row
 from referee.timeline import Entry
 

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets.drawing import (
+from datasets.assets.drawing import (
     any_colour,
     filled,
     fonts,
@@ -21,7 +21,7 @@ from datasets.drawing import (
     strong_colour,
     to_height,
 )
-from datasets.materials import DEBIAN, TEXTURES
+from datasets.assets.materials import DEBIAN, TEXTURES
 
 Sprite = tuple[np.ndarray, np.ndarray]
 _SIGNS = "abcdeghiklmnoprstuAKQJDBOSEHV0123456789"

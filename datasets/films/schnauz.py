@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from datasets.filming.play import Play
-from datasets.filming.stage import Placed, Stage
+from datasets.films.play import Play
+from datasets.films.stage import Placed, Stage
 from referee.cards import SKAT_DECK
 from referee.events import Middle, Show, Swap
 from referee.timeline import Entry

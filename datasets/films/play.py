@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from datasets.filming.stage import Placed, Stage
+from datasets.films.stage import Placed, Stage
 from referee import Match
 from referee.timeline import Entry
 

@@ -5,11 +5,11 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets import art
-from datasets.art import Face
-from datasets.drawing import filled, hsv, lettering, sized, stamp, to_height, turned
-from datasets.faces import PIP_PLACES, OwnDeck
-from datasets.rasterise import HEIGHT, WIDTH
+from datasets.assets import art
+from datasets.assets.art import Face
+from datasets.assets.drawing import filled, hsv, lettering, sized, stamp, to_height, turned
+from datasets.assets.faces import PIP_PLACES, OwnDeck
+from datasets.assets.rasterise import HEIGHT, WIDTH
 from vision.reading.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
 _INK = (30, 30, 35)

@@ -1,0 +1,1 @@
+"""Card art, fonts, tables and hands to draw with."""

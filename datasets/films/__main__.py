@@ -1,0 +1,4 @@
+from datasets.films.film import main
+
+if __name__ == "__main__":
+    main()
