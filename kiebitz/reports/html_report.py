@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from kiebitz.reports import chart, text
+from kiebitz.reports import chart, summary
 from kiebitz.reports.wording import wording
 from kiebitz.storage.outputs import new_file
 from referee import Match, afterwards
@@ -66,17 +66,17 @@ def write_html(path: Path, review: "Review", name: str, language: str) -> None:
     environment.globals |= {
         "language": language,
         "say": lambda key, **values: wording(key, **values).text(language),
-        "clock": text.clock,
+        "clock": summary.clock,
         "picture": picture,
         "open_cards": _open_cards,
-        "is_inferred": text.is_inferred,
+        "is_inferred": summary.is_inferred,
         "card_text": lambda card: ranks.get(card[0], card[0]) + _SUIT_SIGNS.get(card[1:], ""),
     }
     parts = environment.get_template("report.html").generate(
         match=match,
         title=_TITLES[match.game],
         name=name,
-        ending=text.ending(match).text(language),
+        ending=summary.ending(match).text(language),
         entries=match.timeline.entries,
         round_starts=_round_starts(match),
         doubts=review.doubts,
