@@ -11,8 +11,11 @@ from kiebitz.cli.terminal import Terminal
 from kiebitz.i18n.phrases import choose_language, phrase
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.new_match import check_kind, open_deck
+from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import archive, journal
 from kiebitz.storage.journal import Journal
+from kiebitz.storage.pictures import Album
+from kiebitz.web.wording import wording
 from referee import InputError, Match, read_record
 from referee.deck_file import DeckFile
 from referee.errors import shown
@@ -41,6 +44,9 @@ class Options:
     listen: bool = False
     # A game begun on a page is ended there too, not by closed input or by its video's end.
     is_from_page: bool = False
+    keep_video: bool = False
+    # A new file for what the camera observed, as JSON lines.
+    observations: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,24 @@ def _opened(source: str | None) -> Iterator["Source | None"]:
         raise NoPicture(str(error)) from None
     with closing(opened):
         yield opened
+
+
+@contextmanager
+def equipped(running: RunningGame, options: Options) -> Iterator[None]:
+    """Keep what the options ask for beside the record: the observations and the video."""
+    running.observations_path = options.observations
+    if not (options.keep_video and (record := running.sitting.journal)):
+        yield
+        return
+    from kiebitz.storage.recording import Recorder
+
+    def stopped() -> None:
+        with running.changing():
+            running.sitting.tell(wording("name.video-stopped"))
+
+    with closing(Recorder(Album.beside(record.path), stopped)) as recorder:
+        running.on_frame.append(recorder.add)
+        yield
 
 
 def _check_listening(options: Options) -> None:
