@@ -9,6 +9,8 @@ from referee.errors import InputError, shown, unknown
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 UNSEEN = "?"
+# The kinds of deck.
+PLAYING, NUMBERS = "playing", "numbers"
 SKAT_DECK = tuple(rank + suit for suit in SUITS for rank in RANKS[5:])
 
 _SUIT_WORDS = {

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from referee import text_file
+from referee.cards import NUMBERS as NUMBERS
+from referee.cards import PLAYING as PLAYING
 from referee.cards import parse_card
 from referee.errors import InputError, shown, unknown
 from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, add_number, parse_shape
 
 FORMAT_VERSION = 1
-PLAYING, NUMBERS = "playing", "numbers"
 _VERSION_KEY = "kiebitz-deck"
 _KEYS = (_VERSION_KEY, "kind", "shapes", "pictures")
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’\u00a0", '"""\'\' ')

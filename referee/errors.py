@@ -3,17 +3,34 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from referee.messages import Message, say
+
 
 class InputError(ValueError):
-    """Bad input, with a message of one line that names the cause."""
+    """Bad input, with a message of one line that names the cause. `str` gives English."""
+
+    def __init__(self, message: Message | str) -> None:
+        super().__init__(message)
+        self.message = say("error.plain", text=message) if isinstance(message, str) else message
+
+    def text(self, language: str = "en") -> str:
+        return self.message.text(language)
+
+    def __str__(self) -> str:
+        return self.text()
 
 
 class NotationError(InputError):
     """A line that cannot be parsed."""
 
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(f"line {line}: {cause}")
-        self.line, self.cause = line, cause
+    def __init__(self, line: int, cause: Message | str) -> None:
+        # `reason` is the cause without its line, in any language.
+        self.line, self.reason = line, InputError(cause).message
+        super().__init__(say("error.on-line", line=line, cause=self.reason))
+
+    @property
+    def cause(self) -> str:
+        return self.reason.text()
 
 
 def shown(text: str) -> str:

@@ -21,6 +21,8 @@ class Call:
     word: str
     # Nobody heard it, so it proves nothing later.
     is_inferred: bool = field(default=False, compare=False)
+    # It may have been another player's, so it is told without a name. The note is `who=open`.
+    is_anonymous: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{quoted(self.player)} {self.word}"
@@ -140,7 +142,60 @@ class Dealer:
         return f"dealer {quoted(self.name)}"
 
 
-Event = Call | Middle | Swap | Show | Join | Row | Claim | Reveal | Give | Guess | Redeal | Dealer
+@dataclass(frozen=True)
+class Lose:
+    """The round of Schnauz, begun or not, ends with these losers."""
+
+    players: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"lose {' '.join(map(quoted, self.players))}"
+
+
+@dataclass(frozen=True)
+class CardMove:
+    """A registered game's own move with cards: names, numbers, or None for one not seen."""
+
+    player: str
+    word: str
+    cards: tuple[int | str | None, ...]
+
+    def __str__(self) -> str:
+        return f"{quoted(self.player)} {self.word} {_listed(self.cards)}"
+
+
+Event = (
+    Call
+    | Middle
+    | Swap
+    | Show
+    | Lose
+    | Join
+    | Row
+    | Claim
+    | Reveal
+    | Give
+    | Guess
+    | Redeal
+    | Dealer
+    | CardMove
+)
+
+
+def verb_of(event: Event) -> str:
+    return event.word if isinstance(event, Call | CardMove) else type(event).__name__.lower()
+
+
+def players_of(event: Event) -> tuple[str, ...]:
+    """The names in an event that must be known already."""
+    match event:
+        case Lose(players):
+            return players
+        case Dealer(name) | Join(_, name):
+            return (name,)
+        case Middle() | Reveal() | Redeal():
+            return ()
+    return (event.player,)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,18 @@
 """The small interface that every game has."""
 
-import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar, Self
 
+from referee.cards import NUMBERS, PLAYING, SKAT_DECK
 from referee.errors import InputError, shown, unknown
 from referee.events import Event
 from referee.messages import Message
 from referee.number_deck import DEFAULT_DECK, NumberDeck
+from referee.outcomes import Outcome
 from referee.players import clean_names
 
 
@@ -48,18 +51,26 @@ class View:
     numbers: tuple[int, ...] = ()
 
 
-Outcome = list[Message | Foul]
+Effects = list[Message | Foul | Outcome]
 
 
 class Game(ABC):
+    """The state of one game, and its rules. `referee.games.register` makes a subclass known."""
+
     name: ClassVar[str]
+    other_names: ClassVar[tuple[str, ...]] = ()
+    deck_kind: ClassVar[str] = NUMBERS
+    # A folder with en.toml, de.toml and nl.toml, for a game whose messages are not the referee's.
+    catalogues: ClassVar[Path | None] = None
     fewest_players: ClassVar[int]
     most_players: ClassVar[int]
     verbs: ClassVar[tuple[str, ...]]
+    # Those of the verbs that are the game's own and take cards. They are read as a CardMove.
+    card_verbs: ClassVar[tuple[str, ...]] = ()
     # Each house rule's values, the default first.
-    house_rules: ClassVar[Mapping[str, tuple[str, ...]]]
+    house_rules: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     # Moves that break these rules leave no table to play on with, so `allow` cannot pass them.
-    never_allowed: ClassVar[tuple[str, ...]]
+    never_allowed: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
         self, players: Sequence[str], rules: Mapping[str, object], deck: NumberDeck = DEFAULT_DECK
@@ -91,16 +102,30 @@ class Game(ABC):
         """Why the event is illegal now, or None. Changes nothing."""
         if self.winners:
             return foul("game-over", getattr(event, "player", None))
-        objections = list(self.objections(event))
-        fatal = (found for found in objections if found.rule in self.never_allowed)
-        return next(fatal, objections[0] if objections else None)
+        first = None
+        for found in self.objections(event):
+            if found.rule in self.never_allowed:
+                return found
+            first = first or found
+        return first
 
     def can_allow(self, objection: Foul) -> bool:
         return objection.rule not in ("game-over", *self.never_allowed)
 
     def copy(self) -> Self:
-        copied: Self = pickle.loads(pickle.dumps(self))
-        return copied
+        return deepcopy(self, {id(self.deck): self.deck})
+
+    @property
+    def deck_cards(self) -> tuple[str, ...] | tuple[int, ...]:
+        """Every card that this game is played with, under its house rules."""
+        return SKAT_DECK if self.deck_kind == PLAYING else tuple(self.deck)
+
+    def legal_moves(self) -> list[Event]:
+        """The moves open now, from public knowledge. A card that is still hidden is ? or None.
+
+        What may come at any time is left out: a Blitz, a fold, a penalty, a row, a new deal.
+        """
+        return [] if self.winners else list(self.moves())
 
     def possible(self, player: str) -> list[set[int]]:
         """What each card of the player's row can be, from public knowledge alone."""
@@ -114,8 +139,12 @@ class Game(ABC):
         """Each rule that the event breaks, the plainest first."""
 
     @abstractmethod
-    def apply(self, event: Event, line: int) -> Outcome:
-        """Make a legal or an allowed move. Fouls in the outcome were found in hindsight."""
+    def apply(self, event: Event, line: int) -> Effects:
+        """Make a legal or an allowed move. Fouls among its effects were found in hindsight."""
+
+    @abstractmethod
+    def moves(self) -> Iterator[Event]:
+        """The legal moves of a game that is not over."""
 
     @abstractmethod
     def scores(self) -> dict[str, int]: ...

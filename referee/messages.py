@@ -3,20 +3,23 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from referee.errors import unknown
-
 LANGUAGES = ("en", "de", "nl")
 CATALOGUES = Path(__file__).with_name("catalogues")
+# The catalogues that registered games bring along, searched for what the others lack.
+GAME_CATALOGUES: dict[str, Path] = {}
 _CARD_FIELDS = ("card", "cards", "given", "taken")
 
 
 @cache
 def catalogue(language: str, folder: Path = CATALOGUES) -> dict[str, Any]:
     if language not in LANGUAGES:
+        from referee.errors import unknown  # Errors are messages themselves.
+
         raise unknown("language", language, LANGUAGES)
     return tomllib.loads((folder / f"{language}.toml").read_text("utf-8"))
 
@@ -42,6 +45,25 @@ def _worded(key: str, value: object, language: str) -> str:
     return str(value)
 
 
+def _template(key: str, language: str, folder: Path) -> Any:
+    section, name = key.split(".")
+    for searched in (folder, *GAME_CATALOGUES.values()):
+        if (found := catalogue(language, searched).get(section, {}).get(name)) is not None:
+            return found
+    raise KeyError(key)
+
+
+class Kind(Enum):
+    """What a message is to a listener."""
+
+    # It decides something, so it is always spoken.
+    RULING = "ruling"
+    # It says what to do next, and is stale once play has moved on.
+    PROMPT = "prompt"
+    # It tells what everyone saw or said themselves, so it is shown and not spoken.
+    ROUTINE = "routine"
+
+
 @dataclass(frozen=True)
 class Message:
     """`key` is SECTION.NAME in the catalogues; `values` fill its gaps."""
@@ -49,10 +71,10 @@ class Message:
     key: str
     values: Mapping[str, Any] = field(default_factory=dict)
     folder: Path = field(default=CATALOGUES, repr=False, compare=False)
+    kind: Kind = field(default=Kind.RULING, repr=False, compare=False)
 
     def text(self, language: str = "en") -> str:
-        section, name = self.key.split(".")
-        template = catalogue(language, self.folder)[section][name]
+        template = _template(self.key, language, self.folder)
         if isinstance(template, dict):
             template = template["one" if self.values["count"] == 1 else "many"]
         gaps = {key: _worded(key, value, language) for key, value in self.values.items()}
@@ -61,3 +83,11 @@ class Message:
 
 def say(key: str, **values: object) -> Message:
     return Message(key, values)
+
+
+def prompt(key: str, **values: object) -> Message:
+    return Message(key, values, kind=Kind.PROMPT)
+
+
+def routine(key: str, **values: object) -> Message:
+    return Message(key, values, kind=Kind.ROUTINE)

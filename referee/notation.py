@@ -1,11 +1,13 @@
 """Turn the words of one line into an event or a correction."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from referee import events
-from referee.cards import UNSEEN, parse_cards
+from referee.cards import NUMBERS, UNSEEN, parse_cards
 from referee.errors import InputError, shown, unknown
 from referee.events import Correction, Event
+from referee.game import Game
 from referee.number_deck import parse_shape
 from referee.players import clean_name, find_player
 from referee.words import Words, whole_number
@@ -21,6 +23,7 @@ FORMS = {
     "give": "NAME give 15 after 2",
     "guess": "NAME guess 17 miss, or NAME guess 19 hit 3",
     "dealer": "dealer NAME",
+    "lose": "lose NAME",
     "redeal": "redeal",
     "undo": "undo",
     "allow": "allow",
@@ -30,7 +33,7 @@ FORMS = {
 }
 CORRECTIONS = ("undo", "allow", "fix", "insert", "drop")
 HEADINGS = ("kiebitz", "game", "players", "rule", "deck")
-_WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer")
+_WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer", "lose")
 
 
 def _misshapen(verb: str) -> InputError:
@@ -94,8 +97,37 @@ def _move(player: str, verb: str, rest: list[str], notes: dict[str, str]) -> Eve
         case "guess", [number, word, place] if _keyword(word, "miss", "hit") == "hit":
             return events.Guess(player, _if_known(number), whole_number(place))
         case _, [] if verb not in FORMS:
-            return events.Call(player, verb, notes.get("inferred", "").casefold() == "yes")
+            return noted(events.Call(player, verb), notes)
     raise _misshapen(verb)
+
+
+def _card_move(player: str, verb: str, rest: list[str], deck_kind: str) -> events.CardMove:
+    if not rest:
+        raise _misshapen(verb)
+    if deck_kind == NUMBERS:
+        return events.CardMove(player, verb, tuple(map(_if_known, rest)))
+    cards = (None if card == UNSEEN else card for card in parse_cards(rest))
+    return events.CardMove(player, verb, tuple(cards))
+
+
+def noted(event: Event, notes: Mapping[str, str]) -> Event:
+    """The event with what its line's notes say of it."""
+    if not isinstance(event, events.Call):
+        return event
+    is_inferred, is_anonymous = (
+        notes.get(key, "").casefold() == value
+        for key, value in (("inferred", "yes"), ("who", "open"))
+    )
+    return replace(event, is_inferred=is_inferred, is_anonymous=is_anonymous)
+
+
+def notes_of(event: Event | None) -> dict[str, str]:
+    """The notes that a line needs for `noted` to give this event."""
+    if not isinstance(event, events.Call):
+        return {}
+    return ({"inferred": "yes"} if event.is_inferred else {}) | (
+        {"who": "open"} if event.is_anonymous else {}
+    )
 
 
 def _table_event(
@@ -109,14 +141,17 @@ def _table_event(
             return events.Reveal(_if_known(number), verdict)
         case "dealer", [name]:
             return events.Dealer(find_player(name, players))
+        case "lose", [_, *_]:
+            return events.Lose(tuple(dict.fromkeys(find_player(name, players) for name in rest)))
         case "redeal", []:
             return events.Redeal()
     raise _misshapen(verb)
 
 
 def _event(
-    words: list[str], notes: dict[str, str], players: Collection[str], verbs: Collection[str]
+    words: list[str], notes: dict[str, str], players: Collection[str], game: type[Game]
 ) -> Event:
+    verbs = game.verbs
     first, second = words[0].casefold(), "".join(words[1:2]).casefold()
     moves = [verb for verb in verbs if verb not in _WITHOUT_PLAYER]
     openers = [verb for verb in verbs if verb in _WITHOUT_PLAYER]
@@ -139,14 +174,15 @@ def _event(
         raise InputError(f"{shown(player)} needs a move: {', '.join(moves)}")
     if second not in moves:
         raise unknown("move", words[1], moves)
+    if second in game.card_verbs:
+        return _card_move(player, second, words[2:], game.deck_kind)
     return _move(player, second, words[2:], notes)
 
 
-def parse(line: Words, players: Collection[str], verbs: Collection[str]) -> Event | Correction:
-    """`verbs` are the words that this game knows."""
+def parse(line: Words, players: Collection[str], game: type[Game]) -> Event | Correction:
     first, rest = line.words[0].casefold(), line.words[1:]
-    if first not in CORRECTIONS or (rest and rest[0].casefold() in verbs):
-        return _event(line.words, line.notes, players, verbs)
+    if first not in CORRECTIONS or (rest and rest[0].casefold() in game.verbs):
+        return _event(line.words, line.notes, players, game)
     match first, rest:
         case "undo" | "allow", []:
             return Correction(first)
@@ -154,5 +190,5 @@ def parse(line: Words, players: Collection[str], verbs: Collection[str]) -> Even
             return Correction(first, whole_number(number, "a line number"))
         case "fix" | "insert", [number, _, *_]:
             target = whole_number(number, "a line number")
-            return Correction(first, target, _event(rest[1:], line.notes, players, verbs))
+            return Correction(first, target, _event(rest[1:], line.notes, players, game))
     raise _misshapen(first)

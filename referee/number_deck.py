@@ -30,7 +30,12 @@ def _prime_factors(number: int) -> int:
     return 1 if smallest == number else 1 + _prime_factors(number // smallest)
 
 
-DEFAULT_DECK: NumberDeck = {number: SHAPES[_prime_factors(number) - 1] for number in range(2, 61)}
+class _IndexedDeck(dict[int, str]):
+    """A deck that has its numbers ready by shape."""
+
+    def __init__(self, deck: NumberDeck) -> None:
+        super().__init__(deck)
+        self.by_shape = {shape: numbers_of(dict(deck), shape) for shape in (None, *SHAPES)}
 
 
 def parse_shape(word: str) -> str:
@@ -41,6 +46,8 @@ def parse_shape(word: str) -> str:
 
 def numbers_of(deck: NumberDeck, shape: str | None) -> set[int]:
     """The numbers that a back of this shape may hide; all of them for a shape not seen."""
+    if isinstance(deck, _IndexedDeck) and shape in deck.by_shape:
+        return deck.by_shape[shape].copy()
     return {number for number, its_shape in deck.items() if shape in (None, its_shape)}
 
 
@@ -56,4 +63,7 @@ def checked(deck: NumberDeck) -> NumberDeck:
     clean: dict[int, str] = {}
     for number, shape in sorted(deck.items()):
         add_number(clean, number, parse_shape(shape))
-    return clean
+    return _IndexedDeck(clean)
+
+
+DEFAULT_DECK = checked({number: SHAPES[_prime_factors(number) - 1] for number in range(2, 61)})

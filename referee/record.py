@@ -66,7 +66,7 @@ def _read_header(lines: list[str]) -> _Header:
             ):
                 break
         except InputError as error:
-            raise NotationError(number, str(error)) from None
+            raise NotationError(number, error.message) from None
         header.length = number
     return header
 
@@ -84,7 +84,7 @@ def _start(header: _Header, lines: list[str], rules: Mapping[str, object]) -> Ma
         try:
             name, stated[name] = game.house_rule(name, value)
         except InputError as error:
-            raise NotationError(number, str(error)) from None
+            raise NotationError(number, error.message) from None
     stated |= dict(game.house_rule(name, str(value)) for name, value in rules.items())
     try:
         return Match(header.game, header.players, stated, header.deck or None)

@@ -28,3 +28,13 @@ def narrowed(choices: Sequence[set[int]], required: Collection[int] = ()) -> lis
     upwards = _reachable(choices, required, order)
     downwards = _reachable(choices[::-1], required, order[::-1])[::-1]
     return [up & down for up, down in zip(upwards, downwards, strict=True)]
+
+
+def can_rise(choices: Sequence[set[int]]) -> bool:
+    """Whether some rising row takes one value from each set."""
+    last = -1
+    for allowed in choices:
+        if not (higher := [value for value in allowed if value > last]):
+            return False
+        last = min(higher)
+    return True

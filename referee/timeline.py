@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from referee.errors import InputError
 from referee.events import Correction, Event
 from referee.game import Foul, Game
 from referee.messages import Message
+from referee.outcomes import Outcome
 
 # A correction replays from the last saved state before it, not from the start.
 _SAVE_EVERY = 32
+T = TypeVar("T", bound=Outcome)
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,11 @@ class Ruling:
     accepted: bool
     said: tuple[Message, ...] = ()
     fouls: tuple[Foul, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+
+    def outcome(self, kind: type[T]) -> T | None:
+        """The outcome of this kind, if the line had one."""
+        return next((found for found in self.outcomes if isinstance(found, kind)), None)
 
     def text(self, language: str = "en") -> str:
         return " ".join(message.text(language) for message in self.said)
@@ -65,6 +73,7 @@ class Timeline:
     def _judge(self, entry: Entry) -> Ruling:
         said: list[Message] = []
         fouls: list[Foul] = []
+        outcomes: list[Outcome] = []
         if objection := self._game.objection(entry.event):
             fouls.append(replace(objection, line=entry.line, time=entry.time))
             if not (entry.allowed and self._game.can_allow(objection)):
@@ -72,8 +81,12 @@ class Timeline:
         for result in self._game.apply(entry.event, entry.line):
             if isinstance(result, Foul):
                 fouls.append(replace(result, line=entry.line, time=entry.time, hindsight=True))
-            said.append(result.message if isinstance(result, Foul) else result)
-        return Ruling(entry.line, True, tuple(said), tuple(fouls))
+                said.append(result.message)
+            elif isinstance(result, Message):
+                said.append(result)
+            else:
+                outcomes.append(result)
+        return Ruling(entry.line, True, tuple(said), tuple(fouls), tuple(outcomes))
 
     def catch_up(self) -> None:
         while self._played < len(self._entries):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from referee.errors import InputError, shown
@@ -62,3 +63,15 @@ def whole_number(word: str, what: str = "a number") -> int:
     if not re.fullmatch(r"[0-9]{1,9}", word):
         raise InputError(f"{shown(word)} is not {what}")
     return int(word)
+
+
+def written(step: object, time: float | None, notes: Mapping[str, str]) -> str:
+    """The line for an event or a correction."""
+    noted = (f"{key}={_note_value(value)}" for key, value in notes.items())
+    return " ".join([*([] if time is None else [f"@{time:.1f}"]), str(step), *noted])
+
+
+def _note_value(value: str) -> str:
+    return (
+        value if re.fullmatch(r'[^\s,;#"“„”]+', value) else '"' + re.sub(r'[\s"]', " ", value) + '"'
+    )

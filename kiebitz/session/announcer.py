@@ -1,19 +1,13 @@
 """A running game: each line is judged, written to the record, and only then announced."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from kiebitz.storage.journal import Journal
 from referee import Match, Message, Ruling, words
-from referee.events import Event
-
-# The players see or say these themselves; speaking them would delay the verdicts.
-_UNSPOKEN = {
-    *("schnauz.swap", "schnauz.show", "schnauz.new-round", "schnauz.new-middle"),
-    *("move.pass", "move.row", "twijfelen.claim", "twijfelen.card"),
-    *("code.give", "code.give-unseen", "code.miss-unheard"),
-}
+from referee.events import Correction, Event
+from referee.messages import Kind
 
 
 class Display(Protocol):
@@ -26,16 +20,21 @@ class Voice(Protocol):
 
 @dataclass(frozen=True)
 class Step:
-    """An event, and how Kiebitz came to know it."""
+    """An event or a correction, and how Kiebitz came to know it."""
 
-    event: Event
+    event: Event | Correction
     time: float
     source: str
     is_inferred: bool = False
+    notes: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def all_notes(self) -> dict[str, str]:
+        inferred = {"inferred": "yes"} if self.is_inferred else {}
+        return {"source": self.source, **inferred, **self.notes}
 
     def __str__(self) -> str:
-        notes = f"source={self.source}{' inferred=yes' if self.is_inferred else ''}"
-        return f"@{self.time:.1f} {self.event} {notes}"
+        return words.written(self.event, self.time, self.all_notes)
 
 
 @dataclass
@@ -52,11 +51,16 @@ class Sitting:
     last_said: tuple[Message, ...] = ()
     told: int = 0
 
-    def record(self, lines: Sequence[str]) -> list[Ruling]:
-        """Judge and store lines without announcing them."""
+    def _play(self, step: Step | str) -> Ruling:
+        if isinstance(step, str):
+            return self.match.play(step)
+        return self.match.play(step.event, step.time, step.all_notes)
+
+    def record(self, steps: Sequence[Step | str]) -> list[Ruling]:
+        """Judge and store steps without announcing them."""
         start = len(self.match.lines)
         try:
-            return [self.match.play(line) for line in lines]
+            return [self._play(step) for step in steps]
         finally:
             if self.journal and self.match.lines[start:]:
                 self.journal.append(self.match.lines[start:])
@@ -74,7 +78,7 @@ class Sitting:
             )
         # Nobody said an inferred pass or knock, so it is no news to speak.
         if aloud and notes.get("source") != "turn-order":
-            self._speak([message for message in ruling.said if message.key not in _UNSPOKEN])
+            self._speak([message for message in ruling.said if message.kind is not Kind.ROUTINE])
 
     def _speak(self, messages: list[Message]) -> None:
         if messages:
@@ -85,8 +89,8 @@ class Sitting:
         if self.voice and self.last_said:
             self.voice.say(" ".join(message.text(self.language) for message in self.last_said))
 
-    def enter(self, *lines: str) -> list[Ruling]:
-        rulings = self.record(lines)
+    def enter(self, *steps: Step | str) -> list[Ruling]:
+        rulings = self.record(steps)
         for ruling in rulings:
             self.announce(ruling)
         return rulings

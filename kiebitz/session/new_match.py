@@ -15,7 +15,7 @@ def open_deck(path: Path | None) -> DeckFile | None:
 
 
 def check_kind(deck: DeckFile | None, game: str) -> None:
-    needed = PLAYING if find_game(game).name == "schnauz" else NUMBERS
+    needed = find_game(game).deck_kind
     if deck and deck.kind != needed:
         raise InputError(f"{deck.path} is a {deck.kind} deck, and {game} needs a {needed} deck")
 

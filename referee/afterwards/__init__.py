@@ -12,7 +12,8 @@ _BY_GAME = {
 
 
 def insights(match: Match) -> list[Insight]:
-    return sorted(_BY_GAME[match.game](match), key=lambda insight: insight.line)
+    found = _BY_GAME[match.game](match) if match.game in _BY_GAME else ()
+    return sorted(found, key=lambda insight: insight.line)
 
 
 __all__ = ["Insight", "insights"]

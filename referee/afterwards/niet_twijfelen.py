@@ -7,6 +7,7 @@ from referee.events import Claim, Redeal, Reveal
 from referee.match import Match
 from referee.niet_twijfelen.game import NietTwijfelen
 from referee.niet_twijfelen.hand import Play
+from referee.outcomes import Verdict
 
 
 def _verdicts(match: Match) -> dict[int, bool]:
@@ -17,8 +18,8 @@ def _verdicts(match: Match) -> dict[int, bool]:
         match entry.event if entry.ruling.accepted else None:
             case Claim():
                 claimed_on = entry.line
-            case Reveal():
-                verdicts[claimed_on] = entry.ruling.said[0].key.startswith("twijfelen.bluff")
+            case Reveal() if verdict := entry.ruling.outcome(Verdict):
+                verdicts[claimed_on] = verdict.is_bluff
             case Redeal():
                 verdicts.clear()
     return verdicts

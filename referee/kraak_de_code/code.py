@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from referee.game import Foul, foul
 from referee.number_deck import NumberDeck, numbers_of
-from referee.sorted_row import narrowed
+from referee.sorted_row import can_rise, narrowed
 
 LENGTH = 6
 
@@ -47,23 +48,26 @@ class Code:
         self.is_trusted = False
         self.answers = [answer for answer in self.answers if answer.below is None]
 
-    def _solve(self, answers: Sequence[Answer], face_up: set[int]) -> list[set[int]]:
+    def _choices(self, answers: Sequence[Answer], face_up: set[int]) -> list[set[int]]:
         missed = {answer.number for answer in answers if answer.below is None}
+        laid = [(answer.number, answer.below) for answer in answers if answer.below is not None]
         choices = []
         for place, shape in enumerate(self.shapes):
             if place in self.opened:
                 choices.append({self.opened[place]})
                 continue
             numbers = numbers_of(self.deck, shape) - face_up - missed
-            for answer in answers:
-                if answer.below is not None:
-                    numbers = {number for number in numbers if answer.permits(place, number)}
-            choices.append(numbers)
-        return narrowed(choices)
+            low = max((number for number, below in laid if below <= place), default=-1)
+            high = min((number for number, below in laid if below > place), default=inf)
+            choices.append({number for number in numbers if low < number < high})
+        return choices
+
+    def _is_solvable(self, answers: Sequence[Answer], face_up: set[int]) -> bool:
+        return can_rise(self._choices(answers, face_up))
 
     def possible(self, face_up: set[int]) -> list[set[int]]:
         if self.is_trusted:
-            return self._solve(self.answers, face_up)
+            return narrowed(self._choices(self.answers, face_up))
         return [
             {self.opened[place]} if place in self.opened else numbers_of(self.deck, shape) - face_up
             for place, shape in enumerate(self.shapes)
@@ -107,12 +111,12 @@ class Code:
 
     def contradiction(self, face_up: set[int]) -> Foul | None:
         """A foul that no single card shows: no sorted code fits all the answers."""
-        if not self.is_trusted or all(self._solve(self.answers, face_up)):
+        if not self.is_trusted or self._is_solvable(self.answers, face_up):
             return None
         needed = list(self.answers)
         for answer in self.answers:
             others = [other for other in needed if other is not answer]
-            if not all(self._solve(others, face_up)):
+            if not self._is_solvable(others, face_up):
                 needed = others
         self._distrust()
         self.answers = [answer for answer in self.answers if answer not in needed]

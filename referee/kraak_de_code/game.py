@@ -1,12 +1,20 @@
 """A game of Kraak de code: turns, hands and the stock."""
 
 from collections.abc import Iterator
+from typing import Self
 
+from referee.copying import copy_flat
 from referee.errors import TooFewCards
 from referee.events import Call, Dealer, Event, Give, Guess, Redeal, Row
-from referee.game import Foul, Game, Outcome, View, foul
+from referee.game import Effects, Foul, Game, View, foul
 from referee.kraak_de_code.code import LENGTH, Answer, Code
-from referee.messages import Message, say
+from referee.messages import Message, prompt, routine, say
+from referee.outcomes import (
+    GameWon,
+    Hit,
+    Miss,
+    RoundVoided,
+)
 
 _DEALT = 4 * LENGTH
 
@@ -31,6 +39,24 @@ class KraakDeCode(Game):
         self.unseen = dict.fromkeys(self.players, 0)
         self.stock = len(self.deck) - _DEALT
         self.turn, self.has_given = self.players[0], False
+
+    def copy(self) -> Self:
+        copied = copy_flat(self)
+        copied.codes = {name: copy_flat(code) for name, code in self.codes.items()}
+        return copied
+
+    def moves(self) -> Iterator[Event]:
+        player = self.turn
+        if self.in_hand[player] and not self.has_given:
+            yield from (Give(player, None), Call(player, "exchange"))
+            return
+        code, face_up = self.codes[self.opponent(player)], self._face_up()
+        closed = [place for place in range(LENGTH) if place not in code.open_places]
+        for number, shape in self.deck.items():
+            yield Guess(player, number, None)
+            for place in closed if number not in face_up else ():
+                if code.shapes[place] in (None, shape):
+                    yield Guess(player, number, place + 1)
 
     def opponent(self, player: str) -> str:
         return self.players[1 - self.players.index(player)]
@@ -93,7 +119,7 @@ class KraakDeCode(Game):
             case Call(player, "exchange") if not self.in_hand[player]:
                 yield foul("no-cards", player, "hand")
 
-    def _give(self, give: Give, line: int) -> Outcome:
+    def _give(self, give: Give, line: int) -> Effects:
         player, code = give.player, self.codes[self.opponent(give.player)]
         if give.number is None:
             self.unseen[player] += 1
@@ -107,9 +133,9 @@ class KraakDeCode(Game):
             self.in_hand[player] = max(0, self.in_hand[player] - 1)
         self.turn, self.has_given = player, True
         key = "code.give-unseen" if give.number is None else "code.give"
-        return [say(key, player=player, number=give.number)]
+        return [routine(key, player=player, number=give.number)]
 
-    def _guess(self, guess: Guess, line: int) -> Outcome:
+    def _guess(self, guess: Guess, line: int) -> Effects:
         player, number = guess.player, guess.number
         code = self.codes[self.opponent(player)]
         self.turn, self.has_given = code.owner, False
@@ -122,39 +148,47 @@ class KraakDeCode(Game):
         elif number is not None:
             code.miss(number, line)
         key = ("code.hit" if is_hit else "code.miss") + "-unheard" * (number is None)
-        return [say(key, player=player, number=number, count=len(code.open_places)), *fouls]
+        tell = say if is_hit else routine if number is None else prompt
+        said = tell(key, player=player, number=number, count=len(code.open_places))
+        outcome = (
+            Hit(player, number, guess.place) if guess.place and is_hit else Miss(player, number)
+        )
+        return [said, outcome, *fouls]
 
-    def _make(self, event: Event, line: int) -> Outcome:
+    def _make(self, event: Event, line: int) -> Effects:
         match event:
             case Row(player, cards):
                 shapes = [self.deck.get(card) if isinstance(card, int) else card for card in cards]
                 self.codes[player].shapes = shapes
-                return [say("move.row", player=player)]
+                return [routine("move.row", player=player)]
             case Give():
                 return self._give(event, line)
             case Guess():
                 return self._guess(event, line)
             case Call(player, "exchange"):
                 self.turn, self.has_given = self.opponent(player), False
-                return [say("code.exchange", player=player)]
+                return [prompt("code.exchange", player=player)]
             case Call(player, "penalty"):
                 self.penalties[player] += 1
                 return [say("code.penalty", player=player, other=self.opponent(player))]
             case Redeal():
                 self._deal()
-                return [say("move.redeal")]
+                return [say("move.redeal"), RoundVoided()]
             case Dealer(player):
                 self.turn, self.has_given = player, self.has_given and player == self.turn
-                return [say("code.starts", player=player)]
+                return [prompt("code.starts", player=player)]
         raise TypeError(f"{event} is no event of Kraak de code")
 
-    def apply(self, event: Event, line: int) -> Outcome:
-        outcome, face_up = self._make(event, line), self._face_up()
-        outcome += filter(None, [code.contradiction(face_up) for code in self.codes.values()])
+    def apply(self, event: Event, line: int) -> Effects:
+        effects, face_up = self._make(event, line), self._face_up()
+        effects += filter(None, [code.contradiction(face_up) for code in self.codes.values()])
         self.winners = [name for name, score in self.scores().items() if score >= LENGTH]
         if self.winners:
-            outcome.append(say("move.wins", players=self.winners, count=1))
-        return outcome
+            effects += [
+                say("move.wins", players=self.winners, count=1),
+                GameWon(tuple(self.winners)),
+            ]
+        return effects
 
     def scores(self) -> dict[str, int]:
         others = {name: self.opponent(name) for name in self.players}

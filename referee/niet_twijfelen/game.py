@@ -1,14 +1,22 @@
 """A game of Niet twijfelen: piles, doubts and points."""
 
 from collections.abc import Iterator
+from typing import Self
 
+from referee.copying import copy_flat
 from referee.errors import TooFewCards
 from referee.events import Call, Claim, Dealer, Event, Redeal, Reveal, Row
-from referee.game import Foul, Game, Outcome, View, foul
-from referee.messages import say
+from referee.game import Effects, Foul, Game, View, foul
+from referee.messages import prompt, routine, say
 from referee.niet_twijfelen.evidence import Evidence
 from referee.niet_twijfelen.hand import OPENING, Hand, Play
-from referee.number_deck import numbers_of
+from referee.number_deck import SHAPES, numbers_of
+from referee.outcomes import (
+    GameWon,
+    PileBoxed,
+    RoundVoided,
+    Verdict,
+)
 from referee.players import clockwise_after
 
 
@@ -36,6 +44,23 @@ class NietTwijfelen(Game):
         self.shape: str | None = None
         self.passers: set[str] = set()
         self.doubter = ""
+
+    def copy(self) -> Self:
+        copied = copy_flat(self)
+        copied.hands = {name: hand.copy() for name, hand in self.hands.items()}
+        copied.evidence = Evidence(self.deck, copied.hands)
+        # The pile holds the latest plays of each hand.
+        latest = {name: reversed(hand.plays) for name, hand in copied.hands.items()}
+        copied.pile = [next(latest[play.player]) for play in reversed(self.pile)][::-1]
+        return copied
+
+    def moves(self) -> Iterator[Event]:
+        if self.doubter:
+            yield Reveal(None)
+            return
+        yield from (Claim(self.turn, number) for number in self._nameable())
+        calls = (Call(self.turn, word) for word in ("doubt", "pass"))
+        yield from (call for call in calls if not any(self._against_call(call)))
 
     def _left_of(self, player: str) -> str:
         return clockwise_after(player, self.players)[0]
@@ -150,13 +175,13 @@ class NietTwijfelen(Game):
                 else:
                     yield from self._against_call(event)
 
-    def _lay_row(self, row: Row, line: int) -> Outcome:
+    def _lay_row(self, row: Row, line: int) -> Effects:
         hand = self._hand_of(row)
         hand.row_line, hand.is_sorted = line, not any(self._against_row(row))
         self.hands[row.player] = hand
-        return [say("move.row", player=row.player)]
+        return [routine("move.row", player=row.player)]
 
-    def _claim(self, claim: Claim, line: int) -> Outcome:
+    def _claim(self, claim: Claim, line: int) -> Effects:
         player, hand, play = claim.player, self.hands[claim.player], self._play_of(claim, line)
         play.excused = any(self._against_claim(claim))
         if not self.pile:
@@ -167,44 +192,45 @@ class NietTwijfelen(Game):
         self.pile.append(play)
         self.turn, self.passers, self.doubter = self._left_of(player), set(), ""
         key = "twijfelen.card" if claim.number is None else "twijfelen.claim"
-        outcome: Outcome = [say(key, player=player, named=claim.number)]
+        effects: Effects = [routine(key, player=player, named=claim.number)]
         if play.excused:
             # The fault is listed; the card must not also make the row look unsorted.
             hand.is_sorted &= play.card is None or not any(
                 self.evidence.against_card(play, play.card)
             )
-            return outcome
+            return effects
         if play.shape and (earlier := hand.denied.pop(play.shape, None)):
-            outcome.append(
+            effects.append(
                 foul("pass-while-able", player, "hindsight", shape=play.shape, earlier=earlier)
             )
         if play.card is not None:
-            outcome += self.evidence.in_hindsight(play.card, player)
-        return outcome
+            effects += self.evidence.in_hindsight(play.card, player)
+        return effects
 
-    def _clear_pile(self, opener: str) -> Outcome:
+    def _clear_pile(self, opener: str) -> Effects:
         self.pile, self.shape, self.passers, self.doubter = [], None, set(), ""
         self.turn, self.next_opener = self.next_opener or opener, ""
         if all(hand.size for hand in self.hands.values()):
-            return [say("twijfelen.opens", player=self.turn)]
+            return [prompt("twijfelen.opens", player=self.turn)]
         scores = self.scores()
         self.winners = [name for name in self.players if scores[name] == min(scores.values())]
-        return [say("move.wins", players=self.winners, count=len(self.winners))]
+        said = say("move.wins", players=self.winners, count=len(self.winners))
+        return [said, GameWon(tuple(self.winners))]
 
-    def _pass(self, call: Call, line: int) -> Outcome:
+    def _pass(self, call: Call, line: int) -> Effects:
         is_testimony = bool(self.pile) and not call.is_inferred and self.may_pass(call.player)
         if is_testimony and self.shape and self._can_go_higher():
             self.hands[call.player].denied.setdefault(self.shape, line)
         self.turn, self.doubter = self._left_of(call.player), ""
-        outcome: Outcome = [say("move.pass", player=call.player)]
+        effects: Effects = [routine("move.pass", player=call.player)]
         if self.pile:
             self.passers.add(call.player)
         if len(self.passers) == len(self.players):
-            outcome.append(say("twijfelen.boxed"))
-            outcome += self._clear_pile(self._left_of(self.pile[-1].player))
-        return outcome
+            effects += [say("twijfelen.boxed"), PileBoxed(len(self.pile))]
+            effects += self._clear_pile(self._left_of(self.pile[-1].player))
+        return effects
 
-    def _reveal(self, reveal: Reveal) -> Outcome:
+    def _reveal(self, reveal: Reveal) -> Effects:
         play, doubter, number = self.pile[-1], self.doubter or self.turn, reveal.number
         is_known = None not in (number, play.named)
         is_bluff = number != play.named if is_known else reveal.verdict == "bluff"
@@ -212,7 +238,10 @@ class NietTwijfelen(Game):
         self.collected[collector] += len(self.pile)
         key = ("twijfelen.bluff" if is_bluff else "twijfelen.truth") + "-told" * (not is_known)
         facts = {"player": play.player, "named": play.named, "number": number}
-        verdict = say(key, **facts, collector=collector, count=len(self.pile))
+        said = say(key, **facts, collector=collector, count=len(self.pile))
+        verdict = Verdict(
+            play.player, doubter, play.named, number, is_bluff, collector, len(self.pile)
+        )
         fouls: list[Foul] = []
         if number is None or any(self.evidence.against_card(play, number)):
             play.card, play.excused = None, True
@@ -222,9 +251,10 @@ class NietTwijfelen(Game):
                 fouls += self.evidence.against_play(play, self.shape, "hindsight")
                 play.excused = bool(fouls)
             fouls += self.evidence.in_hindsight(number, play.player)
-        return [verdict, *fouls, *self._clear_pile(doubter if is_bluff else self._left_of(doubter))]
+        opener = doubter if is_bluff else self._left_of(doubter)
+        return [said, verdict, *fouls, *self._clear_pile(opener)]
 
-    def apply(self, event: Event, line: int) -> Outcome:
+    def apply(self, event: Event, line: int) -> Effects:
         match event:
             case Row():
                 return self._lay_row(event, line)
@@ -236,19 +266,23 @@ class NietTwijfelen(Game):
                 return self._pass(event, line)
             case Call(player, "doubt"):
                 self.doubter = player
-                return [say("twijfelen.doubt", player=player)]
+                return [prompt("twijfelen.doubt", player=player)]
             case Call(player, "penalty"):
                 self.penalties[player] += 1
                 return [say("twijfelen.penalty", player=player)]
             case Redeal():
                 self._deal()
-                return [say("move.redeal"), say("twijfelen.opens", player=self.turn)]
+                return [
+                    say("move.redeal"),
+                    RoundVoided(),
+                    prompt("twijfelen.opens", player=self.turn),
+                ]
             case Dealer(player) if self.pile:
                 self.next_opener = player
                 return [say("twijfelen.opens-next", player=player)]
             case Dealer(player):
                 self.turn = player
-                return [say("twijfelen.opens", player=player)]
+                return [prompt("twijfelen.opens", player=player)]
         raise TypeError(f"{event} is no event of Niet twijfelen")
 
     def scores(self) -> dict[str, int]:
@@ -261,11 +295,11 @@ class NietTwijfelen(Game):
     def _nameable(self) -> tuple[int, ...]:
         """Judged by the backs alone, so that the choice gives no closed card away."""
         hand = self.hands[self.turn]
+        held = {shape for shape in SHAPES if hand.most_of(self.shape or shape) > 0}
         return tuple(
             number
-            for number, shape in sorted(self.deck.items())
-            if hand.most_of(self.shape or shape) > 0
-            and not any(self._against_number(Claim(self.turn, number)))
+            for number, shape in self.deck.items()
+            if shape in held and not any(self._against_number(Claim(self.turn, number)))
         )
 
     def view(self) -> View:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
+from referee.copying import copy_flat
 from referee.number_deck import HIGHEST_NUMBER, NumberDeck, numbers_of
 from referee.sorted_row import narrowed
 
@@ -64,6 +66,11 @@ class Hand:
     is_sorted: bool = True
     # Shape -> the line of a pass that said: I hold none.
     denied: dict[str, int] = field(default_factory=dict)
+
+    def copy(self) -> Self:
+        copied = copy_flat(self)
+        copied.plays = [Play(**vars(play)) for play in self.plays]
+        return copied
 
     @property
     def size(self) -> int:

@@ -1,11 +1,20 @@
 """A match of Schnauz: the deal, the lives, and who sits at the table."""
 
 from collections.abc import Iterator
+from typing import Self
 
-from referee.cards import UNSEEN
-from referee.events import Call, Dealer, Event, Join, Middle, Redeal, Show, Swap
-from referee.game import Foul, Game, Outcome, View, foul
-from referee.messages import Message, say
+from referee.cards import PLAYING, UNSEEN
+from referee.copying import copy_flat
+from referee.events import Call, Dealer, Event, Join, Lose, Middle, Redeal, Show, Swap
+from referee.game import Effects, Foul, Game, View, foul
+from referee.messages import Message, routine, say
+from referee.outcomes import (
+    Ending,
+    GameWon,
+    RoundBegun,
+    RoundEnded,
+    RoundVoided,
+)
 from referee.players import clockwise_after
 from referee.schnauz.round import Phase, Round, is_blitz
 from referee.schnauz.whereabouts import Whereabouts
@@ -15,10 +24,12 @@ _STAGES = ("dry", "ship", "lifeboat", "swimmer")
 
 class Schnauz(Game):
     name = "schnauz"
+    other_names = ("schwimmen", "31", "einunddreissig", "eenendertigen")
+    deck_kind = PLAYING
     fewest_players, most_players = 2, 9
     verbs = (
         *("middle", "swap", "pass", "knock", "schnauz", "show"),
-        *("fold", "penalty", "leave", "join", "redeal", "dealer"),
+        *("fold", "lose", "penalty", "leave", "join", "redeal", "dealer"),
     )
     house_rules = {
         "lives": ("4", *(str(lives) for lives in range(1, 100) if lives != 4)),
@@ -38,6 +49,27 @@ class Schnauz(Game):
         self.round: Round | None = None
         # After a Blitz the others often lay their cards down too, which is no foul.
         self.may_lay_down: set[str] = set()
+
+    def copy(self) -> Self:
+        copied = copy_flat(self)
+        copied.round = self.round and self.round.copy()
+        return copied
+
+    def moves(self) -> Iterator[Event]:
+        now, unseen = self.round, (UNSEEN,) * 3
+        if not now or now.phase is Phase.ALL_PASSED or now.may_replace_789:
+            yield Middle(unseen)
+        if not now:
+            return
+        if now.turn:
+            middle = tuple(now.cards.middle)
+            yield from (Swap(now.turn, (UNSEEN,), (card,)) for card in dict.fromkeys(middle))
+            yield Swap(now.turn, unseen, middle)
+        for player in now.playing:
+            calls = (Call(player, word) for word in ("pass", "knock", "schnauz"))
+            yield from (call for call in calls if not any(now.against(call)))
+        if now.phase is Phase.SHOWDOWN:
+            yield from (Show(player, unseen) for player in now.yet_to_show)
 
     @property
     def still_in(self) -> list[str]:
@@ -66,6 +98,10 @@ class Schnauz(Game):
         match event:
             case Join():
                 yield from self._against_join(event)
+            case Lose(losers):
+                yield from (
+                    foul("not-playing", name) for name in losers if name not in self.still_in
+                )
             case Middle(cards) if not self.round:
                 yield from Whereabouts().impossible(cards, None)
             case Middle() if self.round:
@@ -86,69 +122,82 @@ class Schnauz(Game):
                 yield foul("no-round", player)
                 yield from self._new_round().against(event)
 
-    def _stage(self, player: str) -> Message:
-        lost, lives = self.lost[player], int(self.rules["lives"])
-        stage = (
-            "drowned" if lost >= lives else "left" if player in self.left else _STAGES[min(lost, 3)]
-        )
-        return say(f"stage.{stage}", count=lives - lost)
+    def lives_of(self, player: str) -> int:
+        return int(self.rules["lives"]) - self.lost[player]
 
-    def _take_lives(self, losers: list[str]) -> Outcome:
+    def stage_of(self, player: str) -> str:
+        """One of dry, ship, lifeboat, swimmer, drowned and left."""
+        if self.lives_of(player) <= 0:
+            return "drowned"
+        return "left" if player in self.left else _STAGES[min(self.lost[player], 3)]
+
+    def _stage(self, player: str) -> Message:
+        return say(f"stage.{self.stage_of(player)}", count=self.lives_of(player))
+
+    def _take_lives(self, losers: list[str]) -> Effects:
         for player in losers:
             self.lost[player] += 1
         return [say("schnauz.loses", player=name, stage=self._stage(name)) for name in losers]
 
-    def _end_round(self, losers: list[str]) -> Outcome:
+    def _end_round(self, losers: list[str], ending: Ending) -> Effects:
+        hands = dict(self.round.cards.shown) if self.round else {}
         losers = [name for name in self.still_in if name in losers]
         last_life = int(self.rules["lives"]) - 1
         self.round = None
         if losers == self.still_in and all(self.lost[name] == last_life for name in losers):
-            outcome: Outcome = [say("schnauz.nobody-loses")]
+            effects: Effects = [say("schnauz.nobody-loses")]
+            losers = []
         else:
-            outcome = self._take_lives(losers)
+            effects = self._take_lives(losers)
         self.dealer, self.next_dealer = self.next_dealer or self._from_left_of(self.dealer)[0], None
-        return outcome
+        return [*effects, RoundEnded(tuple(losers), hands, ending)]
 
-    def _play(self, move: Call | Swap | Show, line: int) -> Outcome:
+    def _play(self, move: Call | Swap | Show, line: int) -> Effects:
+        begun: Effects = []
         if not self.round:
             if isinstance(move, Show) and move.player in self.may_lay_down and not is_blitz(move):
                 self.may_lay_down.remove(move.player)
                 return []
             self.round = self._new_round()
             self.round.cards.lay_middle([UNSEEN] * 3)
-        outcome = self.round.make(move, line)
+            begun.append(RoundBegun(self.dealer, tuple(self.round.playing)))
+        effects = self.round.make(move, line)
         self.may_lay_down = set()
         if is_blitz(move):
             self.may_lay_down = set(self.round.yet_to_show)
-            outcome.insert(0, say("schnauz.blitz", player=move.player))
-        return outcome
+            effects.insert(0, say("schnauz.blitz", player=move.player))
+        return begun + effects
 
-    def _lay_middle(self, middle: Middle) -> Outcome:
+    def _lay_middle(self, middle: Middle) -> Effects:
         self.may_lay_down = set()
         if self.round and self.round.phase is not Phase.SHOWDOWN:
             self.round.replace_middle(middle)
-            return [say("schnauz.new-middle", cards=middle.cards, player=self.round.turn)]
+            return [routine("schnauz.new-middle", cards=middle.cards, player=self.round.turn)]
         self.round = self._new_round()
         self.round.cards.lay_middle(middle.cards)
-        return [say("schnauz.new-round", cards=middle.cards, player=self.round.turn)]
+        said = routine("schnauz.new-round", cards=middle.cards, player=self.round.turn)
+        return [said, RoundBegun(self.dealer, tuple(self.round.playing))]
 
-    def _join(self, join: Join) -> Outcome:
+    def _join(self, join: Join) -> Effects:
         self.lost[join.player] = max(self.lost[name] for name in self.still_in)
         self.left.discard(join.player)
         self.players = [name for name in self.players if name != join.player]
         self.players.insert(self.players.index(join.after) + 1, join.player)
         return [say("schnauz.join", player=join.player, stage=self._stage(join.player))]
 
-    def _make(self, event: Event, line: int) -> Outcome:
+    def _make(self, event: Event, line: int) -> Effects:
         match event:
             case Middle():
                 return self._lay_middle(event)
             case Join():
                 return self._join(event)
+            case Lose(losers):
+                self.may_lay_down = set()
+                return self._end_round(list(losers), Ending.DECLARED)
             case Redeal():
                 self.round = None
                 self.dealer, self.next_dealer = self.next_dealer or self.dealer, None
-                return [say("move.redeal")]
+                return [say("move.redeal"), RoundVoided()]
             case Dealer(player):
                 if self.round:
                     self.next_dealer = player
@@ -164,21 +213,21 @@ class Schnauz(Game):
                 return self._play(event, line)
         raise TypeError(f"{event} is no event of Schnauz")
 
-    def apply(self, event: Event, line: int) -> Outcome:
-        outcome = self._make(event, line)
+    def apply(self, event: Event, line: int) -> Effects:
+        effects = self._make(event, line)
         still_in = self.still_in
         if self.round and len(still_in) > 1:
             for player in [name for name in self.round.playing if name not in still_in]:
-                outcome += self.round.withdraw(player)
+                effects += self.round.withdraw(player)
             if (losers := self.round.losers()) is not None:
-                outcome += self.round.verdict(losers) + self._end_round(losers)
+                effects += self.round.verdict(losers) + self._end_round(losers, self.round.ending())
                 still_in = self.still_in
         if len(still_in) == 1:
             self.round, self.winners = None, still_in
-            outcome.append(say("move.wins", players=still_in, count=1))
+            effects += [say("move.wins", players=still_in, count=1), GameWon(tuple(still_in))]
         elif not self.round and self.dealer not in still_in:
             self.dealer = self._from_left_of(self.dealer)[0]
-        return outcome
+        return effects
 
     def scores(self) -> dict[str, int]:
         return {name: self.lost[name] for name in self.players}

@@ -3,11 +3,16 @@
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from itertools import islice
+from typing import Self
 
 from referee.cards import SKAT_DECK, UNSEEN
+from referee.copying import copy_flat
 from referee.events import Call, Middle, Show, Swap
-from referee.game import Foul, Outcome, foul
-from referee.messages import say
+from referee.game import Effects, Foul, foul
+from referee.messages import prompt, routine, say
+from referee.outcomes import (
+    Ending,
+)
 from referee.players import clockwise_after
 from referee.schnauz.hands import BEST_SUM, BLITZ, value_of
 from referee.schnauz.whereabouts import Whereabouts
@@ -44,6 +49,11 @@ class Round:
         # Who must show 31, and the line that promised it.
         self.promise: tuple[str, int] | None = None
         self.closed_on = 0
+
+    def copy(self) -> Self:
+        copied = copy_flat(self)
+        copied.cards = copy_flat(self.cards)
+        return copied
 
     @property
     def turn(self) -> str | None:
@@ -125,13 +135,13 @@ class Round:
         if self.phase is Phase.ALL_PASSED:
             self.phase = Phase.TURNS
 
-    def _settle_phase(self) -> Outcome:
+    def _settle_phase(self) -> Effects:
         if self.phase is Phase.TURNS and self.passers >= set(self.playing):
             self.phase = Phase.ALL_PASSED if self.stock >= 3 else Phase.SHOWDOWN
-            return [say("schnauz.all-passed" if self.stock >= 3 else "schnauz.stock-empty")]
+            return [prompt("schnauz.all-passed" if self.stock >= 3 else "schnauz.stock-empty")]
         if self.phase is Phase.LAST_TURNS and not self.due:
             self.phase = Phase.SHOWDOWN
-            return [say("schnauz.show-now")]
+            return [prompt("schnauz.show-now")]
         return []
 
     def _end_turn(self, player: str) -> None:
@@ -142,7 +152,7 @@ class Round:
         elif player in self.due:
             self.due.remove(player)
 
-    def _close(self, call: Call, line: int) -> Outcome:
+    def _close(self, call: Call, line: int) -> Effects:
         player = call.player
         calls_31 = call.word == "schnauz" and self._just_swapped(player)
         if call.word == "schnauz" and (calls_31 or self._too_early_to_knock()):
@@ -154,49 +164,53 @@ class Round:
         self.due = [name for name in self.due if name != player]
         if self.promise == (player, line) and self.rules["thirty-one"] == "at-once":
             self.due = []
-        return [say(f"schnauz.{call.word}", player=player)]
+        if call.is_anonymous:
+            return [prompt("schnauz.knock-someone")]
+        return [prompt(f"schnauz.{call.word}", player=player)]
 
-    def _show(self, show: Show) -> Outcome:
+    def _show(self, show: Show) -> Effects:
         player, value = show.player, value_of(show.cards)
         by_call = self.last_move == Call(self.closer or "", "schnauz")
         is_cut_short = self.phase is not Phase.SHOWDOWN and self.rules["thirty-one"] == "at-once"
         if is_cut_short and by_call and (player == self.closer or value < BEST_SUM):
             self.promise = self.closer or "", self.closed_on
         # One wrong card can break both checks, and is one foul.
-        outcome: Outcome = [*islice(self.cards.against_hand(show), 1)]
+        effects: Effects = [*islice(self.cards.against_hand(show), 1)]
         if self.promise and self.promise[0] == player and value < BEST_SUM:
-            outcome.append(foul("false-schnauz", player, value=value, earlier=self.promise[1]))
+            effects.append(foul("false-schnauz", player, value=value, earlier=self.promise[1]))
         self.cards.shown[player] = show.cards
         self.phase = Phase.SHOWDOWN
         if value == BLITZ:
-            return outcome
-        return [say("schnauz.show", player=player, value=value), *outcome]
+            return effects
+        return [routine("schnauz.show", player=player, value=value), *effects]
 
-    def withdraw(self, player: str) -> Outcome:
+    def withdraw(self, player: str) -> Effects:
         self.playing = [name for name in self.playing if name != player]
         self.due = [name for name in self.due if name != player]
         return self._settle_phase() if len(self.playing) > 1 else []
 
-    def make(self, move: Move, line: int) -> Outcome:
-        outcome: Outcome
+    def make(self, move: Move, line: int) -> Effects:
+        effects: Effects
         if isinstance(move, Show):
-            outcome = self._show(move)
+            effects = self._show(move)
         elif isinstance(move, Swap):
             self.cards.swap(move, line)
             self.passers.clear()
             self._end_turn(move.player)
-            outcome = [say("schnauz.swap", player=move.player, given=move.given, taken=move.taken)]
+            effects = [
+                routine("schnauz.swap", player=move.player, given=move.given, taken=move.taken)
+            ]
         elif move.word == "pass":
             self.passers.add(move.player)
             self._end_turn(move.player)
-            outcome = [say("move.pass", player=move.player)]
+            effects = [routine("move.pass", player=move.player)]
         elif move.word == "fold":
             self.folded.append(move.player)
             return [say("schnauz.fold", player=move.player), *self.withdraw(move.player)]
         else:
-            outcome = self._close(move, line)
+            effects = self._close(move, line)
         self.last_move = move
-        return outcome + self._settle_phase()
+        return effects + self._settle_phase()
 
     def losers(self) -> list[str] | None:
         """Who loses a life, or None while the round goes on."""
@@ -212,7 +226,12 @@ class Round:
         lowest = [name for name, value in values.items() if value == min(values.values())]
         return [self.closer] if self.rules["tie"] == "knocker" and self.closer in lowest else lowest
 
-    def verdict(self, losers: list[str]) -> Outcome:
+    def ending(self) -> Ending:
+        if any(value_of(hand) == BLITZ for hand in self.cards.shown.values()):
+            return Ending.BLITZ
+        return Ending.FOLD if self.folded else Ending.SHOWDOWN
+
+    def verdict(self, losers: list[str]) -> Effects:
         values = [value_of(hand) for hand in self.cards.shown.values()]
         is_by_value = losers and not self.folded and BLITZ not in values
         return [say("schnauz.lowest", value=min(values))] if is_by_value else []
