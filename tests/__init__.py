@@ -1,0 +1,3 @@
+from vision import telemetry
+
+telemetry.switch_off()

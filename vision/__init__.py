@@ -1,6 +1,5 @@
-"""Pixels to sightings: sources, locating, reading and steadiness. Internal to Kiebitz."""
+"""Pixels to cards on a table. Internal to Kiebitz."""
 
-import os
+from vision import telemetry
 
-# ONNX Runtime reads this once, as it loads; its own switch comes too late to stop the telemetry.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+telemetry.switch_off()
