@@ -1,0 +1,1 @@
+"""Kraak de code at the table."""

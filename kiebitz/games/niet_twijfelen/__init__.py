@@ -1,0 +1,1 @@
+"""Niet twijfelen at the table."""

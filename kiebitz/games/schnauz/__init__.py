@@ -1,0 +1,1 @@
+"""Schnauz at the table."""
