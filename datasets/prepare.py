@@ -7,14 +7,15 @@ import argparse
 
 from datasets.assets import art, materials, rasterise
 from datasets.scenes import renderer
+from datasets.scenes.scene import Art
 
 SCENES = materials.BUILD / "scenes"
 
 
-def prepare() -> None:
+def prepare(pictures: Art) -> None:
     materials.fetch()
     rasterise.rasterise()
-    renderer.render(SCENES / "train", 30_000)
+    renderer.render(SCENES / "train", 30_000, pictures)
 
 
 def prepare_for_tests() -> None:
@@ -26,4 +27,9 @@ def prepare_for_tests() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--for-tests", action="store_true", help="only the held-out card art")
-    (prepare_for_tests if parser.parse_args().for_tests else prepare)()
+    renderer.add_art_options(parser)
+    given = parser.parse_args()
+    if given.for_tests:
+        prepare_for_tests()
+    else:
+        prepare(Art(hands=given.hands, tell=given.tell))

@@ -1,5 +1,6 @@
 # An Ultralytics pose model, narrower than nano and of plain convolutions, which a CPU runs fastest.
-# Keypoints: centre; long and short half-axis with doubled angle (cards); top (indices).
+# Keypoints: centre; long and short half-axis with doubled angle (cards, hands);
+# top (indices, hands).
 nc: 4
 kpt_shape: [4, 2]
 reg_max: 1

@@ -15,11 +15,16 @@ from ultralytics.nn.tasks import PoseModel
 from ultralytics.utils.loss import v8PoseLoss
 
 from models import training
+from vision import geometry
 from vision.reading.alphabet import LOCATOR_CLASSES
 from vision.reading.crops import doubled, project
 
 TILE, BATCH = 256, 12
-LEAST_SHOWING = 0.42
+LEAST_SHOWING, _LEAST_HAND = 0.42, 0.3
+# Hands are few beside cards and indices, so their keypoints count for more.
+_HAND_WEIGHT = 2.5
+# The widths at which cards are followed in a video.
+_TRACKED_WIDTHS = 34, 50
 FACE, BACK, INDEX, HAND = range(len(LOCATOR_CLASSES))
 Target = tuple[int, np.ndarray, np.ndarray]
 
@@ -54,14 +59,24 @@ def _targets(label: dict[str, Any], matrix: np.ndarray) -> Iterator[Target]:
                 square = np.array([centre - half, centre + half])
                 yield INDEX, square, _keypoints(centre, {3: 2 * (top - centre)})
     for hand in label["hands"]:
-        yield HAND, box(hand[:2], hand[2:]), np.zeros((4, 3))
+        a, b, c, d = corners = project(matrix, np.array(hand))
+        tile = np.array([[0, 0], [TILE, 0], [TILE, TILE], [0, TILE]], np.float32)
+        area, shown = cv2.intersectConvexConvex(corners.astype(np.float32), tile)
+        if area > _LEAST_HAND * geometry.area(corners):
+            axes = {2: doubled((b + c - a - d) / 4), 3: (a + b - c - d) / 4}
+            points = _keypoints(corners.mean(axis=0), axes)
+            points[:, 2] *= _HAND_WEIGHT
+            yield HAND, np.array([shown.min(axis=(0, 1)), shown.max(axis=(0, 1))]), points
 
 
 def _tile(
     picture: np.ndarray, label: dict[str, Any], rng: Random
 ) -> tuple[np.ndarray, list[Target]]:
     largest = np.clip(95 / label["width"], 0.5, 0.85)
-    side = round(len(picture) * rng.uniform(0.5, largest))
+    zoom = rng.uniform(0.5, largest)
+    if rng.random() < 0.4:
+        zoom = np.clip(rng.uniform(*_TRACKED_WIDTHS) / label["width"], 0.5, 1)
+    side = round(len(picture) * zoom)
     x, y = rng.randint(0, side - TILE), rng.randint(0, side - TILE)
     scale = side / len(picture)
     matrix = np.array([[scale, 0, -x], [0, scale, -y], [0, 0, 1]])
@@ -94,7 +109,7 @@ def _keypoint_loss(
     """Plain distance: the stock loss is flat far from the truth, and so starts slowly."""
     error = found - true[..., :2]
     error = torch.cat([error[:, :1], error[:, 1:] - error[:, :1]], 1)
-    return (error.abs().sum(-1) / area.sqrt() * known).sum() / known.sum().clamp(min=1)
+    return (error.abs().sum(-1) / area.sqrt() * true[..., 2]).sum() / known.sum().clamp(min=1)
 
 
 def build() -> Any:

@@ -41,6 +41,9 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     parser.add_argument(
         "--rate", type=float, default=2e-3, help="highest learning rate; 4e-3 suits --fresh"
     )
+    parser.add_argument(
+        "--within", type=float, default=np.inf, help="minutes by the clock, on a busy machine"
+    )
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     return parser
 
@@ -123,6 +126,7 @@ def train(
     team = _Team(sum(gradient.numel() for gradient in gradients) + 1)
     rng.seed()
     start = reported = time.process_time()
+    began = time.time()
     history, steps, progress = defaultdict(list), 0, 0.0
     while progress < 1:
         steps += 1
@@ -130,7 +134,8 @@ def train(
         model.zero_grad(set_to_none=False)
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(learnt, 10)
-        clock = torch.tensor((time.process_time() - start) / (60 * run.minutes))
+        spent = (time.process_time() - start) / run.minutes, (time.time() - began) / run.within
+        clock = torch.tensor(max(spent) / 60)
         team.average([*gradients, clock])
         progress = min(1, clock.item())
         for optimiser in optimisers:

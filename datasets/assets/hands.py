@@ -88,8 +88,8 @@ def _with_forearm(hand: Sprite, rng: Random) -> Sprite:
     picture, mask = (cv2.copyMakeBorder(p, 0, _LENGTH - wrist, 0, 0, 0) for p in hand)
     rows = np.arange(_LENGTH - wrist, dtype=np.float32)[:, None]
     source = wrist - 1 - np.abs((rows / 2 + _BLEND) % (2 * _BLEND) - _BLEND)
-    spans = [np.flatnonzero(hand[1][row] > 128)[[0, -1]] for row in source[:, 0].astype(int)]
-    left, right = np.array(spans, np.float32).T[..., None]
+    inside = hand[1][source[:, 0].astype(int)] > 128
+    left, right = inside.argmax(1)[:, None], _WIDTH - 1 - inside[:, ::-1].argmax(1)[:, None]
     along = np.minimum(1, rows / 400)
     half = (right[0] - left[0]) / 2 * (1 - along) + rng.uniform(56, 70) * along
     centre = (right[0] + left[0]) / 2 * (1 - along) + _WIDTH / 2 * along
@@ -97,8 +97,8 @@ def _with_forearm(hand: Sprite, rng: Random) -> Sprite:
     columns = ((left + right) / 2 + side.clip(-1, 1) * (right - left - 3) / 2).astype(np.float32)
     skin = cv2.remap(hand[0], columns, np.repeat(source, _WIDTH, 1), cv2.INTER_LINEAR)
     smooth = cv2.blur(skin, (7, 4 * _BLEND))
-    fade = np.minimum(0.75, rows / 60)[..., None]
-    picture[wrist:] = skin * (1 - fade) + smooth * fade
+    fade = np.repeat(np.minimum(0.75, rows / 60), _WIDTH, 1)
+    picture[wrist:] = cv2.blendLinear(skin, smooth, 1 - fade, fade)
     mask[wrist:] = ((1 - np.abs(side)) * half * 128 + 128).clip(0, 255)
     return picture, mask
 

@@ -41,6 +41,15 @@ def lit(picture: np.ndarray, rng: Random) -> np.ndarray:
     return lamp((picture.shape[1], picture.shape[0]), rng)(picture)
 
 
+def shaded(picture: np.ndarray, rng: Random) -> np.ndarray:
+    """Under the soft, dark shadows of heads and arms."""
+    gain = np.ones((_COARSE, _COARSE, 1), np.float32)
+    for _ in range(rng.randint(1, 3)):
+        gain = np.minimum(gain, 1 - _blob(rng, rng.uniform(0.7, 4)) * rng.uniform(0.3, 0.65))
+    scale = cv2.resize(cv2.convertScaleAbs(gain, alpha=255), picture.shape[1::-1])
+    return cv2.multiply(picture, cv2.merge([scale] * 3), scale=1 / 255)
+
+
 @cache
 def _grain() -> np.ndarray:
     white = np.random.default_rng(0).normal(0, 30, (1400, 2200, 3)).astype(np.float32)

@@ -1,0 +1,62 @@
+"""Which deck a scene shows."""
+
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from datasets.assets import art
+from datasets.assets.art import Face
+from datasets.assets.faces import OwnDeck
+from datasets.assets.german_faces import GermanDeck
+from datasets.assets.large_faces import LargePrintDeck
+from datasets.assets.number_faces import number_face, plain_back, printed_face, shape_back
+from datasets.assets.tell import TellDeck
+from referee.number_deck import HIGHEST_NUMBER
+from vision.reading.alphabet import RANKS, SHAPES
+
+
+def _german_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
+    if tell and rng.random() < 0.2:
+        face, ranks = TellDeck(rng, tell).face, "789TJQKA"
+    else:
+        face = GermanDeck(rng, tell).face if rng.random() < 0.94 else art.packaged_german_face
+        ranks = "6" + 2 * "789TJQKA"
+    return lambda: face(rng.choice(ranks) + rng.choice("cdhs"))
+
+
+def dealer(rng: Random, held_out: bool, tell: Path | None) -> Callable[[], Face]:
+    """A source of faces from one deck."""
+    if not held_out and rng.random() < 0.11:
+        is_grey, face_up = rng.random() < 0.3, rng.choice([0.4, 0.9])
+
+        def printed() -> Face:
+            number = rng.randint(0, rng.choice([60, HIGHEST_NUMBER]))
+            return printed_face(
+                number, rng.choice(SHAPES[:-1]), rng.random() < face_up, rng, is_grey
+            )
+
+        return printed
+    if not held_out and rng.random() < 0.13:
+        highest = rng.choice([9, 60, 60, HIGHEST_NUMBER])
+        return lambda: (
+            number_face(rng.randint(0, highest), rng)
+            if rng.random() < 0.8
+            else shape_back(rng.choice(SHAPES[:-1]), rng)
+        )
+    if not held_out and rng.random() < 0.3:
+        return _german_deck(rng, tell)
+    own = LargePrintDeck(rng) if rng.random() < 0.22 else OwnDeck(rng)
+    back = plain_back(rng, held_out)
+    family = rng.choice(art.HELD_OUT if held_out else list(art.INDEXED))
+    packaged = held_out or rng.random() < 0.22
+    backs = rng.choice([0, 0.05, 0.3])
+
+    def deal() -> Face:
+        if rng.random() < backs:
+            return back
+        if rng.random() < 0.012 and not held_out:
+            return own.joker()
+        name = rng.choice([*RANKS, *"JQK"]) + rng.choice("cdhs")
+        return art.packaged_face(family, name) if packaged else own.face(name)
+
+    return deal
