@@ -21,10 +21,10 @@ from datasets.scenes import camera
 from datasets.scenes.canvas import Canvas, card_mask, rectangle
 from kiebitz.decks.layout import Photo, from_photos
 from kiebitz.decks.order import Order
-from kiebitz.session.scene import jpeg
 from referee import InputError
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from vision.enrolment.gallery import Gallery
+from vision.enrolment.pictures import encoded
 from vision.reading.table_reader import TableReader
 from vision.sighting import BACK, UNKNOWN, Sighting
 
@@ -65,7 +65,7 @@ def _photo(
     picture = camera.filmed(camera.softened(camera.lit(canvas.picture, rng)), rng, width)
     counts = np.bincount(canvas.owner.ravel(), minlength=len(laid) + 1)[1:]
     showing = {card[0]: count / area for card, count, area in zip(laid, counts, areas, strict=True)}
-    saved = np.frombuffer(jpeg(picture, 85), np.uint8)
+    saved = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
     return np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR)), showing
 
 
@@ -110,7 +110,7 @@ def measure(deck: str, scenes: int) -> str:
         except InputError as error:
             if (refusals := refusals + 1) == 3:
                 return f"refused three times: {error}"
-    gallery = Gallery({card.name: jpeg(card.picture, 88) for card in learnt})
+    gallery = Gallery({card.name: encoded(card.picture) for card in learnt})
     before, after, seconds = Counter[str](), Counter[str](), []
     for number in range(scenes):
         picture, showing = table_photo(faces, Random(f"{deck} {number}"))
