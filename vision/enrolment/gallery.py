@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
-from referee.errors import InputError
 from vision import geometry
 from vision.enrolment.landmarks import Landmarks
+from vision.enrolment.pictures import decoded
 from vision.enrolment.search import Find, Lead, Search, Shelf
 from vision.enrolment.templates import Template, cut, frame
 from vision.reading.crops import Pyramid, project
 from vision.reading.locator import CardPlace, Places
+from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
 # A fit of this quality is taken at once. Poorer ones wait until covered cards were looked for.
@@ -25,13 +26,6 @@ _SURE, _FAIRLY_SURE, _IN_DOUBT = 0.999, 0.9, 0.5
 _LEAST_PLACE_SCORE = 0.25
 _MOST_GUESSES = 60
 _TRIAL_CARDS = 16
-
-
-def _decoded(name: str, data: bytes) -> np.ndarray:
-    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
-    if picture is None or not (16 <= picture.shape[1] <= picture.shape[0] <= 4 * picture.shape[1]):
-        raise InputError(f"the deck file's picture of {name} is damaged; enrol again")
-    return picture if picture.shape[1] <= 320 else cv2.resize(picture, (160, 256))
 
 
 def _has_paper_beside(search: Search, find: Find) -> bool:
@@ -69,7 +63,7 @@ class Gallery:
     """`pictures` holds a JPEG of each card, by the card's name."""
 
     def __init__(self, pictures: Mapping[str, bytes]) -> None:
-        self._upright = [Template(name, _decoded(name, data)) for name, data in pictures.items()]
+        self._upright = [Template(name, decoded(name, data)) for name, data in pictures.items()]
         self._names, self._shelf = set(pictures), Shelf(self._upright)
 
     @cached_property
@@ -79,8 +73,6 @@ class Gallery:
     @cached_property
     def is_ordinary(self) -> bool:
         """Whether the models read this deck by themselves, so that their word counts."""
-        from vision.reading.table_reader import TableReader  # It imports this module.
-
         kind = NUMBERS if self._upright[0].name.isdecimal() else PLAYING
         reader, right, wrong = TableReader(DeckFile(kind)), [], 0
         for at in np.unique(np.linspace(0, len(self._upright) - 1, _TRIAL_CARDS).astype(int)):

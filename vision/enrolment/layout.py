@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from vision import geometry
+from vision.enrolment.pictures import PICTURE_WIDTH
 from vision.enrolment.templates import cut
 from vision.reading.crops import Pyramid
 from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, Sighting
 
-PICTURE_WIDTH = 160
 _CONTOUR_SIDE = 1400
 
 

@@ -23,12 +23,3 @@ CARD_HEADS = {
     "corners": 8,
     "mirrored": 2,
 }
-
-_COURT_LETTERS = {"B": "J", "U": "J", "O": "Q", "V": "Q", "D": "Q", "H": "K", "R": "K", "1": "A"}
-
-
-def rank_of(letter: str, suit: str) -> str:
-    """The rank that a printed letter means. D is Dame on French suits and Daus on German ones."""
-    if letter == "D" and suit in GERMAN_SUITS:
-        return "A"
-    return _COURT_LETTERS.get(letter, letter)

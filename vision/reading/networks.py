@@ -1,4 +1,4 @@
-"""Load and run the shipped ONNX models."""
+"""Open ONNX models, and run the shipped ones."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -24,18 +24,21 @@ def _weights(name: str) -> Path:
     raise InputError(f"the model {name}.onnx is missing; install Kiebitz again")
 
 
+def open_model(path: Path, threads: int = 2) -> onnxruntime.InferenceSession:
+    """An ONNX model on the processor, quiet and without telemetry."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = min(threads, os.cpu_count() or 1)
+    # Idle threads would otherwise spin, and warm the laptop all evening.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
 class Network:
     def __init__(self, name: str) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
-        options.intra_op_num_threads = min(2, os.cpu_count() or 1)
-        # Idle threads would otherwise spin, and warm the laptop all evening.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(
-            _weights(name).read_bytes(), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_model(_weights(name))
 
     def run(self, pictures: Sequence[np.ndarray], gain: float = 1) -> np.ndarray:
         outputs = []

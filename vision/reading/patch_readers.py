@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -13,11 +13,9 @@ from vision.reading.alphabet import (
     INDEX_HEADS,
     KINDS,
     LETTERS,
-    RANKS,
     SHAPES,
-    SUITS,
-    rank_of,
 )
+from vision.reading.lettering import PRINTED, Lettering
 from vision.reading.locator import CardPlace, IndexPlace
 from vision.reading.networks import Network, softmax, split_heads
 
@@ -37,10 +35,25 @@ class IndexReading:
     suit: np.ndarray
     score: float
     mirrored: float
+    # The odds over what is printed, whatever it means in this deck.
+    letters: np.ndarray
+    is_german: bool
 
     @property
     def certainty(self) -> float:
-        return self.is_index * max(self.is_joker, float(self.rank.max() * self.suit.max()))
+        return self.is_index * max(self.is_joker, float(self.letters.max() * self.suit.max()))
+
+    @property
+    def letter(self) -> str:
+        return PRINTED[self.letters.argmax()]
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """The letter is plain, and its meaning is not."""
+        return bool(self.rank.max() < 0.6 * self.letters.max())
+
+    def meant(self, lettering: Lettering, is_german: bool = False) -> "IndexReading":
+        return replace(self, rank=lettering.ranks(self.letters, self.is_german or is_german))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +84,15 @@ class CardReading:
         sureness = min(float(self.odds[head].max()) for head in ("kind", *heads.get(kind, ())))
         return kind in heads and sureness > 0.98 and self.correction < _WELL_FRAMED
 
+    @property
+    def is_german(self) -> bool:
+        return bool(self.odds["german"][0] > 0.9)
+
+    @property
+    def sureness(self) -> float:
+        """Of its name as a playing card, by the picture alone."""
+        return self.is_a("playing") * float(self.odds["rank"].max() * self.odds["suit"].max())
+
     def is_a(self, kind: str) -> float:
         return float(self.odds["kind"][KINDS.index(kind)])
 
@@ -85,17 +107,6 @@ def _log_odds(logits: np.ndarray) -> float:
 
 def _french(suit_odds: np.ndarray) -> np.ndarray:
     return np.asarray(suit_odds[:4] + suit_odds[4:])
-
-
-@cache
-def _letters_to_ranks(suit: str) -> np.ndarray:
-    meanings = [RANKS.index(rank_of(letter, suit)) for letter in LETTERS[:_JOKER_MARK]]
-    return np.asarray(np.eye(len(RANKS))[meanings])
-
-
-def _rank_odds(letters: np.ndarray, suit: str) -> np.ndarray:
-    odds = letters[:_JOKER_MARK] @ _letters_to_ranks(suit) + 1e-9
-    return np.asarray(odds / odds.sum())
 
 
 def corner_guesses(card: CardReading) -> list[IndexPlace]:
@@ -152,10 +163,12 @@ class IndexReader:
         odds = softmax(heads["letter"]), softmax(heads["suit"]), heads["mirrored"]
         for place, letters, suits, mirrored in zip(places, *odds, strict=True):
             is_index = max(1e-9, float(1 - letters[_NO_LETTER]))
-            rank = _rank_odds(letters, SUITS[suits.argmax()])
+            printed = (letters[:_JOKER_MARK] + 1e-9) / (letters[:_JOKER_MARK] + 1e-9).sum()
+            is_german = bool(suits[4:].sum() > 0.5)
+            rank = Lettering().ranks(printed, is_german)
             is_joker = min(1, float(letters[_JOKER_MARK]) / is_index)
             facts = is_index, is_joker, rank, _french(suits), place.score, _log_odds(mirrored)
-            readings.append(IndexReading(place.centre, place.up, *facts))
+            readings.append(IndexReading(place.centre, place.up, *facts, printed, is_german))
         return readings
 
     def read(self, pyramid: crops.Pyramid, places: list[IndexPlace]) -> list[IndexReading]:
@@ -182,6 +195,7 @@ class CardReader:
         heads = split_heads(outputs, CARD_HEADS)
         shifts, mirrored = heads.pop("corners").reshape(-1, 4, 2), heads.pop("mirrored")
         odds = {name: softmax(logits) for name, logits in heads.items()}
+        odds["german"] = odds["suit"][:, 4:].sum(axis=1, keepdims=True)
         odds["suit"] = odds["suit"][:, :4] + odds["suit"][:, 4:]
         readings = []
         for at, place in enumerate(places):

@@ -7,12 +7,18 @@ import numpy as np
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from referee.number_deck import HIGHEST_NUMBER
 from vision import geometry
-from vision.enrolment.gallery import Gallery
 from vision.reading.alphabet import CARD_HEADS
 from vision.reading.crops import Pyramid
+from vision.reading.lettering import Lettering
 from vision.reading.locator import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
 from vision.reading.merging import Evidence, merged, misfit, sighting_of, without_repeats
-from vision.reading.patch_readers import CardReader, CardReading, IndexReader, corner_guesses
+from vision.reading.patch_readers import (
+    CardReader,
+    CardReading,
+    IndexReader,
+    IndexReading,
+    corner_guesses,
+)
 from vision.sighting import Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
@@ -22,6 +28,7 @@ _GOOD_WIDTHS = 34, 120
 # The width in pixels below which cards are too small to be read reliably.
 SMALLEST_CARD = 55
 _PLAIN = 0.99
+_SURE_LETTER = 0.97
 _FAINT = 0.4
 _NOT_IN_DECK = 0.01
 
@@ -38,6 +45,11 @@ def _number_weights(deck: DeckFile) -> np.ndarray | None:
 def _lies_alone(card: CardReading, cards: list[CardReading]) -> bool:
     others = (other for other in cards if other is not card)
     return all(geometry.overlap(card.corners, other.corners) < 0.06 for other in others)
+
+
+def _rests_on_picture(card: CardReading, indices: list[IndexReading]) -> bool:
+    telling = (index for index in indices if index.certainty > 0.9 and not index.is_ambiguous)
+    return card.sureness > 0.9 and all(misfit(index, card) >= 1 for index in telling)
 
 
 def _beside(card: CardReading) -> list[CardPlace]:
@@ -73,7 +85,12 @@ class TableReader:
         self._least_score = LEAST_SCORE if self._numbers is None else LEAST_SCORE / 5
         self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
-        self._gallery = Gallery(self.deck.pictures) if self.deck.pictures else None
+        self._lettering = Lettering()
+        self._gallery = None
+        if self.deck.pictures and type(self) is TableReader:
+            from vision.enrolment.gallery import Gallery  # Until all callers use DeckReader.
+
+            self._gallery = Gallery(self.deck.pictures)
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
@@ -86,6 +103,15 @@ class TableReader:
         for each in sorted({min(1.25, side / longest) for side in self._long_sides}):
             self._locator.locate(picture, each, places, region, self._least_score)
         return places
+
+    def _meant(self, indices: list[IndexReading], cards: list[CardReading]) -> list[IndexReading]:
+        """The indices with the ranks that their letters mean in this deck."""
+        self._lettering.note(index.letter for index in indices if index.certainty > _SURE_LETTER)
+        german = [card for card in cards if card.is_german]
+        return [
+            index.meant(self._lettering, any(misfit(index, card) < 1 for card in german))
+            for index in indices
+        ]
 
     def _plain_cards(
         self, pyramid: Pyramid, cards: list[CardReading], indices: list[IndexPlace]
@@ -101,7 +127,8 @@ class TableReader:
                 )
                 wanted = 1 if card.odds["rank"].max() > 0.95 else 2
                 own[card] = [index for index in near[:wanted] if misfit(index, card) < 1]
-        glances = iter(self._indices.glance(pyramid, [i for some in own.values() for i in some]))
+        glanced = self._indices.glance(pyramid, [i for some in own.values() for i in some])
+        glances = iter(self._meant(glanced, cards))
         plain = {}
         for card, places in own.items():
             evidence = Evidence(card, [next(glances) for _ in places])
@@ -121,7 +148,12 @@ class TableReader:
             if all(geometry.depth_inside(card.corners, index.centre) < 0 for card in plain)
         ]
         places += [at for card in rest if card.is_a("back") < 0.95 for at in corner_guesses(card)]
-        others = merged(rest, self._indices.read(pyramid, places), None, list(plain))
+        read = self._meant(self._indices.read(pyramid, places), rest)
+        rest = [
+            self._cards.both_ways_up(pyramid, card) if _rests_on_picture(card, read) else card
+            for card in rest
+        ]
+        others = merged(rest, read, None, list(plain))
         return without_repeats([*plain.values(), *others])
 
     def _number_cards(
@@ -148,23 +180,22 @@ class TableReader:
             return self._playing_cards(pyramid, cards, places.indices)
         return self._number_cards(pyramid, _without_faint_strays(cards), places.known)
 
-    def _as_enrolled(
-        self, picture: np.ndarray, sightings: list[Sighting], places: Places
-    ) -> list[Sighting]:
-        gallery = self._gallery
-        return gallery.recognise(picture, sightings, places.cards) if gallery else sightings
+    def _named(self, picture: np.ndarray, seen: list[Sighting], places: Places) -> list[Sighting]:
+        """The last word on names, for a subclass that knows the deck."""
+        return self._gallery.recognise(picture, seen, places.cards) if self._gallery else seen
 
     def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
-        return self._as_enrolled(picture, self._read_at(picture, places), places)
+        return self._named(picture, self._read_at(picture, places), places)
 
     def read(self, picture: np.ndarray) -> list[Sighting]:
-        """All cards in a photo, from left to right."""
+        """All cards in a photo, from left to right. Each photo may show another deck."""
+        self._lettering = Lettering()
         scale, sightings = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2])), None
         if self._numbers is None:
             sightings = self._read_at(picture, places := self.locate(picture, scale))
         if sightings is None or not _is_plain(sightings, places, scale):
             sightings = self._read_at(picture, places := self.locate(picture))
-        return sorted(self._as_enrolled(picture, sightings, places), key=lambda seen: seen.centre)
+        return sorted(self._named(picture, sightings, places), key=lambda seen: seen.centre)
 
 
 def _is_plain(sightings: list[Sighting], places: Places, scale: float) -> bool:

@@ -6,17 +6,17 @@ import pytest
 
 from datasets.assets.printed_deck import cut_out
 from datasets.scenes import camera
-from kiebitz.session.scene import jpeg
 from referee import InputError
 from tests.own_decks import ROWS, face, table
 from vision.enrolment.gallery import Gallery
+from vision.enrolment.pictures import encoded
 from vision.reading.locator import CardPlace
 from vision.reading.merging import named
 from vision.sighting import BACK, UNKNOWN, Sighting
 
 
 def gallery_of(faces):
-    return Gallery({name: jpeg(cv2.resize(card, (160, 248)), 88) for name, card in faces.items()})
+    return Gallery({name: encoded(cv2.resize(card, (160, 248))) for name, card in faces.items()})
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +103,7 @@ def test_on_an_ordinary_deck_the_models_word_stands():
     assert gallery.is_ordinary and names(gallery, picture, sightings) == ["19", "23"]
 
 
-@pytest.mark.parametrize("data", [b"", b"no picture", jpeg(np.zeros((2, 2, 3), np.uint8))])
+@pytest.mark.parametrize("data", [b"", b"no picture", encoded(np.zeros((2, 2, 3), np.uint8))])
 def test_a_damaged_picture_is_named(data):
     with pytest.raises(InputError, match="picture of Ah is damaged"):
         Gallery({"Ah": data})

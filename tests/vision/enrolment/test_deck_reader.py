@@ -1,0 +1,61 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from datasets.scenes import camera
+from referee.deck_file import PLAYING, DeckFile, read_deck_file
+from tests.own_decks import table
+from vision.enrolment.deck_reader import DeckReader
+
+# The names given here are ones that no model would read, so only learning can explain them.
+LATER = [("Th", 200, 280, 1), ("9h", 450, 250, 3.4), ("Qs", 720, 270, 5)]
+
+
+def names(reader, laid=LATER):
+    rng = Random(1)
+    picture = camera.noisy(camera.lit(table(laid, width=80, slant=0.3)[0], rng), rng, 2)
+    return [seen.card for seen in reader.read(picture)]
+
+
+def teach(reader, shown, name):
+    picture, (corners,) = table([(shown, 300, 270, 0.3)], width=70)
+    assert reader.learn(name, picture, corners + 1.5)
+
+
+@pytest.fixture
+def reader():
+    teach(taught := DeckReader(), "9h", "2c")
+    return taught
+
+
+def test_a_learnt_card_is_known_again_and_its_look_alike_is_left_alone(reader):
+    before = names(DeckReader())
+    assert names(reader) == [before[0], "2c", before[2]]
+
+
+def test_learning_a_card_anew_replaces_its_name(reader):
+    teach(reader, "9h", "3c")
+    assert names(reader)[1] == "3c" and list(reader.learnt_deck.pictures) == ["3c"]
+
+
+def test_a_name_is_mended_and_forgotten(reader):
+    reader.mend("2c", "4c")
+    assert names(reader)[1] == "4c"
+    reader.forget("4c")
+    assert names(reader) == names(DeckReader()) and not reader.learnt_deck.pictures
+
+
+def test_a_kept_deck_is_known_by_sight(reader, tmp_path):
+    (path := tmp_path / "ours.deck").write_text(reader.learnt_deck.text)
+    given, recalling = DeckReader(read_deck_file(path)), DeckReader(DeckFile(PLAYING))
+    recalling.recall(read_deck_file(path))
+    assert names(given) == names(recalling) == names(reader)
+    assert reader.has_learnt and not recalling.has_learnt
+
+
+def test_a_card_cut_off_by_the_picture_is_not_learnt():
+    picture, (corners,) = table([("9h", 10, 270, 0)])
+    reader = DeckReader()
+    assert not reader.learn("9h", picture, corners)
+    assert not reader.learn("9h", picture, np.zeros((4, 2))) and not reader.has_learnt

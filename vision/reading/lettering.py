@@ -1,0 +1,48 @@
+"""What a deck's letters mean, judged from the other cards seen.
+
+V is the jack (valet) beside R and D, and the queen (vrouw) beside H and B.
+D is the queen (Dame) on French suits, and the ace (Daus) on German ones.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from vision.reading.alphabet import LETTERS, RANKS
+
+PRINTED = LETTERS[: LETTERS.index("*")]
+_COURTS = {"B": "J", "U": "J", "O": "Q", "V": "Q", "D": "Q", "H": "K", "R": "K", "1": "A"}
+_USUAL = np.eye(len(RANKS))[[RANKS.index(_COURTS.get(letter, letter)) for letter in PRINTED]]
+_V, _D = PRINTED.index("V"), PRINTED.index("D")
+_JACK, _QUEEN, _ACE = np.eye(len(RANKS))[[RANKS.index(rank) for rank in "JQA"]]
+# Old votes fade, so that a change of deck is followed.
+_FADING = 0.97
+
+
+class Lettering:
+    def __init__(self) -> None:
+        self._seen: dict[str, float] = Counter()
+
+    def note(self, letters: Iterable[str]) -> None:
+        """Take letters that were read for sure."""
+        for letter in letters:
+            if letter in "RD1HBUOQ":
+                self._seen = Counter({seen: n * _FADING for seen, n in self._seen.items()})
+                self._seen[letter] += 1
+
+    def _outvotes(self, letters: str, rivals: str) -> bool:
+        ours, theirs = (sum(self._seen[letter] for letter in each) for each in (letters, rivals))
+        return ours > 3 * theirs + 0.5
+
+    def ranks(self, letters: np.ndarray, is_german: bool) -> np.ndarray:
+        """From odds over `PRINTED` to odds over the ranks. An undecided V is half of each."""
+        meanings = _USUAL.copy()
+        if self._outvotes("RD1", "HB"):
+            meanings[_V] = _JACK
+        elif not self._outvotes("HB", "RD1"):
+            meanings[_V] = (_JACK + _QUEEN) / 2
+        if is_german or self._outvotes("UO", "BRQ"):
+            meanings[_D] = _ACE
+        odds = letters @ meanings + 1e-9
+        return np.asarray(odds / odds.sum())
