@@ -7,9 +7,10 @@ import numpy as np
 
 from kiebitz.decks.layout import Learnt, Photo
 from vision.enrolment import layout
+from vision.reading.drawing import draw_label, draw_outline
 
 _GAP, _LABEL = 12, 34
-_FELT, _INK, _MARK = (58, 73, 23), (255, 255, 255), (60, 190, 40)
+_FELT, _INK = (58, 73, 23), (255, 255, 255)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 _PHOTO_WIDTH = 1400
 
@@ -42,9 +43,7 @@ def outlined_photos(photos: Sequence[Photo]) -> np.ndarray:
         parts.append(part := cv2.resize(photo.picture, size, interpolation=cv2.INTER_AREA))
         scales = np.divide(size, photo.picture.shape[1::-1])
         for row in layout.in_rows(photo.cards):
-            for corners in ((card.corners * scales).astype(np.int32) for card in row):
-                x, y = corners.mean(axis=0).astype(int)
-                cv2.polylines(part, [corners], True, _MARK, 3, cv2.LINE_AA)
-                cv2.circle(part, (x, y), 22, _FELT, -1, cv2.LINE_AA)
-                _write(part, str(number := number + 1), x, y + 8)
+            for corners in (card.corners * scales for card in row):
+                draw_outline(part, corners, size=1.5)
+                draw_label(part, str(number := number + 1), corners.mean(axis=0))
     return np.vstack(parts)

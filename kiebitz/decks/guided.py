@@ -7,7 +7,7 @@ import numpy as np
 
 from kiebitz.decks.layout import Learnt, Photo, check_distinct, learn
 from kiebitz.decks.order import Order
-from kiebitz.decks.wording import wording
+from kiebitz.decks.wording import refusal, wording
 from referee import InputError, Message
 from vision.enrolment.search import twins
 from vision.reading.table_reader import TableReader
@@ -48,7 +48,7 @@ def from_camera(
         tell(wording("guide.lay", step=step, steps=len(rows), cards=list(map(_shown, row))))
         said = None
         for frame in stills:
-            photo = Photo.of("the camera's picture", frame.picture, reader, mirror)
+            photo = Photo.of(wording("guide.picture"), frame.picture, reader, mirror)
             advice = wording("guide.count", found=len(photo.cards), due=len(row))
             if len(photo.cards) == len(row):
                 try:
@@ -58,11 +58,9 @@ def from_camera(
                         break
                     advice = wording("guide.known")
                 except InputError as error:
-                    advice = wording("guide.fault", fault=str(error))
+                    advice = wording("guide.fault", fault=error.message)
             if photo.cards and advice != said:
                 tell(said := advice)
         else:
-            raise InputError(
-                f"the picture ended before {' '.join(row)} were seen; nothing is saved"
-            )
+            raise refusal("ended", names=" ".join(row))
     return learnt

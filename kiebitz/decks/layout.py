@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from kiebitz.decks.order import Order, Rows
-from referee import InputError
+from kiebitz.decks.wording import refusal
+from referee import Message
 from vision.enrolment import layout
 from vision.enrolment.search import twins
 from vision.reading import mirror
@@ -18,17 +19,18 @@ from vision.sighting import BACK, UNKNOWN, Sighting
 SMALLEST_CARD = 45
 _LONG_SIDE = 2600
 _SURE = 0.9
+_LEAST_SHUFFLED = 6
 
 
 @dataclass(frozen=True)
 class Photo:
-    name: str
+    name: str | Message
     picture: np.ndarray
     cards: Sequence[Sighting]
 
     @classmethod
     def of(
-        cls, name: str, picture: np.ndarray, reader: TableReader, is_mirrored: bool | None
+        cls, name: str | Message, picture: np.ndarray, reader: TableReader, is_mirrored: bool | None
     ) -> "Photo":
         """`is_mirrored` None leaves that to the cards to show."""
         if (scale := _LONG_SIDE / max(picture.shape[:2])) < 1:
@@ -63,31 +65,25 @@ def _turns(photo: Photo, names: Sequence[str], lengths: list[int] | None) -> int
         return int(np.argmax(agreeing))
     fits = lengths == [len(row) for row in layout.in_rows(photo.cards)]
     if layout.are_sideways(photo.cards) and not fits and agreeing[0] < 3:
-        raise InputError(f"the cards in {photo.name} lie sideways; turn the photo upright")
+        raise refusal("sideways", photo=photo.name)
     return 0
 
 
 def _check_photo(photo: Photo) -> None:
     if not photo.cards:
-        raise InputError(f"found no cards in {photo.name}; lay them apart on a plain, dark table")
+        raise refusal("no-cards", photo=photo.name)
     if (width := np.median([card.width for card in photo.cards])) < SMALLEST_CARD:
-        raise InputError(
-            f"the cards in {photo.name} are too small, {width:.0f} pixels wide; "
-            "go closer, and spread them over several photos"
-        )
+        raise refusal("too-small", photo=photo.name, width=round(width))
     if any(layout.is_cut_off(card, photo.picture) for card in photo.cards):
-        raise InputError(f"a card in {photo.name} is cut off by the picture's edge")
+        raise refusal("cut-off", photo=photo.name)
 
 
 def _check_count(photos: Sequence[Photo], expected: Rows) -> None:
     found, due = sum(len(photo.cards) for photo in photos), sum(map(len, expected))
     if found != due:
         rows = [row for photo in photos for row in layout.in_rows(photo.cards)]
-        fault = "missing or covered" if found < due else "doubled, or not of this deck"
-        amount = "a card is" if abs(found - due) == 1 else f"{abs(found - due)} cards are"
-        raise InputError(
-            f"found {found} cards ({_lengths(rows)}) instead of {due}: {amount} {fault}"
-        )
+        key = "too-few" if found < due else "too-many"
+        raise refusal(key, found=found, rows=_lengths(rows), due=due, count=abs(found - due))
 
 
 def _row_lengths(rows: Rows, start: int, count: int) -> list[int]:
@@ -108,9 +104,8 @@ def learn(photos: Sequence[Photo], rows: Rows, has_rows: bool) -> list[Learnt]:
         turns = _turns(photo, own, lengths)
         lying = layout.in_rows(photo.cards, turns)
         if lengths and lengths != [len(row) for row in lying]:
-            raise InputError(
-                f"the rows in {photo.name} hold {_lengths(lying)} cards, and the labels name "
-                f"{' + '.join(map(str, lengths))}; lay straight rows, with one line for each"
+            raise refusal(
+                "rows", photo=photo.name, rows=_lengths(lying), due=" + ".join(map(str, lengths))
             )
         cards = list(chain.from_iterable(lying))
         learnt += map(Learnt, own, layout.pictures_of(photo.picture, cards, turns), cards)
@@ -119,19 +114,26 @@ def learn(photos: Sequence[Photo], rows: Rows, has_rows: bool) -> list[Learnt]:
 
 def check_distinct(learnt: Sequence[Learnt]) -> None:
     if pair := twins({card.name: card.picture for card in learnt}):
-        raise InputError(
-            f"the cards laid as {pair[0]} and {pair[1]} look the same: one is doubled, or both "
-            "lie face down"
-        )
+        raise refusal("twins", name=pair[0], other=pair[1])
 
 
-def misplaced(learnt: Sequence[Learnt]) -> list[Learnt]:
-    """Cards that plainly show another name. Only a deck that the models know can tell."""
-    read = [card for card in learnt if card.reading.card not in (UNKNOWN, BACK)]
-    if len({card.reading.card for card in read}) < 0.75 * len(learnt):
-        return []
+def contradicted(learnt: Sequence[Learnt]) -> list[Learnt]:
+    """Cards that plainly show a name which no other card has a better claim to."""
     confirmed = {card.name for card in learnt if card.reading.card == card.name}
-    return [c for c in read if c.reading.confidence > _SURE and c.reading.card not in confirmed]
+    sure = (card for card in learnt if card.reading.confidence > _SURE)
+    return [card for card in sure if card.reading.card not in (UNKNOWN, BACK, *confirmed)]
+
+
+def misplaced(learnt: Sequence[Learnt], has_labels: bool = False) -> list[Learnt]:
+    """The contradicted cards, if they are more than the models' slips on a strange deck."""
+    wrong = contradicted(learnt)
+    right = sum(card.reading.card == card.name for card in learnt)
+    names, shown = {card.name for card in wrong}, {card.reading.card for card in wrong}
+    # A card in the wrong place has pushed another out of its own.
+    is_exchange = bool(names & shown) and len(shown) + right >= len(learnt) / 2
+    is_shuffled = len(shown) >= max(_LEAST_SHUFFLED, 2 * right)
+    is_out_of_order = not has_labels and right >= 0.75 * len(learnt)
+    return wrong if is_exchange or is_shuffled or is_out_of_order else []
 
 
 def from_photos(photos: Sequence[Photo], order: Order) -> list[Learnt]:

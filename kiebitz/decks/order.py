@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kiebitz.decks.wording import refusal, wording
 from referee import InputError, text_file, words
 from referee.cards import RANKS, UNSEEN, parse_cards
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, find_deck
@@ -22,11 +23,11 @@ Rows = list[list[str]]
 def _names(parts: Sequence[str], kind: str) -> list[str]:
     if kind == PLAYING:
         if UNSEEN in (cards := parse_cards(parts)):
-            raise InputError("every card needs its name, and ? is none")
+            raise refusal("unnamed")
         return list(cards)
     numbers = [words.whole_number(part, "a number card") for part in parts]
     if max(numbers) > HIGHEST_NUMBER:
-        raise InputError(f"a number card runs from 0 to {HIGHEST_NUMBER}, not to {max(numbers)}")
+        raise refusal("too-high", highest=HIGHEST_NUMBER, number=max(numbers))
     return list(map(str, numbers))
 
 
@@ -37,10 +38,11 @@ def _check_complete(names: Sequence[str], deck: DeckFile, is_deck_stated: bool) 
         due = [rank + suit for suit in _SUITS if suit in suits for rank in RANKS if rank in ranks]
     else:
         due = list(map(str, sorted(deck.numbers))) if is_deck_stated and deck.path else []
-    faults = [f"{name} is doubled" for name, count in Counter(names).items() if count > 1]
-    faults += [f"{name} is missing" for name in due if name not in names]
+    doubled = [name for name, count in Counter(names).items() if count > 1]
+    faults = [wording("enrol-refusal.doubled", name=name) for name in doubled]
+    faults += [wording("enrol-refusal.missing", name=name) for name in due if name not in names]
     if faults:
-        raise InputError(", ".join(faults[:8]) + ", ..." * (len(faults) > 8))
+        raise refusal("faults", faults=[*faults[:8], *["..."] * (len(faults) > 8)])
 
 
 @dataclass(frozen=True)
@@ -66,21 +68,21 @@ def read_order(labels: Path | None, deck_name: str | None) -> Order:
     deck = find_deck(deck_name or PLAYING)
     if labels is None:
         return Order(deck)
-    lines, rows, place = {}, [], ""
+    lines, rows, place = {}, [], 0
     text = text_file.decode(text_file.read_bytes(labels))
     try:
-        for number, line in enumerate(LINE_BREAK.split(text), 1):
-            place = f"line {number}: "
+        for place, line in enumerate(LINE_BREAK.split(text), 1):
             if parts := words.split(line).words:
                 lines[place] = parts
         if not deck_name and all(part.isdecimal() for parts in lines.values() for part in parts):
             deck = DeckFile(NUMBERS)
         for place in lines:
             rows.append(_names(lines[place], deck.kind))
-        place = ""
+        place = 0
         if not rows:
-            raise InputError("it names no cards")
+            raise refusal("no-labels")
         _check_complete([name for row in rows for name in row], deck, bool(deck_name))
     except InputError as error:
-        raise InputError(f"{labels}: {place}{error}") from None
+        key = "in-line" if place else "in-file"
+        raise refusal(key, path=labels, line=place, cause=error.message) from None
     return Order(deck, rows)

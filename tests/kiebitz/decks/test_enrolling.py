@@ -7,12 +7,14 @@ import pytest
 
 from datasets.assets.printed_deck import cut_out
 from kiebitz.decks import guided
-from kiebitz.decks.layout import Photo, from_photos, misplaced
+from kiebitz.decks.enrolling import RefusedError, enrol
+from kiebitz.decks.layout import Learnt, Photo, from_photos, misplaced
 from kiebitz.decks.order import Order, read_order
 from referee import InputError
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, read_deck_file
 from tests.own_decks import ROWS, face, laid_out, table
 from vision.reading.table_reader import TableReader
+from vision.sighting import UNKNOWN, Sighting
 from vision.sources.frames import Frame
 
 SKAT = Order(DeckFile(PLAYING))
@@ -106,6 +108,28 @@ def test_two_swapped_cards_of_an_ordinary_deck_are_noticed():
     assert [card.name for card in misplaced(learnt)] == ["13", "17"]
 
 
+def test_labels_that_sure_readings_contradict_are_refused_unless_forced():
+    pictures = [("a.jpg", laid_out([["11", "17", "13", "23"], NUMBER_ROWS[1]], number_face))]
+    order = Order(SMALL_DECK, NUMBER_ROWS)
+    with pytest.raises(RefusedError, match="labelled 13 looks like 17") as refused:
+        enrol(pictures, order, mirror=False)
+    assert "13 benannte sieht aus wie 17" in refused.value.text("de")
+    forced = enrol(pictures, order, mirror=False, force=True)
+    assert list(forced.deck.pictures) == sum(NUMBER_ROWS, []) and len(forced.warnings) == 2
+
+
+def read_as(readings):
+    names, blank = sum(ROWS, []), np.zeros((4, 2))
+    seen = (Sighting(readings.get(name, UNKNOWN), 0.99, (0, 0), blank) for name in names)
+    return [Learnt(name, blank, reading) for name, reading in zip(names, seen, strict=True)]
+
+
+@pytest.mark.parametrize("has_labels", [False, True])
+def test_a_shuffled_deck_is_refused_though_few_cards_are_read(has_labels):
+    assert len(misplaced(read_as(dict(zip(ROWS[0], ROWS[1], strict=True))), has_labels)) == 8
+    assert not misplaced(read_as({"Kc": "Qc", "Qc": "Jc", "7s": "7s"}), has_labels)
+
+
 def test_an_empty_table_is_refused():
     with pytest.raises(InputError, match="found no cards in a.jpg"):
         from_photos([photo(table([])[0])], SKAT)
@@ -124,7 +148,7 @@ def test_labels_read_as_people_save_them(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Ah Kh\nAs As", "As is doubled, Ks is missing"),
+        ("Ah Kh\nAs As", "As is doubled and Ks is missing"),
         ("Ah Kh\nAs Xs", "line 2: unknown card"),
         ("Ah ?", "line 1: every card needs its name"),
         ("7 500", "line 1: a number card runs"),
