@@ -1,5 +1,6 @@
 """Open photos, and draw sightings on them."""
 
+import io
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,13 +10,16 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from referee.errors import InputError
 from referee.text_file import cannot
 from vision.sighting import BACK, UNKNOWN, Sighting
+from vision.sources.errors import refusal
 
 MOST_PIXELS = 100_000_000
 _COLOURS = {UNKNOWN: (0, 140, 255), BACK: (160, 160, 160)}
 _NAMED = (60, 190, 40)
+_JPEG_END = b"\xff\xd9"
+# Bytes that would be decoded as picture, with each of the eight restart markers between them.
+_JPEG_FILLING = b"".join(b"\xa5" * 32 + bytes([0xFF, 0xD0 + at % 8]) for at in range(16))
 
 
 def _opened(file: IO[bytes]) -> Image.Image:
@@ -27,6 +31,24 @@ def _opened(file: IO[bytes]) -> Image.Image:
 
         pillow_heif.register_heif_opener()
         return Image.open(file)
+
+
+def _loaded(photo: Image.Image, file: IO[bytes]) -> Image.Image:
+    """Some cameras and apps leave out a JPEG's end marker, and the picture is whole without it."""
+    try:
+        photo.load()
+    except OSError:
+        if photo.format not in ("JPEG", "MPO"):
+            raise
+        file.seek(0)
+        data = file.read().removesuffix(b"\xff")
+        # Nothing else is missing if what is put before the marker changes no pixel.
+        photo, filled = (
+            Image.open(io.BytesIO(data + more + _JPEG_END)) for more in (b"", _JPEG_FILLING)
+        )
+        if photo.tobytes() != filled.tobytes():
+            raise
+    return photo
 
 
 def _in_colour(photo: Image.Image) -> Image.Image:
@@ -45,24 +67,22 @@ def _in_colour(photo: Image.Image) -> Image.Image:
 
 def open_photo(path: Path) -> np.ndarray:
     """The photo, turned upright, in OpenCV's colour order."""
-    too_large = InputError(f"{path} has more than {MOST_PIXELS // 1_000_000} megapixels")
+    too_large = refusal("large-image", path=path, most=MOST_PIXELS // 1_000_000)
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             if not file.peek(1):
-                raise InputError(f"{path} is empty")
+                raise refusal("empty", path=path)
             try:
                 photo = _opened(file)
                 if photo.width * photo.height > MOST_PIXELS:
                     raise Image.DecompressionBombError
-                upright = _in_colour(ImageOps.exif_transpose(photo))
+                upright = _in_colour(ImageOps.exif_transpose(_loaded(photo, file)))
             except Image.DecompressionBombError:
                 raise too_large from None
             except UnidentifiedImageError:
-                raise InputError(
-                    f"{path} is not an image (JPEG, PNG, HEIC, WebP, TIFF or BMP)"
-                ) from None
+                raise refusal("no-image", path=path) from None
             except (OSError, EOFError, RuntimeError, SyntaxError, ValueError):
-                raise InputError(f"{path} is a damaged or cut-off image") from None
+                raise refusal("damaged-image", path=path) from None
     except OSError as error:
         raise cannot("read", path, error) from None
     return cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR)
@@ -98,5 +118,5 @@ def save_beside_others(picture: np.ndarray, folder: Path, stem: str) -> Path:
             path = folder / f"{stem}-{number}.jpg"
         path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
     except OSError as error:
-        raise InputError(f"cannot write to {folder}: {(error.strerror or '').lower()}") from None
+        raise cannot("write", folder, error) from None
     return path

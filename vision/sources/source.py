@@ -1,4 +1,4 @@
-"""Frames from a video file, a stream or a camera, behind one small interface."""
+"""Frames from a video file, a stream, a camera or a browser, behind one small interface."""
 
 import queue
 import re
@@ -11,13 +11,15 @@ from pathlib import Path
 import av
 import cv2
 
-from vision.sources import cameras, videos
+from referee.errors import InputError
+from referee.messages import Message
+from vision.sources import browser, cameras, streams, videos
+from vision.sources.errors import fault, refusal
+from vision.sources.feed import ROUNDING, SECONDS_BETWEEN_FRAMES, Feed, Outage
 from vision.sources.frames import Frame, Timed
 
-__all__ = ["Frame", "Source", "open_source", "open_video"]
+__all__ = ["SECONDS_BETWEEN_FRAMES", "Frame", "Outage", "Source", "open_source", "open_video"]
 
-# Cards at rest need no more looks than this, and an arm's visit lasts several.
-SECONDS_BETWEEN_FRAMES = 0.09
 _STALLED_AFTER = 3.0
 
 
@@ -25,47 +27,75 @@ class Source:
     """Decodes on a thread of its own. A live source drops frames sooner than fall behind."""
 
     def __init__(
-        self, name: str, timed: Timed, path: Path | None = None, seconds: float | None = None
+        self,
+        name: str,
+        timed: Timed,
+        path: Path | None = None,
+        seconds: float | None = None,
+        feed: Feed | None = None,
     ) -> None:
-        self.name, self.path, self.seconds, self.is_live = name, path, seconds, path is None
+        self.path, self.seconds, self.is_live = path, seconds, path is None
         # Why the frames ended early, if they did.
-        self.trouble = ""
-        self._arrived = time.monotonic()
+        self.fault: Message | None = None
         self._frames: queue.Queue[Frame | None] = queue.Queue(maxsize=6)
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._fill, args=(timed,), daemon=True)
+        self._changing = threading.Lock()
+        self._start(name, timed, feed or Feed())
+
+    def _start(self, name: str, timed: Timed, feed: Feed) -> None:
+        self.name, self._feed, self._arrived = name, feed, time.monotonic()
+        self._thread = threading.Thread(target=self._fill, args=(timed, feed), daemon=True)
         self._thread.start()
+
+    @property
+    def trouble(self) -> str:
+        """`fault` in English, or nothing."""
+        return self.fault.text() if self.fault else ""
 
     @property
     def is_stalled(self) -> bool:
         return self.is_live and time.monotonic() - self._arrived > _STALLED_AFTER
 
-    def _offer(self, frame: Frame | None) -> None:
+    @property
+    def outage(self) -> Outage | None:
+        """Why no picture comes, while none does."""
+        return self._feed.outage if self.is_stalled else None
+
+    @property
+    def is_attended(self) -> bool:
+        """Set it while someone is there to end the game: a stream is then dialled for ever."""
+        return self._feed.is_attended
+
+    @is_attended.setter
+    def is_attended(self, is_attended: bool) -> None:
+        self._feed.is_attended = is_attended
+
+    def _offer(self, frame: Frame | None, feed: Feed) -> None:
         if self.is_live and self._frames.full():
             with suppress(queue.Empty):
                 self._frames.get_nowait()
-        while not self._closing.is_set():
+        while not feed.closing.is_set():
             with suppress(queue.Full):
                 self._frames.put(frame, timeout=0.1)
                 return
 
-    def _fill(self, timed: Timed) -> None:
+    def _fill(self, timed: Timed, feed: Feed) -> None:
         due, moment = 0.0, 0.0
         try:
             with closing(timed):
                 for moment, make_frame in timed:
-                    if self._closing.is_set():
+                    if feed.closing.is_set():
                         return
-                    if moment >= due and (frame := make_frame()):
+                    if moment + ROUNDING >= due and (frame := make_frame()):
                         due = max(due, moment - SECONDS_BETWEEN_FRAMES) + SECONDS_BETWEEN_FRAMES
                         self._arrived = time.monotonic()
-                        self._offer(frame)
+                        self._offer(frame, feed)
             if self.seconds and moment < self.seconds - 3:
-                self.trouble = f"{self.name} is cut off after {moment:.0f} of {self.seconds:.0f} s"
+                whole = round(self.seconds)
+                self.fault = fault("cut-off", name=self.name, seen=round(moment), whole=whole)
         except (av.FFmpegError, OSError, cv2.error):
-            self.trouble = f"{self.name} broke off after {moment:.0f} s"
+            self.fault = fault("broke-off", name=self.name, seen=round(moment))
         finally:
-            self._offer(None)
+            self._offer(None, feed)
 
     def frames(self) -> Iterator[Frame | None]:
         """Yields None while it waits, so that the caller can attend to other things."""
@@ -77,22 +107,71 @@ class Source:
             except queue.Empty:
                 yield None
 
-    def close(self) -> None:
-        self._closing.set()
+    def reconnect(self) -> None:
+        """Drop a live source's connection, and make it anew."""
+        self._feed.reconnecting.set()
+
+    def change(self, source: str) -> None:
+        """Go on with another live source. If that cannot be opened, this one stays."""
+        if not (self.is_live and _is_live(source)):
+            raise refusal("not-live")
+        with self._changing:
+            old = self._feed
+            if old.closing.is_set():
+                return
+            # A camera cannot be opened twice.
+            if self.name == f"camera {source.casefold()}":
+                self.reconnect()
+                return
+            feed = Feed(old.clock, is_attended=old.is_attended)
+            name, timed = _open_live(source, feed)
+            self._stop()
+            self._start(name, timed, feed)
+
+    def _stop(self) -> None:
+        self._feed.closing.set()
         self._thread.join(timeout=2)
+
+    def close(self) -> None:
+        with self._changing:
+            self._stop()
+
+
+def _is_stream(source: str) -> bool:
+    return bool(re.match(r"[A-Za-z][A-Za-z0-9+]+://", source))
+
+
+def _is_live(source: str) -> bool:
+    is_browser = source.casefold() in browser.CAMERAS and not Path(source).is_file()
+    return is_browser or _is_stream(source) or bool(re.fullmatch(r"(?i)auto|[0-9]{1,3}", source))
+
+
+def _open_live(source: str, feed: Feed) -> tuple[str, Timed]:
+    if _is_stream(source):
+        return streams.without_secrets(source), streams.open_stream(source, feed)
+    if camera := browser.CAMERAS.get(source.casefold()):
+        return f"camera {source.casefold()}", camera.follow(feed)
+    index, timed = cameras.open_camera(int(source) if source.isdecimal() else None, feed)
+    return f"camera {index}", timed
 
 
 def open_video(path: Path) -> Source:
-    timed, seconds = videos.open_file(path)
+    timed, seconds = videos.open_file(path, may_skip=True)
     return Source(str(path), timed, path, seconds)
 
 
 def open_source(source: str) -> Source:
-    """`source` is a camera index, auto for the first that works, a stream URL or a video's path."""
-    if source.casefold() == "auto":
-        source = str(next(cameras.working_cameras(), 0))
-    if re.fullmatch(r"[0-9]{1,3}", source):
-        return Source(f"camera {int(source)}", cameras.open_camera(int(source)))
-    if re.match(r"[A-Za-z][A-Za-z0-9+]+://", source):
-        return Source(videos.without_secrets(source), videos.open_stream(source))
-    return open_video(Path(source))
+    """Open a camera's index, auto, phone, browser, a stream's URL or a video's path.
+
+    No error repeats a camera's password.
+    """
+    if _is_live(source):
+        feed = Feed()
+        return Source(*_open_live(source, feed), feed=feed)
+    try:
+        return open_video(Path(source))
+    except InputError:
+        # A mistyped address is taken for a file's name, and errors quote those in full.
+        if re.search(r":.*[@=]", source):
+            raise refusal("mistyped") from None
+        raise

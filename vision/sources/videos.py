@@ -1,112 +1,111 @@
-"""Frames from a video file or a stream, by their timestamps."""
+"""Frames from a video, by their timestamps."""
 
-import re
-import time
 from contextlib import suppress
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
 import av
 
-from referee.errors import InputError
 from referee.text_file import cannot
+from vision.sources.errors import refusal
+from vision.sources.feed import ROUNDING, SECONDS_BETWEEN_FRAMES, Clock
 from vision.sources.frames import Frame, Timed
 
 MOST_PIXELS = 8192 * 4320
-_OPENING_SECONDS = 10.0
-_STALL_SECONDS = 20.0
-_RECONNECTING_SECONDS = 60.0
-_WITHOUT_TIMESTAMPS = ("mpjpeg", "mjpeg", "jpeg_pipe")
+WITHOUT_TIMESTAMPS = ("mpjpeg", "mjpeg", "jpeg_pipe")
+# Clocks and timestamps drift apart. Past this, a stream has lost time that it does not own up to.
+_MOST_SECONDS_BEHIND = 5.0
 
 
-def _decoded(container: Any, is_live: bool, start: float = 0) -> Timed:
-    by_clock = is_live and container.format.name in _WITHOUT_TIMESTAMPS
-    offset, moment, arrived = None, start, time.monotonic()
+def no_frame() -> None:
+    return None
+
+
+class _Skipper:
+    """Spares the decoder the frames that nobody will look at, and that no other frame needs."""
+
+    def __init__(self, codec: Any) -> None:
+        self._codec = codec
+        # The earliest time in each recent interval between two looks.
+        self._earliest: dict[int, float] = {}
+
+    def _is_wanted(self, moment: float) -> bool:
+        interval = int((moment + ROUNDING) / SECONDS_BETWEEN_FRAMES)
+        if moment > self._earliest.get(interval, inf):
+            return False
+        self._earliest[interval] = moment
+        self._earliest.pop(interval - 100, None)
+        return True
+
+    def decode(self, packet: Any, offset: float | None) -> list[av.VideoFrame]:
+        is_timed = offset is not None and packet.pts is not None
+        is_wanted = not is_timed or self._is_wanted(float(packet.pts * packet.time_base) + offset)
+        if not is_wanted and self._codec.codec.intra_only:
+            return []
+        self._codec.skip_frame = "DEFAULT" if is_wanted else "NONREF"
+        # One damaged packet spoils a frame or a few, not the rest of the game.
+        with suppress(av.InvalidDataError):
+            return list(packet.decode())
+        return []
+
+
+def decoded(container: Any, clock: Clock | None = None, may_skip: bool = True) -> Timed:
+    """A file's frames; or, with a clock, a stream's, and `no_frame` for a packet without one."""
+    by_clock = bool(clock) and container.format.name in WITHOUT_TIMESTAMPS
+    offset, moment = None, 0.0
     with container:
+        skipper = _Skipper(container.streams.video[0].codec_context)
         for packet in container.demux(video=0):
-            frames = []
-            # One damaged packet spoils a frame or a few, not the rest of the game.
-            with suppress(av.InvalidDataError):
-                frames = packet.decode()
+            frames = skipper.decode(packet, offset if may_skip else None)
+            if clock and not frames:
+                yield moment, no_frame
             for frame in frames:
-                now = time.monotonic()
+                now = clock.now() if clock else 0.0
                 if by_clock or frame.time is None:
-                    moment += max(now - arrived if is_live else 0, 1 / 30)
+                    moment = max(moment + 1 / 30, now)
                 else:
-                    offset = start - frame.time if offset is None else offset
+                    if offset is None or (
+                        clock and frame.time + offset < now - _MOST_SECONDS_BEHIND
+                    ):
+                        offset = now - frame.time
                     moment = max(moment, frame.time + offset)
-                arrived = now
+                if clock:
+                    clock.keep_up_with(moment)
                 yield moment, partial(Frame.of_video, moment, frame)
 
 
-def _video_stream(name: str, container: Any, is_live: bool) -> Any:
+def video_stream(name: str, container: Any, is_live: bool) -> Any:
     stream = container.streams.video[0] if container.streams.video else None
     if stream is None or not (is_live or stream.width):
-        raise InputError(f"{name} holds no video")
+        raise refusal("no-video", name=name)
     if stream.width * stream.height > MOST_PIXELS:
-        raise InputError(f"{name} is larger than 8K")
+        raise refusal("large-video", name=name)
     return stream
 
 
-def open_file(path: Path) -> tuple[Timed, float | None]:
-    """The frames, and the length in seconds that the file claims."""
+def open_file(path: Path, may_skip: bool = False) -> tuple[Timed, float | None]:
+    """The frames, and the length in seconds that the file claims.
+
+    With `may_skip`, frames between two looks at the table may be left out.
+    """
     try:
         with path.open("rb") as file:
             if not file.read(1):
-                raise InputError(f"{path} is empty")
+                raise refusal("empty", path=path)
     except OSError as error:
         raise cannot("read", path, error) from None
     try:
         # A playlist in disguise must not make Kiebitz fetch from the network.
         container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"})
     except (av.FFmpegError, OSError, ValueError):
-        raise InputError(f"{path} is not a video, or is too damaged to open") from None
+        raise refusal("damaged-video", path=path) from None
     kind = container.format.name
     if kind in ("image2", "tty") or (kind.endswith("_pipe") and kind != "jpeg_pipe"):
-        raise InputError(f"{path} is not a video; 'kiebitz read' reads photos")
-    stream = _video_stream(str(path), container, is_live=False)
+        raise refusal("photo-for-video", path=path)
+    stream = video_stream(str(path), container, is_live=False)
     seconds = (container.duration or 0) / av.time_base
     if stream.duration:
         seconds = float(stream.duration * stream.time_base)
-    return _decoded(container, is_live=False), seconds or None
-
-
-def without_secrets(address: str) -> str:
-    """Passwords stand before the host, in the query, or in the path's key=value parts."""
-    return re.sub(
-        r"[?#].*|/[^/?#]*=.*", "", re.sub(r"//.*@", "//", address, flags=re.S), flags=re.S
-    )
-
-
-def _connect(address: str) -> Any:
-    timeouts = _OPENING_SECONDS, _STALL_SECONDS
-    return av.open(address, timeout=timeouts, options={"analyzeduration": "500000"})
-
-
-def _streamed(container: Any, address: str) -> Timed:
-    """A stream that its server closes is over; one that stalls is dialled again."""
-    moment, last_frame = 0.0, time.monotonic()
-    while time.monotonic() - last_frame < _RECONNECTING_SECONDS:
-        with suppress(av.FFmpegError, OSError):
-            container = container or _connect(address)
-            for moment, frame in _decoded(container, True, moment):  # noqa: B020
-                last_frame = time.monotonic()
-                yield moment, frame
-        # FFmpeg reports both ends in many ways, but a stall is silent for long first.
-        if container and time.monotonic() - last_frame < _STALL_SECONDS / 2:
-            return
-        container = None
-        yield moment, lambda: None
-        time.sleep(1)
-
-
-def open_stream(address: str) -> Timed:
-    name = without_secrets(address)
-    try:
-        container = _connect(address)
-    except (av.FFmpegError, OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "no answer"
-        raise InputError(f"cannot open the stream {name}: {cause.lower()}") from None
-    _video_stream(name, container, is_live=True)
-    return _streamed(container, address)
+    return decoded(container, may_skip=may_skip), seconds or None

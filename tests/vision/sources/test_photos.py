@@ -121,3 +121,17 @@ def test_a_cut_off_photo_is_named(suffix, photo, tmp_path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(InputError, match=f"half.{suffix} is"):
         open_photo(path)
+
+
+@pytest.mark.parametrize("kind", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_without_its_end_marker_is_read_and_a_shorter_one_is_not(kind, photo, tmp_path):
+    photo.transpose(STORED_AS[6]).save(path := tmp_path / "a.jpg", exif=turned(6), **kind)
+    data, whole = path.read_bytes(), open_photo(path)
+    for missing in (1, 2):
+        path.write_bytes(data[:-missing])
+        assert np.array_equal(open_photo(path), whole)
+    restart = data.rfind(b"\xff\xd3") if "restart_marker_rows" in kind else len(data) // 3
+    for length in (len(data) - 60, restart):
+        path.write_bytes(data[:length])
+        with pytest.raises(InputError, match="cut-off"):
+            open_photo(path)

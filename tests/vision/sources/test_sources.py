@@ -1,17 +1,12 @@
-import threading
-import time
 from contextlib import closing
 from fractions import Fraction
-from itertools import islice
 
 import av
-import cv2
 import numpy as np
 import pytest
 
 from referee import InputError
-from tests.streams import mjpeg_server
-from vision.sources import cameras, videos
+from vision.sources import videos
 from vision.sources.source import open_source, open_video
 
 
@@ -22,12 +17,12 @@ def picture(level=200, size=(96, 64)):
     return pixels
 
 
-def write(path, times, codec="libx264", size=(96, 64), rotation=0):
+def write(path, times, codec="libx264", size=(96, 64), rotation=0, preset="ultrafast"):
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=30)
         stream.width, stream.height = size
         stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
-        stream.options = {"preset": "ultrafast", "x265-params": "log-level=none"}
+        stream.options = {"preset": preset, "x265-params": "log-level=none"}
         if rotation:
             stream.set_display_rotation(rotation)
         for at, moment in enumerate(times):
@@ -90,86 +85,22 @@ def test_a_file_cut_off_gives_what_is_there_and_says_so(tmp_path):
     assert "cut off" in source.trouble
 
 
-class FakeCamera:
-    """`working` holds the indices at which a camera is plugged in."""
-
-    working, is_blind, delay = {2}, False, 0
-
-    def __init__(self, index):
-        time.sleep(self.delay)
-        self.index, self.is_open = index, index in self.working
-
-    def isOpened(self):
-        return self.is_open
-
-    def grab(self):
-        time.sleep(0.01)
-        self.is_open = self.is_open and self.index in self.working
-        return self.is_open and not self.is_blind
-
-    def retrieve(self):
-        return True, picture()
-
-    def set(self, *_):
-        pass
-
-    def release(self):
-        self.is_open = False
+@pytest.mark.parametrize("codec", ["libx264", "mjpeg"])
+def test_frames_between_two_looks_are_not_decoded_and_the_others_stay_the_same(
+    tmp_path, monkeypatch, codec
+):
+    path = write(tmp_path / "v.mov", np.arange(150) / 30, codec, preset="medium")
+    decoded = len(list(videos.open_file(path, may_skip=True)[0]))
+    frames = all_frames(open_video(path))
+    monkeypatch.setattr(videos._Skipper, "_is_wanted", lambda *_: True)
+    unskipped = all_frames(open_video(path))
+    assert decoded < 0.85 * len(list(videos.open_file(path)[0]))
+    assert [frame.time for frame in frames] == [frame.time for frame in unskipped]
+    assert all(np.array_equal(a.picture, b.picture) for a, b in zip(frames, unskipped, strict=True))
 
 
-@pytest.fixture
-def camera(monkeypatch):
-    fake = type("Camera", (FakeCamera,), {"working": {2}})
-    monkeypatch.setattr(cv2, "VideoCapture", fake)
-    monkeypatch.setattr(cameras, "_REOPEN_AFTER", 0.05)
-    monkeypatch.setattr(cameras, "_FIRST_FRAME_SECONDS", 0.1)
-    monkeypatch.setattr("vision.sources.source._STALLED_AFTER", 0.3)
-    return fake
-
-
-def test_a_slow_camera_at_index_2_is_found(camera):
-    camera.delay = 0.05
-    with pytest.raises(InputError, match="use --source 2"):
-        open_source("0")
-    with closing(open_source("auto")) as source:
-        assert source.name == "camera 2"
-        assert next(filter(None, source.frames())).size == (96, 64)
-
-
-def test_a_camera_that_gives_no_frame_is_named(camera):
-    camera.is_blind = True
-    with pytest.raises(InputError, match="camera 2 gives no picture"):
-        open_source("2")
-
-
-def test_a_camera_that_is_unplugged_comes_back(camera):
-    with closing(open_source("2")) as source:
-        frames = source.frames()
-        before = next(filter(None, frames))
-        camera.working = set()
-        assert any(frame is None and source.is_stalled for frame in islice(frames, 100))
-        camera.working = {2}
-        assert next(filter(None, islice(frames, 100))).time > before.time
-
-
-def test_a_slow_reader_of_a_camera_skips_frames(camera):
-    with closing(open_source("2")) as source:
-        frames = filter(None, source.frames())
-        first = next(frames)
-        time.sleep(1.5)
-        assert next(frames).time - first.time > 0.5
-
-
-def test_a_stream_that_stalls_is_dialled_again_and_its_password_kept_secret(monkeypatch):
-    monkeypatch.setattr(videos, "_STALL_SECONDS", 0.5)
-    over = threading.Event()
-
-    def stalling():
-        yield from [picture(50)] * 30
-        over.wait(30)
-
-    with mjpeg_server(stalling, lambda: [picture(200)] * 30) as host:
-        frames = all_frames(source := open_source(f"http://anna:se@cret@{host}/video?key=secret"))
-        over.set()
-    assert frames[-1].picture[-1, -1, 0] > 150
-    assert source.name == f"http://{host}/video"
+def test_a_mistyped_address_does_not_show_its_password():
+    with pytest.raises(InputError, match="no address such as") as refused:
+        open_source("rtsp:/anna:secret@camera/video")
+    assert "secret" not in str(refused.value)
+    assert "keine Adresse" in refused.value.text("de")

@@ -1,0 +1,100 @@
+"""Frames that a web page takes with its device's camera, and sends as JPEG."""
+
+import threading
+import time
+from collections import deque
+from functools import partial
+
+import av
+
+from vision.sources.feed import Feed, Outage
+from vision.sources.frames import Frame, Timed
+from vision.sources.videos import no_frame
+
+MOST_BYTES, MOST_PIXELS, MOST_FRAMES_A_SECOND = 2_000_000, 3840 * 2160, 30
+# The picture stays wanted this long, so that a page's camera is on from preview to game.
+_LINGER_SECONDS = 3.0
+_JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
+
+
+class BadFrame(ValueError):
+    """No whole JPEG, or one with too many pixels."""
+
+
+class TooManyFrames(Exception):
+    """More than the limit within one second."""
+
+
+def _decode(jpeg: bytes) -> av.VideoFrame:
+    if not (jpeg.startswith(_JPEG_START) and jpeg.endswith(_JPEG_END)):
+        raise BadFrame
+    codec = av.CodecContext.create("mjpeg", "r")
+    # FFmpeg pads the rows before it counts, and would else paint over damage.
+    codec.options = {"max_pixels": str(MOST_PIXELS * 21 // 20), "err_detect": "explode"}
+    try:
+        [frame] = codec.decode(av.Packet(jpeg))
+    except (av.FFmpegError, ValueError):
+        raise BadFrame from None
+    if frame.width * frame.height > MOST_PIXELS or min(frame.width, frame.height) < 16:
+        raise BadFrame
+    return frame
+
+
+class BrowserCamera:
+    """The server's threads put pictures in, and a source's thread takes the newest out."""
+
+    def __init__(self, away: Outage) -> None:
+        self._away = self._outage = away
+        self._news = threading.Condition()
+        self._newest: av.VideoFrame | None = None
+        self._offered_at: deque[float] = deque(maxlen=MOST_FRAMES_A_SECOND)
+        self._wanted_until = self._arrived_at = -_LINGER_SECONDS
+        # Rises when the page is to open its camera anew.
+        self.restarts = 0
+
+    @property
+    def is_wanted(self) -> bool:
+        """Whether a game or a preview is looking."""
+        return time.monotonic() < self._wanted_until
+
+    @property
+    def is_sending(self) -> bool:
+        return time.monotonic() - self._arrived_at < _LINGER_SECONDS
+
+    def put(self, jpeg: bytes) -> None:
+        with self._news:
+            offered, now = self._offered_at, time.monotonic()
+            if len(offered) == offered.maxlen and now - offered[0] < 1:
+                raise TooManyFrames
+            offered.append(now)
+        frame = _decode(jpeg)
+        with self._news:
+            self._newest, self._arrived_at, self._outage = frame, time.monotonic(), self._away
+            self._news.notify_all()
+
+    def explain(self, outage: Outage) -> None:
+        """The page says why it is about to send nothing."""
+        self._outage = outage
+
+    def follow(self, feed: Feed) -> Timed:
+        """The frames from now on. They never end: a page that went away may come back."""
+        seen = self._newest
+        while True:
+            self._wanted_until = time.monotonic() + _LINGER_SECONDS
+            if feed.reconnecting.is_set():
+                feed.reconnecting.clear()
+                self.restarts += 1
+            with self._news:
+                if self._newest is seen:
+                    self._news.wait(0.2)
+                frame, feed.outage = self._newest, self._outage
+            moment = feed.clock.now()
+            if frame is seen or frame is None:
+                yield moment, no_frame
+            else:
+                seen = frame
+                yield moment, partial(Frame.of_video, moment, frame)
+
+
+# By the names that --source takes. Like any device, each exists once.
+CAMERAS = {"phone": BrowserCamera(Outage.PHONE_AWAY), "browser": BrowserCamera(Outage.BROWSER_AWAY)}

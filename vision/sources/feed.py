@@ -1,0 +1,53 @@
+"""What a live source's thread shares with the game: a clock, orders, and why no picture comes."""
+
+import threading
+import time
+from dataclasses import dataclass, field
+from enum import Enum
+
+# Cards at rest need no more looks than this, and an arm's visit lasts several.
+SECONDS_BETWEEN_FRAMES = 0.09
+# A frame on the very edge of such an interval belongs to it, however its time was rounded.
+ROUNDING = 1e-6
+
+
+class Outage(Enum):
+    """Why a live source gives no picture."""
+
+    CAMERA_AWAY = "camera-away"
+    STREAM_AWAY = "stream-away"
+    STREAM_UNUSABLE = "stream-unusable"
+    PHONE_AWAY = "phone-away"
+    PHONE_LOCKED = "phone-locked"
+    BROWSER_AWAY = "browser-away"
+    BROWSER_REFUSED = "browser-refused"
+
+
+class Clock:
+    """Seconds since it was first asked. It runs through an outage, so a gap is a jump in time."""
+
+    def __init__(self) -> None:
+        self._zero: float | None = None
+
+    def now(self) -> float:
+        if self._zero is None:
+            self._zero = time.monotonic()
+        return time.monotonic() - self._zero
+
+    def keep_up_with(self, moment: float) -> None:
+        """Move on to `moment`, if a stream's timestamps have run ahead."""
+        if moment > self.now():
+            self._zero = time.monotonic() - moment
+
+
+@dataclass
+class Feed:
+    """The state of one camera, stream or browser."""
+
+    clock: Clock = field(default_factory=Clock)
+    # The reason to give if pictures stay away now.
+    outage: Outage = Outage.CAMERA_AWAY
+    # While someone could mend it, a stream is never given up.
+    is_attended: bool = False
+    closing: threading.Event = field(default_factory=threading.Event)
+    reconnecting: threading.Event = field(default_factory=threading.Event)
