@@ -1,24 +1,22 @@
-"""Check the camera, the light, the cards' size, the voice and the microphone."""
+"""Check the camera, the light and the cards' size."""
 
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 
 import cv2
 import numpy as np
 
-from kiebitz.audio import listening
-from kiebitz.audio.speaking.speech import Speech
-from kiebitz.web.wording import wording
 from referee import InputError, Message
 from referee.deck_file import DeckFile
 from vision.reading.mirror import verdict
 from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
-from vision.sources.passwords import open_quietly
-from vision.sources.source import Source
+from vision.sources.source import Source, open_source
 
+CATALOGUES = Path(__file__).with_name("catalogues")
 # Grey levels. Card faces are the brightest thing on most tables, however dark the cloth.
 _DARKEST_PAPER, _CLIPPED = 70, 250
 _MOST_CLIPPED = 0.35
@@ -28,7 +26,6 @@ _MOST_CARDS_NAMED = 8
 _A_FEW = 3
 # A webcam needs a moment to set its exposure; a video may start with an empty table.
 _SECONDS_LIVE, _SECONDS_OF_VIDEO, _SECONDS_BETWEEN_LOOKS = 5.0, 30.0, 1.5
-_SECONDS_TO_SPEAK = 25.0
 
 
 @dataclass(frozen=True)
@@ -38,13 +35,20 @@ class Finding:
     is_fine: bool | None
     message: Message | str
 
+    def text(self, language: str) -> str:
+        return self.message if isinstance(self.message, str) else self.message.text(language)
+
+
+def wording(key: str, **values: object) -> Message:
+    return Message(f"doctor.{key}", values, CATALOGUES)
+
 
 def _found(is_fine: bool | None, key: str, **values: object) -> Finding:
-    return Finding(is_fine, wording(f"doctor.{key}", **values))
+    return Finding(is_fine, wording(key, **values))
 
 
 def is_camera(source: str) -> bool:
-    return source.isdecimal() or source.casefold() == "auto"
+    return source.isdecimal() or source.casefold() in ("auto", "phone", "browser")
 
 
 def no_picture(source: str) -> Finding:
@@ -124,34 +128,19 @@ def _best_look(source: Source, reader: TableReader) -> tuple[np.ndarray, list[Si
 def check_camera(source: str, deck: DeckFile | None) -> list[Finding]:
     """A camera that does not answer is a finding. A file that cannot be read is bad input."""
     try:
-        opened = open_quietly(source)
+        opened = open_source(source)
     except InputError as error:
         if not (is_camera(source) or "://" in source):
             raise
-        return [no_picture(source), Finding(None, str(error))]
+        return [no_picture(source), Finding(None, error.message)]
     with closing(opened):
         look = _best_look(opened, TableReader(deck))
     return _judged(*look) if look else [no_picture(source)]
 
 
-def check_voice(language: str) -> list[Finding]:
-    complaints: list[Message] = []
-    speech = Speech(language, complaints.append)
-    speech.say(wording("doctor.test-sentence").text(language))
-    speech.close(_SECONDS_TO_SPEAK)
-    return [Finding(False, message) for message in complaints] or [_found(True, "spoke")]
-
-
-def check_microphone() -> list[Finding]:
-    # Listening is optional, so a missing extra or model is no fault.
-    verdicts = {"microphone.fine": True, "microphone.no-extra": None, "microphone.no-model": None}
-    return [Finding(verdicts.get(said.key, False), said) for said in listening.microphone_advice()]
-
-
 def report(topic: str, findings: list[Finding], language: str) -> str:
-    lines = [wording(f"doctor.{topic}").text(language)]
+    lines = [wording(topic).text(language)]
     for found in findings:
         mark = {True: "ok", False: "!!", None: "--"}[found.is_fine]
-        text = found.message if isinstance(found.message, str) else found.message.text(language)
-        lines.append(f"  {mark}  {text}")
+        lines.append(f"  {mark}  {found.text(language)}")
     return "\n".join(lines)

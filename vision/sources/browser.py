@@ -4,12 +4,15 @@ import threading
 import time
 from collections import deque
 from functools import partial
-
-import av
+from typing import TYPE_CHECKING
 
 from vision.sources.feed import Feed, Outage
-from vision.sources.frames import Frame, Timed
-from vision.sources.videos import no_frame
+
+# Every page's server imports this module, and FFmpeg and OpenCV are slow to load.
+if TYPE_CHECKING:
+    import av
+
+    from vision.sources.frames import Timed
 
 MOST_BYTES, MOST_PIXELS, MOST_FRAMES_A_SECOND = 2_000_000, 3840 * 2160, 30
 # The picture stays wanted this long, so that a page's camera is on from preview to game.
@@ -25,7 +28,13 @@ class TooManyFrames(Exception):
     """More than the limit within one second."""
 
 
-def _decode(jpeg: bytes) -> av.VideoFrame:
+class CameraTaken(Exception):
+    """Another page is sending, and two views must not alternate."""
+
+
+def _decode(jpeg: bytes) -> "av.VideoFrame":
+    import av
+
     if not (jpeg.startswith(_JPEG_START) and jpeg.endswith(_JPEG_END)):
         raise BadFrame
     codec = av.CodecContext.create("mjpeg", "r")
@@ -48,7 +57,8 @@ class BrowserCamera:
         self._news = threading.Condition()
         self._newest: av.VideoFrame | None = None
         self._offered_at: deque[float] = deque(maxlen=MOST_FRAMES_A_SECOND)
-        self._wanted_until = self._arrived_at = -_LINGER_SECONDS
+        self._wanted_until = self._arrived_at = self._explained_at = -_LINGER_SECONDS
+        self._sender = ""
         # Rises when the page is to open its camera anew.
         self.restarts = 0
 
@@ -61,23 +71,35 @@ class BrowserCamera:
     def is_sending(self) -> bool:
         return time.monotonic() - self._arrived_at < _LINGER_SECONDS
 
-    def put(self, jpeg: bytes) -> None:
+    def is_taken(self, page: str) -> bool:
+        return self.is_sending and page != self._sender
+
+    def put(self, page: str, jpeg: bytes) -> None:
         with self._news:
+            if self.is_taken(page):
+                raise CameraTaken
+            self._sender = page
             offered, now = self._offered_at, time.monotonic()
             if len(offered) == offered.maxlen and now - offered[0] < 1:
                 raise TooManyFrames
             offered.append(now)
         frame = _decode(jpeg)
         with self._news:
-            self._newest, self._arrived_at, self._outage = frame, time.monotonic(), self._away
+            self._newest, self._arrived_at = frame, time.monotonic()
+            # The last picture may come in after the reason why it is the last.
+            if self._arrived_at - self._explained_at > 1:
+                self._outage = self._away
             self._news.notify_all()
 
-    def explain(self, outage: Outage) -> None:
+    def explain(self, page: str, outage: Outage) -> None:
         """The page says why it is about to send nothing."""
-        self._outage = outage
+        if not self.is_taken(page):
+            self._outage, self._explained_at = outage, time.monotonic()
 
-    def follow(self, feed: Feed) -> Timed:
+    def follow(self, feed: Feed) -> "Timed":
         """The frames from now on. They never end: a page that went away may come back."""
+        from vision.sources.frames import Frame
+
         seen = self._newest
         while True:
             self._wanted_until = time.monotonic() + _LINGER_SECONDS
@@ -90,7 +112,7 @@ class BrowserCamera:
                 frame, feed.outage = self._newest, self._outage
             moment = feed.clock.now()
             if frame is seen or frame is None:
-                yield moment, no_frame
+                yield moment, lambda: None
             else:
                 seen = frame
                 yield moment, partial(Frame.of_video, moment, frame)

@@ -37,6 +37,8 @@ class Source:
         self.path, self.seconds, self.is_live = path, seconds, path is None
         # Why the frames ended early, if they did.
         self.fault: Message | None = None
+        # Width and height of the latest frame.
+        self.size: tuple[int, int] | None = None
         self._frames: queue.Queue[Frame | None] = queue.Queue(maxsize=6)
         self._changing = threading.Lock()
         self._start(name, timed, feed or Feed())
@@ -87,7 +89,7 @@ class Source:
                         return
                     if moment + ROUNDING >= due and (frame := make_frame()):
                         due = max(due, moment - SECONDS_BETWEEN_FRAMES) + SECONDS_BETWEEN_FRAMES
-                        self._arrived = time.monotonic()
+                        self._arrived, self.size = time.monotonic(), frame.size
                         self._offer(frame, feed)
             if self.seconds and moment < self.seconds - 3:
                 whole = round(self.seconds)

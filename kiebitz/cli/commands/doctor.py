@@ -19,7 +19,8 @@ def doctor(
     lang: Language = None,
 ) -> None:
     """Check camera, light, card size, voice and microphone, and say what to change."""
-    from kiebitz.session.doctor import check_camera, check_microphone, check_voice, report
+    from kiebitz.cli.checkup import check_microphone, check_voice
+    from kiebitz.session.doctor import check_camera, report
 
     language = choose_language(lang)
     cards = DeckFile(NUMBERS) if deck == NUMBERS else open_deck(Path(deck))

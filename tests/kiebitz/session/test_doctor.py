@@ -59,7 +59,7 @@ def test_a_missing_camera_is_a_finding(monkeypatch):
     def refuse(source):
         raise InputError("cannot open camera 0")
 
-    monkeypatch.setattr(doctor, "open_quietly", refuse)
+    monkeypatch.setattr(doctor, "open_source", refuse)
     assert advice(doctor.check_camera("auto", None)) == ["no-camera"]
 
 

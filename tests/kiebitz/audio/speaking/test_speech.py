@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import time
 import wave
@@ -11,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
-from kiebitz.audio.speaking import speech
+from kiebitz.audio.speaking import backlog, pace, system_voice
 from kiebitz.audio.speaking.speech import OWN_VOICE, Speech
 
 ROOT = Path(__file__).resolve().parents[4]
@@ -52,6 +53,10 @@ class Engine:
             player = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
             note(player.pid)
             player.wait()
+        if self.text.startswith("slowly"):
+            note("begun")
+            while not os.path.exists(os.environ["SPOKEN"] + ".go"):
+                time.sleep(0.02)
         note(self.text)
 
 def init():
@@ -95,6 +100,74 @@ def wait_until(is_so):
         time.sleep(0.02)
 
 
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture
+def busy(engine, tmp_path):
+    """Call it with a slow first sentence and what is said meanwhile. It returns what was spoken."""
+
+    def run(first, *later):
+        spoken, voice = engine(), Speech("en", print)
+        voice.say(*first)
+        wait_until(spoken)
+        for arguments in later:
+            voice.say(*arguments)
+        if not first[1]:
+            wait_until(lambda: spoken()[1:])
+        (tmp_path / "spoken.txt.go").touch()
+        voice.close(120)
+        return spoken()[1:]
+
+    return run
+
+
+def test_rulings_are_kept_and_remarks_give_way_to_anything_newer(busy):
+    later = [("Ben's turn", False), ("foul", True), ("Cem's turn", False), ("verdict", True)]
+    later += [("Anna deals", False), ("Who knocked?", False)]
+    assert busy(("slowly", True), *later) == ["slowly", "foul", "verdict", "Who knocked?"]
+
+
+def test_a_remark_that_has_waited_too_long_is_dropped(busy, monkeypatch):
+    monkeypatch.setattr(backlog, "_STALE_AFTER", 0)
+    assert busy(("slowly", True), ("verdict", True), ("late", False)) == ["slowly", "verdict"]
+
+
+def test_a_newer_text_replaces_one_of_its_topic(busy):
+    later = [(f"score {number}", True, "score") for number in range(5)]
+    assert busy(("slowly", True), ("foul", True), *later) == ["slowly", "foul", "score 4"]
+
+
+def test_a_ruling_cuts_a_long_remark_off(busy):
+    assert busy(("slowly" + " and so on" * 100, False), ("verdict", True)) == ["verdict"]
+
+
+def test_rulings_that_wait_are_spoken_faster():
+    waiting = backlog.Backlog()
+    for _ in range(4):
+        waiting.add(backlog.Utterance("Ben has twenty-one, and loses a life."))
+    speeds = [waiting.take()[1] for _ in range(4)]
+    assert (speeds[0], speeds[-1]) == (1.25, 1)
+
+
+@pytest.mark.parametrize("fault", ["hang in the player", "never-starts"])
+def test_the_voice_does_not_outlive_a_kiebitz_that_is_killed(engine, fault):
+    if sys.platform == "win32" and "player" in fault:
+        pytest.skip("the engine starts no player there")
+    spoken = engine(fault)
+    program = f"from {Speech.__module__} import Speech; Speech('en', print).say({fault!r}); input()"
+    with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE) as game:
+        own = psutil.Process(game.pid)
+        wait_until(spoken if "player" in fault else own.children)
+        family = own.children(recursive=True)
+        game.kill()
+    wait_until(lambda: all(map(is_gone, family)))
+
+
 def test_sentences_are_spoken_in_order(engine):
     spoken, sentences = engine(), [f"Jürgen zählt {number}." for number in range(30)]
     assert (speak(*sentences), spoken()) == ([], sentences)
@@ -107,15 +180,15 @@ def test_crashes_now_and_then_lose_only_their_own_sentences(engine):
 
 
 def test_a_hang_loses_only_its_own_sentence(engine, monkeypatch):
-    monkeypatch.setattr(speech, "_SENTENCE_SECONDS", 1.5)
+    monkeypatch.setattr(system_voice, "_SENTENCE_SECONDS", 1.5)
     spoken = engine()
     assert (speak("a", "hang", "b", "c"), spoken()) == ([], list("abc"))
 
 
 @pytest.mark.parametrize("fault", ["missing", "crash", "hang", "never-starts"])
 def test_a_useless_engine_is_given_up_with_one_warning(engine, monkeypatch, fault):
-    monkeypatch.setattr(speech, "_SENTENCE_SECONDS", 0.1)
-    monkeypatch.setattr(speech, "_STARTING_SECONDS", 0.5 if fault == "never-starts" else 30)
+    monkeypatch.setattr(system_voice, "_SENTENCE_SECONDS", 0.1)
+    monkeypatch.setattr(system_voice, "_STARTING_SECONDS", 0.5 if fault == "never-starts" else 30)
     spoken = engine(fault)
     assert (speak(*"abcdef"), spoken()) == (["warning.no-sound"], [])
 
@@ -134,16 +207,10 @@ def test_closing_silences_a_hanging_player_too(engine):
     voice.say("never said")
     wait_until(spoken)
     player = psutil.Process(int(spoken()[0]))
-    assert OWN_VOICE.sounded(time.monotonic(), time.monotonic())
+    assert OWN_VOICE.said(time.monotonic(), time.monotonic()) == ["hang in the player"]
     voice.close(0)
 
-    def is_gone():
-        try:
-            return player.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_until(is_gone)
+    wait_until(lambda: is_gone(player))
     wait_until(lambda: not OWN_VOICE.sounded(time.monotonic(), time.monotonic()))
     assert (len(spoken()), warnings) == (1, [])
 
@@ -184,7 +251,10 @@ def aplay(tmp_path, monkeypatch, kiebitz):
     ("language", "sentence"),
     [("en", "Ben loses a life."), ("de", "Jürgen hat dreißig."), ("nl", "Anna is aan de beurt.")],
 )
-def test_the_real_engine_sounds_each_sentence_whole(aplay, tmp_path, language, sentence):
+def test_the_real_engine_sounds_each_sentence_whole(
+    aplay, tmp_path, monkeypatch, language, sentence
+):
+    monkeypatch.setattr(pace, "_FASTEST", 1)
     played = tmp_path / "played"
     played.mkdir()
     aplay(f'cp "$1" "{played}/$(ls "{played}" | wc -l).wav"')

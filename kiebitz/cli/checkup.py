@@ -1,0 +1,22 @@
+"""What `kiebitz doctor` finds out about the voice and the microphone."""
+
+from kiebitz.audio import listening
+from kiebitz.audio.speaking.speech import Speech
+from kiebitz.session.doctor import Finding, wording
+from referee import Message
+
+_SECONDS_TO_SPEAK = 25.0
+
+
+def check_voice(language: str) -> list[Finding]:
+    complaints: list[Message] = []
+    speech = Speech(language, complaints.append)
+    speech.say(wording("test-sentence").text(language))
+    speech.close(_SECONDS_TO_SPEAK)
+    return [Finding(False, message) for message in complaints] or [Finding(True, wording("spoke"))]
+
+
+def check_microphone() -> list[Finding]:
+    # Listening is optional, so a missing extra or model is no fault.
+    verdicts = {"microphone.fine": True, "microphone.no-extra": None, "microphone.no-model": None}
+    return [Finding(verdicts.get(said.key, False), said) for said in listening.microphone_advice()]

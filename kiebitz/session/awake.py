@@ -1,0 +1,27 @@
+"""Keep the computer and its screen awake while nobody touches it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+
+def _hold(until: threading.Event) -> None:
+    # Where the system offers no way, or its way fails, the game goes on without.
+    with suppress(Exception):
+        from wakepy import keep
+
+        with keep.presenting(on_fail="pass"):
+            until.wait()
+
+
+@contextmanager
+def staying_awake() -> Iterator[None]:
+    """On a thread of its own, because asking the system can take seconds."""
+    over = threading.Event()
+    holder = threading.Thread(target=_hold, args=(over,), daemon=True)
+    holder.start()
+    try:
+        yield
+    finally:
+        over.set()
+        holder.join(2)

@@ -1,0 +1,49 @@
+"""Tell the players when the picture goes away, why, and when it is back or has turned."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee import Message
+
+if TYPE_CHECKING:
+    from vision.sources.source import Source
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+# A stream that is dialled again and again may fail in a different way each time.
+_SECONDS_BETWEEN_REASONS = 30.0
+
+
+def _said(key: str) -> Message:
+    return Message(f"outage.{key}", {}, CATALOGUES)
+
+
+def describe(source: "Source") -> Message | None:
+    """Why no picture comes, while none does."""
+    outage = source.outage
+    return _said(outage.value) if outage else None
+
+
+class Outages:
+    """Ask it for news in each pass of the game's loop."""
+
+    def __init__(self, source: "Source") -> None:
+        self._source = source
+        self._told: Message | None = None
+        self._told_at = 0.0
+        self._was_upright: bool | None = None
+
+    def _has_turned(self) -> bool:
+        if not (size := self._source.size):
+            return False
+        was_upright, self._was_upright = self._was_upright, size[1] > size[0]
+        return was_upright not in (None, self._was_upright)
+
+    def news(self) -> Message | None:
+        if self._has_turned():
+            return _said("turned")
+        reason, told, now = describe(self._source), self._told, time.monotonic()
+        if reason == told or (reason and told and now - self._told_at < _SECONDS_BETWEEN_REASONS):
+            return None
+        self._told, self._told_at = reason, now
+        return reason or _said("over")

@@ -1,0 +1,83 @@
+"""The door to the devices' routes. A key in the path says what a page may be."""
+
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from kiebitz.web.devices.invitation import PREFIX, Invitation
+from kiebitz.web.devices.refusals import Refusal
+from kiebitz.web.devices.routes import Advice, Role, Routes
+from kiebitz.web.network import LOOPBACK
+
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "cache-control": "no-store",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Devices:
+    """An ASGI application. `advice` gives the preview's findings, and None during a game."""
+
+    def __init__(self, advice: Advice) -> None:
+        self._keys = {role: secrets.token_hex(16) for role in (Role.HOST, Role.GUEST)}
+        self.invitation = Invitation(self)
+        self._routes = Routes(self.invitation, advice).app()
+
+    def path(self, is_at_home: bool) -> str:
+        """Where a table page finds its routes."""
+        return f"{PREFIX}{self._keys[Role.HOST if is_at_home else Role.GUEST]}/"
+
+    def around(self, pages: ASGIApp) -> ASGIApp:
+        """One application that answers for the devices, and passes all else on."""
+
+        async def app(scope: Scope, receive: Receive, send: Send) -> None:
+            is_ours = scope["type"] == "http" and scope["path"].startswith(PREFIX)
+            await (self if is_ours else pages)(scope, receive, send)
+
+        return app
+
+    def _role(self, scope: Scope, key: str) -> Role:
+        if scope["scheme"] == "https":
+            keys = {Role.PHONE: self.invitation.key}
+        elif scope["server"][0] == LOOPBACK:
+            keys = self._keys
+        else:
+            keys = {Role.GUEST: self._keys[Role.GUEST]}
+        for role, known in keys.items():
+            if known and secrets.compare_digest(key.encode(), known.encode()):
+                return role
+        raise Refusal(403, "old-code")
+
+    def _admitted(self, scope: Scope) -> Scope:
+        headers, (address, port) = Headers(scope=scope), scope["server"]
+        names = (address, "localhost") if address == LOOPBACK else (address,)
+        host = headers.get("host", "")
+        origin = f"{scope['scheme']}://{host}"
+        if (
+            host not in [f"{name}:{port}" for name in names]
+            or headers.get("origin", origin) != origin
+        ):
+            raise Refusal(403, "not-allowed")
+        key, _, rest = scope["path"].removeprefix(PREFIX).partition("/")
+        return {**scope, "path": f"/{rest}", "role": self._role(scope, key)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        try:
+            await self._routes(self._admitted(scope), receive, send_guarded)
+        except Refusal as refusal:
+            await refusal.response(scope)(scope, receive, send_guarded)
+
+    def close(self) -> None:
+        self.invitation.close()

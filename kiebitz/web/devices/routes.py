@@ -1,0 +1,189 @@
+"""What a page sends as camera and microphone, and fetches as the voice. See docs/devices.md."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from kiebitz.audio import page_microphone
+from kiebitz.audio.page_microphone import PAGE_MICROPHONE
+from kiebitz.audio.speaking.page_voice import PAGE_VOICE
+from kiebitz.web.devices.invitation import Invitation
+from kiebitz.web.devices.refusals import CATALOGUES, Refusal, body_of, language_of
+from referee.messages import catalogue
+from vision.sources import browser
+from vision.sources.feed import Outage
+
+if TYPE_CHECKING:
+    from kiebitz.session.doctor import Finding
+
+Advice = Callable[[], "Sequence[Finding] | None"]
+Handler = Callable[[Request, bytes], dict[str, Any] | None]
+# The table page lends its look and its building blocks.
+_STATIC = Path(__file__).with_name("static"), Path(__file__).parent.with_name("static")
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES[".svg"] = "image/svg+xml"
+
+
+class Role(Enum):
+    """A page on the computer itself, a player's page, or the phone that was invited."""
+
+    HOST = "host"
+    GUEST = "guest"
+    PHONE = "phone"
+
+
+_SENDERS = Role.HOST, Role.PHONE
+
+
+def _number(request: Request, name: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text := request.query_params.get(name, "")):
+        raise Refusal(400, "bad-request")
+    return int(text)
+
+
+def _is_set(request: Request, name: str) -> bool:
+    return request.query_params.get(name) == "true"
+
+
+def _page(request: Request) -> str:
+    """The name that a browser's tab gave itself. No other site can send such a header."""
+    if not re.fullmatch(r"[0-9a-f]{8,64}", name := request.headers.get("x-page", "")):
+        raise Refusal(400, "bad-request")
+    return name
+
+
+def _is_phone(request: Request) -> bool:
+    return request.scope["role"] is Role.PHONE
+
+
+def _camera(request: Request) -> browser.BrowserCamera:
+    return browser.CAMERAS["phone" if _is_phone(request) else "browser"]
+
+
+def _file(request: Request) -> Response:
+    name = request.path_params.get("name", "phone.html" if _is_phone(request) else "")
+    for path in (path for folder in _STATIC for path in folder.iterdir()):
+        if path.name == name and path.suffix in _TYPES:
+            return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+    raise Refusal(404, "not-found")
+
+
+def _words(request: Request) -> Response:
+    return JSONResponse(catalogue(language_of(request.scope), CATALOGUES)["device"])
+
+
+def _frame(request: Request, jpeg: bytes) -> None:
+    try:
+        _camera(request).put(_page(request), jpeg)
+    except browser.BadFrame:
+        raise Refusal(422, "bad-frame") from None
+    except browser.TooManyFrames:
+        raise Refusal(429, "too-fast") from None
+    except browser.CameraTaken:
+        raise Refusal(409, "other-tab") from None
+
+
+def _away(request: Request, _: bytes) -> None:
+    locked, refused = Outage.PHONE_LOCKED, Outage.BROWSER_REFUSED
+    _camera(request).explain(_page(request), locked if _is_set(request, "hidden") else refused)
+
+
+def _sound(request: Request, samples: bytes) -> None:
+    try:
+        PAGE_MICROPHONE.put(_page(request), samples, _number(request, "rate"))
+    except page_microphone.BadSound:
+        raise Refusal(422, "bad-request") from None
+    except page_microphone.TooMuchSound:
+        raise Refusal(429, "too-fast") from None
+
+
+def _voice(request: Request, _: bytes) -> dict[str, Any]:
+    languages = request.query_params.get("languages", "").split(",")
+    known, takes_over = _number(request, "known"), _is_set(request, "chosen")
+    order = PAGE_VOICE.ask(_page(request), languages, known, takes_over)
+    return {"order": order and asdict(order)}
+
+
+def _said(request: Request, _: bytes) -> None:
+    PAGE_VOICE.report(_page(request), _number(request, "serial"), _is_set(request, "whole"))
+
+
+async def _turn_down(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        error = Refusal(error.status_code, "not-found")
+    assert isinstance(error, Refusal)
+    return error.response(request.scope)
+
+
+class Routes:
+    def __init__(self, invitation: Invitation, advice: Advice) -> None:
+        self._invitation, self._advice = invitation, advice
+
+    def _post(
+        self, path: str, handle: Handler, roles: Sequence[Role], most_bytes: int = 0
+    ) -> Route:
+        async def endpoint(request: Request) -> Response:
+            _page(request)
+            if request.scope["role"] not in roles:
+                raise Refusal(403, "not-allowed")
+            if _is_phone(request):
+                self._invitation.admit(request.headers.get("x-device", ""))
+            body = await body_of(request, most_bytes)
+            return JSONResponse(await run_in_threadpool(handle, request, body) or {})
+
+        return Route(f"/{path}", endpoint, methods=["POST"])
+
+    def _status(self, request: Request, _: bytes) -> dict[str, Any]:
+        camera, phone = _camera(request), browser.CAMERAS["phone"]
+        findings, language = self._advice(), language_of(request.scope)
+        advice = [{"fine": found.is_fine, "text": found.text(language)} for found in findings or ()]
+        return {
+            "isWanted": camera.is_wanted and not camera.is_taken(_page(request)),
+            "restarts": camera.restarts,
+            "isPlaying": findings is None,
+            "advice": advice if camera.is_wanted else [],
+            "phone": {
+                "isWanted": phone.is_wanted,
+                "isSending": phone.is_sending,
+                "isAdmitted": self._invitation.is_taken,
+            },
+        }
+
+    def _invite(self, request: Request, _: bytes) -> dict[str, Any]:
+        import segno
+
+        codes = [
+            {"address": one, "code": segno.make_qr(one).svg_data_uri(scale=8, light="white")}
+            for one in self._invitation.addresses(anew=_is_set(request, "anew"))
+        ]
+        return {"invitations": codes}
+
+    def app(self) -> Starlette:
+        post, everyone = self._post, tuple(Role)
+        routes = [
+            Route("/", _file),
+            Route("/static/{name}", _file),
+            Route("/words", _words),
+            post("invite", self._invite, [Role.HOST]),
+            post("status", self._status, _SENDERS),
+            post("frame", _frame, _SENDERS, browser.MOST_BYTES),
+            post("away", _away, _SENDERS),
+            post("sound", _sound, _SENDERS, page_microphone.MOST_BYTES),
+            post("voice", _voice, everyone),
+            post("said", _said, everyone),
+            post("silent", lambda request, _: PAGE_VOICE.leave(_page(request)), everyone),
+        ]
+        handlers = dict.fromkeys((Refusal, HTTPException), _turn_down)
+        app = Starlette(routes=routes, exception_handlers=handlers)
+        app.router.redirect_slashes = False
+        return app

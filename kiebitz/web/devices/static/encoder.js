@@ -1,0 +1,16 @@
+// A worker that makes JPEGs, and keeps time: a hidden tab's own timers tick only once a second.
+
+let canvas = null;
+
+async function encode({ picture, width, height, quality }) {
+  if (canvas?.width !== width || canvas?.height !== height)
+    canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d", { alpha: false }).drawImage(picture, 0, 0, width, height);
+  picture.close();
+  return canvas.convertToBlob({ type: "image/jpeg", quality });
+}
+
+onmessage = async ({ data, ports: [port] }) => {
+  if (data.picture) port.postMessage(await encode(data).catch(() => null));
+  else setTimeout(() => port.postMessage(null), data.milliseconds);
+};
