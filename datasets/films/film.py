@@ -1,70 +1,97 @@
-"""Film a game record, arms included, with playing-card art that the models never saw.
+"""Film a game record at a living table, with playing-card art that the models never saw.
 
-    python -m datasets.films RECORD OUT.mp4 [--seed N] [--mishaps lamp,bump|all]
+    python -m datasets.films RECORD OUT.mp4 [--seed N] [--mishaps lamp,bump|everyday|all] [--small]
 
-What the players say aloud is written to OUT.calls.txt. For the number games the record must give
-each row's numbers, and each claim's card.
+The numbers that the players name are written to OUT.calls.txt. For the number games the record must
+give each row's numbers, and each claim's card.
 """
 
 import argparse
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from random import Random
 
 import av
 import cv2
+import numpy as np
 
 from datasets.assets import art
-from datasets.films.number_games import KraakDeCodePlay, NietTwijfelenPlay
-from datasets.films.play import MISHAPS, Play
+from datasets.assets.materials import BUILD
+from datasets.films import habits as known
+from datasets.films.kraak_de_code import KraakDeCodePlay
+from datasets.films.niet_twijfelen import NietTwijfelenPlay
+from datasets.films.play import GAP_SECONDS, Play
+from datasets.films.props import SURFACES
 from datasets.films.schnauz import SchnauzPlay
-from datasets.films.stage import RATE
 from datasets.films.studio import Studio
-from datasets.scenes import camera
-from referee import Match, read_record
+from datasets.films.view import Size
+from datasets.scenes.camera import noisy_planes
+from referee import InputError, Match, read_record
 
+RATE = 10
+HAND_PHOTOS = BUILD.parents[1] / "shared/training/hands"
 _PLAYS: dict[str, type[Play]] = {
     "schnauz": SchnauzPlay,
     "niet-twijfelen": NietTwijfelenPlay,
     "kraak-de-code": KraakDeCodePlay,
 }
+_QUICK = {"crf": "25", "preset": "ultrafast", "g": "100", "maxrate": "1800k", "bufsize": "6M"}
+_SMALL = {"crf": "28", "preset": "slow", "g": "600"}
+
+
+def staged(match: Match, seed: int, habits: Collection[str] = (), rate: float = 0.04) -> Play:
+    """Who does what and when, with no picture. It takes milliseconds."""
+    return _PLAYS[match.game](match, Random(f"{match.game} {seed}"), habits, rate).perform()
+
+
+def _frames(play: Play, studio: Studio, rng: Random, noise: float) -> Iterator[av.VideoFrame]:
+    """In a gap the pictures are dropped, or black, or the last one freezes."""
+    failure, planes = rng.choice(["dropped", "black", "frozen"]), None
+    for number in range(round((play.stage.now - play.start) * RATE)):
+        time = play.start + number / RATE
+        if planes is None or not any(0 <= time - gap < GAP_SECONDS for gap in play.gaps):
+            planes = studio.planes(time)
+            planes = noisy_planes(planes, rng, noise) if noise else planes
+        elif failure == "dropped":
+            continue
+        elif failure == "black":
+            planes = np.full_like(planes, 128)
+            planes[: studio.size[1]] = 16
+        frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        frame.pts = number
+        yield frame
 
 
 def film(
     match: Match,
     path: Path,
     seed: int,
-    mishaps: Collection[str] = (),
+    habits: Collection[str] = (),
     rate: float = 0.04,
     plain: bool = False,
     small: bool = False,
+    size: Size | None = None,
+    photos: Path = HAND_PHOTOS,
 ) -> Play:
-    """Each mishap strikes after a move with the chance `rate`. `small` films have no noise."""
-    rng = Random(seed)
-    play = _PLAYS[match.game](match, rng, mishaps, rate)
-    stage, is_mirrored = play.perform(), play.strikes("mirror", 1)
-    studio = Studio(
-        stage, Random(f"{match.game}{seed}"), art.HELD_OUT[seed % len(art.HELD_OUT)], plain
-    )
-    options = (
-        {"crf": "27", "preset": "slow", "g": "600"}
-        if small
-        else {"crf": "26", "preset": "ultrafast"}
-    )
+    """A habit that strikes between moves does so at least once, and more often with `rate`.
+
+    Hands are drawn if `plain`, or if there are no `photos`. A `small` film is as the demos are:
+    a wooden table, drawn hands, no noise, and a small file.
+    """
+    play, rng = staged(match, seed, habits, rate), Random(f"studio {match.game} {seed}")
+    surface = "cloth" if "cloth" in habits else "wood" if small else rng.choice(SURFACES)
+    family, is_drawn = art.HELD_OUT[seed // 2 % len(art.HELD_OUT)], plain or small
+    hands = photos if photos.is_dir() and not is_drawn else None
+    studio = Studio(play, rng, family, surface, hands, size)
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("libx264", rate=RATE, options=options)
-        (stream.width, stream.height), stream.pix_fmt = stage.size, "yuv420p"
-        last = None
-        for picture in studio.pictures():
-            if picture is not last:
-                last, clean = (
-                    picture,
-                    camera.as_planes(cv2.flip(picture, 1) if is_mirrored else picture),
-                )
-            planes = clean if small else camera.noisy_planes(clean, rng, 3)
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
+        stream = container.add_stream("libx264", rate=RATE, options=_SMALL if small else _QUICK)
+        (stream.width, stream.height), stream.pix_fmt = studio.size, "yuv420p"
+        stream.thread_count = 1
+        for frame in _frames(play, studio, rng, 0 if small else 2):
+            container.mux(stream.encode(frame))
         container.mux(stream.encode())
-    path.with_suffix(".calls.txt").write_text("".join(f"{call}\n" for call in stage.calls))
+    calls = (f"@{time - play.start:.1f} {line}\n" for time, line in play.calls if time > play.start)
+    path.with_suffix(".calls.txt").write_text("".join(calls), encoding="utf-8")
     return play
 
 
@@ -73,8 +100,14 @@ def main() -> None:
     parser.add_argument("record", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--mishaps", default="", help=f"all, or some of: {', '.join(MISHAPS)}")
-    parser.add_argument("--small", action="store_true", help="no sensor noise, as for the demos")
+    names = f"everyday, all, or some of: {', '.join(known.HABITS)}"
+    parser.add_argument("--mishaps", "--habits", default="", help=names)
+    parser.add_argument("--small", action="store_true", help="as the demos: drawn hands, no noise")
+    parser.add_argument("--hands", type=Path, default=HAND_PHOTOS, help="a folder of hand photos")
     given = parser.parse_args()
-    chosen = MISHAPS if given.mishaps == "all" else given.mishaps.split(",")
-    film(read_record(given.record), given.out, given.seed, chosen, small=given.small)
+    cv2.setNumThreads(1)
+    try:
+        match, habits = read_record(given.record), known.named(given.mishaps)
+        film(match, given.out, given.seed, habits, small=given.small, photos=given.hands)
+    except (InputError, OSError, ValueError) as error:
+        parser.exit(2, f"{error}\n")

@@ -1,130 +1,143 @@
-"""What the films of all three games share: the record's events in order, with mishaps between."""
+"""What the three games share: acting out a record's events in order, with life between them."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from random import Random
-from typing import ClassVar
 
-import numpy as np
-
-from datasets.films.stage import Placed, Stage
+from datasets.films.habits import HABITS, checked
+from datasets.films.layout import Layout
+from datasets.films.motion import Hand, Thing
+from datasets.films.pastimes import Pastimes
+from datasets.films.stage import Move, Stage
 from referee import Match
 from referee.timeline import Entry
 
-# The first two hold for a whole film; the others strike between moves.
-MISHAPS = (
-    *("mirror", "late-start", "lamp", "glare", "bump", "nudge", "thing", "resting-arm"),
-    *("hurry", "glimpse", "peek", "shuffle", "one-by-one"),
-)
+MISHAPS = tuple(HABITS)
+GAP_SECONDS = 10
+_MISSING_CALLS = 0.04
+# How much more often than `rate` a habit strikes.
+_FREQUENCY = {"peek": 4, "glasses": 3, "hurry": 7, "nudge": 2, "lamp": 0.4, "bump": 0.5}
+_THROUGHOUT = {"forearms", "fans", "shadows", "slant", "exposure", "brisk", "crooked", "spreading"}
+_THROUGHOUT |= {"torsos", "cloth", "hand-held", "mirror"}
 
 
 class Play(ABC):
-    stage: Stage
-    back: ClassVar[str] = "back"
+    """After `perform`, all times are on the stage's clock, on which the film starts at `start`."""
 
-    def __init__(self, match: Match, rng: Random, mishaps: Collection[str], rate: float) -> None:
-        self.match, self.rng, self.mishaps, self.rate = match, rng, mishaps, rate
-        self.happened: Counter[str] = Counter()
-        # Where cards will lie, and so no glass may stand.
-        self.kept_free: list[np.ndarray] = []
+    def __init__(self, match: Match, rng: Random, habits: Collection[str], rate: float) -> None:
+        self.match, self.rng, self.habits, self._rate = match, rng, set(checked(habits)), rate
+        self.stage = Stage(self.layout(), rng, habits)
+        self.happened = {name: [0.0] for name in sorted(self.habits & _THROUGHOUT)}
+        self.calls: list[tuple[float, str]] = []
+        self.glares: list[tuple[float, complex]] = []
+        self.gaps: list[float] = []
+        # For each line of the record: when it was done, and when the hand had left its cards.
+        self.times: dict[int, float] = {}
+        self.uncovered: dict[int, float] = {}
+        self.start, self.is_decidable = 0.0, True
+        self.pastimes = Pastimes(self)
+        self._line, self._entries = 0, match.timeline.entries
+        # So that a habit happens in a short film too.
+        self._first_at = {name: rng.uniform(0.1, 0.6) * len(self._entries) for name in HABITS}
+        self._done = 0
 
     @abstractmethod
-    def set_up(self) -> None: ...
+    def layout(self) -> Layout: ...
 
     @abstractmethod
     def act(self, entry: Entry) -> None: ...
 
     @abstractmethod
-    def nudge(self) -> None:
-        """Someone moves cards a little, and makes no move."""
+    def finish(self) -> None:
+        """Give the cards that the record never named their fronts."""
 
     @abstractmethod
-    def hidden_faces(self, player: str) -> list[str]:
-        """Faces that a glimpse into this player's hand could show."""
+    def tidy(self, player: str) -> bool:
+        """Straighten some cards, if there are any."""
 
-    def peek(self) -> None:
-        self._glimpse()
+    @abstractmethod
+    def closed_cards(self, player: str) -> list[Thing]:
+        """Those that the player may peek at."""
 
-    def strikes(self, mishap: str, chance: float) -> bool:
-        does = mishap in self.mishaps and self.rng.random() < chance
-        self.happened[mishap] += does
-        return does
+    @abstractmethod
+    def cards_in_reach(self, player: str) -> list[Thing]:
+        """Those that the player might put an arm or a glass on."""
+
+    @abstractmethod
+    def spare_card(self) -> Thing: ...
 
     def anyone(self) -> str:
         return self.rng.choice(self.match.players)
 
-    def shuffle(self, player: str) -> None:
+    def note(self, habit: str, time: float | None = None) -> None:
+        self.happened.setdefault(habit, []).append(self.stage.now if time is None else time)
+
+    def has(self, habit: str, chance: float = 1) -> bool:
+        """Whether the habit shows now. If so, that is noted."""
+        if does := habit in self.habits and self.rng.random() < chance:
+            self.note(habit)
+        return does
+
+    def has_once(self, habit: str) -> bool:
+        return habit not in self.happened and self.has(habit)
+
+    def is_due(self, habit: str) -> bool:
+        is_overdue = habit not in self.happened and self._done >= self._first_at[habit]
+        chance = self._rate * _FREQUENCY.get(habit, 0.7)
+        return habit in self.habits and (is_overdue or self.rng.random() < chance)
+
+    def open_fans(self) -> None:
+        """The fans of those who sit with their backs to the camera face it."""
+        if self.has("open-fans"):
+            self.stage.open_fans = {
+                player
+                for player, seat in self.stage.layout.seats.items()
+                if seat.inward.imag < -0.6 or self.rng.random() < 0.2
+            }
+
+    def loosely(self, card: Thing, at: complex, facing: complex) -> Move:
+        """A card's place in a row, as people hit it."""
+        is_crooked = "crooked" in self.habits
+        slip = self.stage.scatter(1)
+        slip = complex(slip.real * (0.1 if is_crooked else 0.02), slip.imag * 0.025)
+        return card, at + facing * slip, self.stage.askew(facing, 0.06 if is_crooked else 0.015)
+
+    def deal(self, hand: Hand, packs: Sequence[tuple[list[Thing], complex]]) -> None:
+        for cards, spot in packs:
+            self.stage.drop(hand, cards, spot, self.stage.askew(hand.aim(spot), 0.3))
+
+    def done(self, time: float) -> None:
+        self.times[self._line] = time
+
+    def say(self, player: str, verb: str, number: int | None, time: float, must: bool) -> None:
+        """Name a number. Unless it `must` reach the referee, it sometimes does not."""
+        if number is None or (not must and self.has("missing-calls", _MISSING_CALLS)):
+            return
+        time += self.rng.uniform(0, 2.5) if self.has("late-calls") else self.rng.uniform(0, 0.3)
+        line = str(number) if self.has("nameless", 0.95) else f"{player} {verb} {number}"
+        self.calls.append((max([time, *(last + 0.3 for last, _ in self.calls[-1:])]), line))
+
+    def pause(self, left_at: float, may_hurry: bool = True) -> None:
+        """The time from one move to the next, which starts as the hand leaves the cards."""
         stage = self.stage
-        stage.move(player, stage.lap(player), stage.centre, [self.back] * 3)
-        stage.hold(player, stage.centre, 1.5, [self.back] * 3, tremble=14)
-        stage.move(player, stage.centre, stage.lap(player), [self.back])
+        stage.now = max(stage.now, left_at)
+        self.uncovered[self._line] = left_at + 0.4
+        if may_hurry and self.is_due("hurry"):
+            self.note("hurry")
+            stage.rest(-0.5, -0.2)
+            return
+        stage.rest(*((0.7, 1.3) if "brisk" in self.habits else (2, 3)))
+        self.pastimes.pass_time()
 
-    def peek_at(self, player: str, card: Placed, face: str) -> None:
-        """Lifted and looked at, so that the camera sees its face too."""
-        stage, at = self.stage, self.stage.things.index(card)
-        stage.move(player, stage.lap(player), card.at)
-        stage.take([card])
-        stage.hold(player, card.at, self.rng.uniform(0.8, 2), [face], self.rng.choice([0.3, 2]))
-        stage.things.insert(at, card)
-        stage.move(player, card.at, stage.lap(player))
-
-    def _switch_lamp(self) -> None:
-        self.stage.lamp += 1
-
-    def _bump(self) -> None:
-        self.stage.bumps += 1
-
-    def _glare(self) -> None:
-        stage = self.stage
-        stage.take(thing for thing in stage.things if thing.name == "glare")
-        if cards := [thing for thing in stage.things if thing.name not in ("glass", "phone")]:
-            card = self.rng.choice(cards)
-            stage.lay("glare", stage.along(card.at, card.angle, -0.4, -0.56), 0)
-
-    def _put_down_thing(self) -> None:
-        stage, name = self.stage, self.rng.choice(["glass", "phone"])
-        if (spot := stage.free_spot([stage.centre, *self.kept_free])) is not None:
-            stage.visit(self.anyone(), spot, lambda: stage.lay(name, spot, self.rng.uniform(0, 3)))
-
-    def _rest_arm(self) -> None:
-        stage, player = self.stage, self.anyone()
-        tip = stage.centre + (stage.centre - stage.lap(player)) * self.rng.uniform(0.1, 0.35)
-        stage.visit(
-            player, tip, lambda: stage.hold(player, tip, self.rng.uniform(3, 7), tremble=0.2)
-        )
-
-    def _glimpse(self) -> None:
-        stage, player = self.stage, self.anyone()
-        tip, faces = (
-            stage.centre + (stage.lap(player) - stage.centre) * 0.68,
-            self.hidden_faces(player),
-        )
-
-        def look() -> None:
-            stage.hold(player, tip, self.rng.uniform(1, 2.5), faces, self.rng.choice([0.3, 2]))
-
-        stage.visit(player, tip, look, faces, faces)
-
-    def between_moves(self) -> None:
-        kinds: dict[str, Callable[[], None]] = {
-            "lamp": self._switch_lamp,
-            "glare": self._glare,
-            "bump": self._bump,
-            "nudge": self.nudge,
-            "thing": self._put_down_thing,
-            "resting-arm": self._rest_arm,
-            "glimpse": self._glimpse,
-            "peek": self.peek,
-        }
-        for name, mishap in kinds.items():
-            if self.strikes(name, self.rate):
-                mishap()
-                self.stage.rest(0.4, 1.5)
-
-    def perform(self) -> Stage:
-        self.set_up()
-        for entry in self.match.timeline.entries:
+    def perform(self) -> "Play":
+        self.pastimes.set_table()
+        self.stage.rest(0.5)
+        for self._done, entry in enumerate(self._entries):
+            self._line = entry.line
+            self.done(self.stage.now)
             self.act(entry)
-        self.stage.rest(3)
-        return self.stage
+        self.pastimes.make_way()
+        self.stage.wait_for(*self.stage.hands)
+        self.stage.rest(2.5)
+        self.finish()
+        return self

@@ -1,145 +1,241 @@
-"""What lies where, and whose arm moves, in each frame of a film."""
+"""The gestures that move hands and things.
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+Each hand has its own clock. A gesture starts at `now`, or when its hand is free, and so several
+people can act at once. Only `wait_for` and `rest` move `now` on.
+"""
+
+from cmath import rect
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import count
 from random import Random
 
-import numpy as np
+from datasets.films.layout import REST_DEPTH, Layout
+from datasets.films.motion import LEFT, RIGHT, Hand, Key, State, Thing, Wobble
 
-from datasets.scenes.canvas import rotation
-
-RATE = 10
-
-
-@dataclass(eq=False, frozen=True)
-class Placed:
-    """`name` is a card's name, back, the shape on a back, or a thing: glass, phone or glare."""
-
-    name: str
-    at: np.ndarray
-    angle: float
-
-
-@dataclass(frozen=True)
-class Reach:
-    player: str
-    shoulder: np.ndarray
-    tip: np.ndarray
-    carried: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Moment:
-    """`lamp` and `bumps` count how often the light was switched and the camera bumped."""
-
-    things: tuple[Placed, ...]
-    reaches: tuple[Reach, ...] = ()
-    lamp: int = 0
-    bumps: int = 0
+# From the fingertips to the centre of a card that they hold.
+_GRIP = 0.4
+Move = tuple[Thing, complex, complex]
 
 
 class Stage:
-    def __init__(self, size: tuple[int, int], card_width: float, rng: Random) -> None:
-        self.size, self.card_width, self.rng = size, card_width, rng
-        self.centre = np.array(size) / 2
-        self.things: list[Placed] = []
-        self.shoulders: dict[str, np.ndarray] = {}
-        self.moments: list[Moment] = []
-        # What is said aloud, as timed lines.
-        self.calls: list[str] = []
-        # For each line of the record that moves cards, when its arm had left them.
-        self.uncovered: dict[int, float] = {}
-        self.lamp = self.bumps = 0
-        self._frames_to_reach = rng.randint(4, 6)
-        self._is_hurried = False
+    def __init__(self, layout: Layout, rng: Random, habits: Collection[str]) -> None:
+        self.layout, self.rng, self.now = layout, rng, 0.0
+        self.things: list[Thing] = []
+        # The hand that plays, and the one that holds the fan.
+        self.working: dict[str, Hand] = {}
+        self.holding: dict[str, Hand] = {}
+        self.open_fans: set[str] = set()
+        self._layers, self._pace = count(1), rng.uniform(0.9, 1.15)
+        self._shows_fans = "fans" in habits
+        for player, seat in layout.seats.items():
+            side = LEFT if rng.random() < 0.15 else RIGHT
+            for hands, way in ((self.working, side), (self.holding, -side)):
+                home = seat.spot(way * rng.uniform(1.1, 2), REST_DEPTH - rng.uniform(0, 0.4))
+                hand = Hand(player, seat, way, home, Wobble(rng, rng.uniform(0.06, 0.14)))
+                if "forearms" not in habits:
+                    hand.home, hand.keys = hand.lap, [Key(0, hand.lap, 0, "rest")]
+                hands[player] = hand
 
     @property
-    def time(self) -> float:
-        return len(self.moments) / RATE
-
-    def shoot(self, *reaches: Reach) -> None:
-        self.moments.append(Moment(tuple(self.things), reaches, self.lamp, self.bumps))
+    def hands(self) -> list[Hand]:
+        return [*self.working.values(), *self.holding.values()]
 
     def rest(self, seconds: float, longest: float | None = None) -> None:
-        for _ in range(round(self.rng.uniform(seconds, longest or seconds) * RATE)):
-            self.shoot()
+        self.now += self.rng.uniform(seconds, longest or seconds)
 
-    def hurry(self) -> None:
-        """The next arm comes in while the last one still leaves, so no frame between is clear."""
-        while self.moments and not self.moments[-1].reaches:
-            self.moments.pop()
-        self._is_hurried = True
+    def wait_for(self, *hands: Hand) -> None:
+        self.now = max([self.now, *(hand.free for hand in hands)])
 
-    def say(self, line: str, earliest: float = 0, latest: float = 0) -> None:
-        self.calls.append(f"@{self.time + self.rng.uniform(earliest, latest):.1f} {line}")
+    def scatter(self, spread: float) -> complex:
+        x, y = (max(-2, min(2, self.rng.gauss(0, 1))) for _ in "xy")
+        return complex(x, y) * spread
 
-    def lay(self, name: str, at: np.ndarray, angle: float, care: float = 0.03) -> Placed:
-        slip = np.array([self.rng.gauss(0, care) for _ in "xy"]) * self.card_width
-        turn = self.rng.gauss(0, 1.5 * care) + np.pi * self.rng.randrange(2)
-        self.things.append(placed := Placed(name, at + slip, angle + turn))
-        return placed
+    def askew(self, facing: complex, spread: float) -> complex:
+        return facing * rect(1, self.scatter(spread).real)
 
-    def take(self, things: Iterable[Placed]) -> None:
+    def hold(self, hand: Hand, seconds: float = 0, until: float = 0) -> None:
+        end = max(max(hand.free, self.now) + seconds, until)
+        if end > hand.free:
+            hand.add(hand.keys[-1]._replace(time=end))
+
+    def go(
+        self, hand: Hand, tip: complex, seconds: float = 0, lift: float = 0, shape: str = "reach"
+    ) -> None:
+        self.hold(hand)
+        natural = (0.16 + 0.15 * abs(tip - hand.keys[-1].tip) ** 0.5) * self._pace
+        hand.add(Key(hand.free + (seconds or natural), tip, lift, shape))
+
+    def reach(self, hand: Hand, spot: complex, seconds: float = 0) -> None:
+        self.go(hand, spot - hand.aim(spot) * _GRIP, seconds)
+
+    def go_home(self, hand: Hand) -> None:
+        if hand.cards and hand is self.holding[hand.player]:
+            spot = hand.seat.spot(hand.side * 0.7, REST_DEPTH - 0.6) + self.scatter(0.1)
+            self.go(hand, spot if self._shows_fans else hand.lap, lift=0.8, shape="grip")
+        else:
+            self.go(hand, hand.home + self.scatter(0.1))
+            self.go(hand, hand.keys[-1].tip, 0.01, shape="rest")
+
+    def _change(self, thing: Thing, state: State) -> None:
+        if thing.states and thing.last.hand:
+            thing.last.hand.cards.remove(thing)
+        if not thing.states:
+            self.things.append(thing)
+        if state.hand:
+            state.hand.cards.append(thing)
+        start = max(state.time, thing.last.time) if thing.states else state.time
+        thing.states.append(replace(state, time=start))
+
+    def place(self, thing: Thing, at: complex, facing: complex, is_up: bool = False) -> Thing:
+        """It lies there from the start."""
+        self._change(thing, State(0, at, facing, next(self._layers), is_up))
+        return thing
+
+    def conjure(self, hand: Hand, things: Iterable[Thing]) -> None:
+        """Into the hand at once: only in the lap, or within a pack that it holds already."""
+        for at, thing in enumerate(things):
+            grip = _GRIP + 0.02 * (at % 3) * (1 + 1j)
+            self._change(thing, State(hand.free, grip, 1, next(self._layers), hand=hand))
+
+    def vanish(self, hand: Hand) -> None:
+        for thing in list(hand.cards):
+            self._change(thing, State(hand.free, 0, 1, 0, is_gone=True))
+
+    def fetch(self, hand: Hand, things: Iterable[Thing]) -> None:
+        self.go(hand, hand.lap)
+        self.conjure(hand, things)
+
+    def stow(self, hand: Hand) -> None:
+        self.go(hand, hand.lap)
+        self.vanish(hand)
+
+    def grasp(self, hand: Hand, things: Sequence[Thing], is_up: bool | None = None) -> None:
+        """Take things that are at the fingertips. `is_up` turns them over."""
+        self.hold(hand, until=max(thing.last.time for thing in things))
+        for thing in sorted(things, key=lambda thing: thing.last.layer):
+            pose = thing.pose(hand.free)
+            assert pose
+            facing = pose.facing / hand.pose(hand.free).direction
+            if len(things) > 1 or hand.cards:
+                facing = self.askew(1 if facing.real > 0 else -1, 0.04)
+            side = thing.last.is_up if is_up is None else is_up
+            layer = next(self._layers)
+            self._change(thing, State(hand.free, _GRIP, facing, layer, side, hand, 0.2))
+
+    def pick(self, hand: Hand, things: Sequence[Thing], is_up: bool | None = None) -> None:
+        self.reach(hand, things[-1].last.at)
+        self.hold(hand, 0.05, until=max(thing.free for thing in things))
+        self.grasp(hand, things, is_up)
+        self.hold(hand, 0.1)
+
+    def gather(self, hand: Hand, things: Sequence[Thing]) -> None:
+        """Sweep things up, face down, nearest first."""
+        left = list(things)
+        while left:
+            tip = hand.keys[-1].tip
+            spot = min((thing.last.at for thing in left), key=lambda at: abs(at - tip))
+            close = [thing for thing in left if abs(thing.last.at - spot) < 1.6]
+            self.reach(hand, sum(thing.last.at for thing in close) / len(close))
+            self.grasp(hand, close, is_up=False)
+            left = [thing for thing in left if thing not in close]
+        self.hold(hand, 0.15)
+
+    def release(
+        self,
+        hand: Hand,
+        move: Move,
+        is_up: bool = False,
+        seconds: float = 0.15,
+        is_under: bool = False,
+    ) -> None:
+        """Let a thing go to its place. It turns no further than it must, so may lie upside down."""
+        (thing, at, facing), layer = move, next(self._layers)
+        pose = thing.pose(max(hand.free, thing.last.time))
+        if pose and (pose.facing / facing).real < 0:
+            facing = -facing
+        self._change(thing, State(hand.free, at, facing, -layer if is_under else layer, is_up))
+        thing.states[-1] = replace(thing.last, seconds=seconds)
+
+    def lay(self, hand: Hand, moves: Sequence[Move], is_up: bool = False) -> None:
+        """Lay things down one after the other."""
+        for move in moves:
+            is_close = abs(move[1] - hand.keys[-1].tip) < 1.9
+            self.reach(hand, move[1], 0.14 if is_close else 0)
+            seconds = 0.12 if move[0].last.is_up == is_up else 0.22
+            self.release(hand, move, is_up, seconds)
+            self.hold(hand, seconds - 0.04)
+
+    def drop(self, hand: Hand, things: Sequence[Thing], at: complex, facing: complex) -> None:
+        """Lay a pack down, face down."""
+        self.reach(hand, at)
         for thing in list(things):
-            self.things.remove(thing)
+            self.release(hand, (thing, at + self.scatter(0.03), self.askew(facing, 0.04)))
+        self.hold(hand, 0.12)
 
-    def shift(self, thing: Placed, **changes: object) -> Placed:
-        moved = self.things[self.things.index(thing)] = replace(thing, **changes)  # type: ignore[arg-type]
-        return moved
+    def push(self, hand: Hand, moves: Sequence[Move]) -> None:
+        """Run the hand over lying things, and slide each to its place."""
+        for move in moves:
+            thing = move[0]
+            is_close = abs(thing.last.at - hand.keys[-1].tip) < 2.2
+            self.reach(hand, thing.last.at, 0.06 if is_close else 0)
+            self.hold(hand, until=thing.free)
+            seconds = 0.08 + 0.1 * abs(move[1] - thing.last.at)
+            self.release(hand, move, thing.last.is_up, seconds)
+            self.reach(hand, move[1], seconds)
 
-    def along(self, at: np.ndarray, angle: float, right: float, down: float = 0) -> np.ndarray:
-        """A spot so many card widths from another, in the frame of a card at this angle."""
-        return np.asarray(at + rotation(angle) @ (right, down) * self.card_width)
+    def fan(self, player: str, is_up: bool | None = None) -> None:
+        """Spread what the holding hand has."""
+        hand = self.holding[player]
+        cards, side = list(hand.cards), player in self.open_fans if is_up is None else is_up
+        step = min(0.38, 1.3 / max(1, len(cards)))
+        for at, card in enumerate(cards):
+            turn = rect(1, (at - (len(cards) - 1) / 2) * step + hand.side * 0.3)
+            layer = next(self._layers)
+            self._change(card, State(hand.free, turn * 0.75 - 0.3, turn, layer, side, hand, 0.25))
 
-    def move(
-        self, player: str, start: np.ndarray, end: np.ndarray, carried: Sequence[str] = ()
-    ) -> None:
-        is_hurried, self._is_hurried = self._is_hurried, False
-        for step, share in enumerate(np.linspace(0, 1, self._frames_to_reach + 1)[1:]):
-            tip = start + (end - start) * (1 - np.cos(share * np.pi)) / 2
-            reach = Reach(player, self.shoulders[player], tip, tuple(carried))
-            at = len(self.moments) - 2 + step
-            if is_hurried and step < 2 and at >= 0:
-                self.moments[at] = replace(
-                    self.moments[at], reaches=(*self.moments[at].reaches, reach)
-                )
-            else:
-                self.shoot(reach)
+    def _meet(self, player: str) -> tuple[Hand, Hand]:
+        working, holding = self.working[player], self.holding[player]
+        self.hold(working, until=holding.free - 0.3)
+        self.go(working, holding.keys[-1].tip + holding.seat.inward * 0.3, lift=0.8)
+        self.hold(working, until=holding.free)
+        self.hold(holding, until=working.free)
+        return working, holding
 
-    def lap(self, player: str) -> np.ndarray:
-        """Where the hand is when it is out of the picture."""
-        outwards = self.shoulders[player] - self.centre
-        reach = np.min((self.centre + self.card_width) / np.maximum(np.abs(outwards), 1e-6))
-        return np.asarray(self.centre + outwards * min(reach, 0.98))
+    def draw(self, player: str, cards: Sequence[Thing]) -> Hand:
+        """From the fan into the working hand."""
+        working, _ = self._meet(player)
+        self.grasp(working, cards)
+        self.hold(working, 0.1)
+        return working
 
-    def hold(
-        self,
-        player: str,
-        tip: np.ndarray,
-        seconds: float,
-        carried: Sequence[str] = (),
-        tremble: float = 0,
-    ) -> None:
-        for _ in range(round(seconds * RATE)):
-            shake = np.array([self.rng.gauss(0, tremble) for _ in "xy"])
-            self.shoot(Reach(player, self.shoulders[player], tip + shake, tuple(carried)))
+    def tuck(self, player: str) -> None:
+        """From the working hand into the fan."""
+        working, holding = self._meet(player)
+        self.grasp(holding, list(working.cards), player in self.open_fans)
+        self.fan(player)
+        self.go_home(working)
 
-    def visit(
-        self,
-        player: str,
-        target: np.ndarray,
-        act: Callable[[], object],
-        brings: Sequence[str] = (),
-        takes: Sequence[str] = (),
-    ) -> None:
-        self.move(player, self.lap(player), target, brings)
-        act()
-        self.move(player, target, self.lap(player), takes)
+    def take_up(self, player: str, cards: Sequence[Thing]) -> None:
+        hand = self.holding[player]
+        self.pick(hand, cards)
+        self.go_home(hand)
+        self.fan(player)
 
-    def free_spot(self, avoided: Iterable[np.ndarray]) -> np.ndarray | None:
-        taken = np.array([*avoided, *(thing.at for thing in self.things)])
-        for _ in range(60):
-            spot = np.array([self.rng.uniform(0.06, 0.94) * side for side in self.size])
-            if np.hypot(*(taken - spot).T).min() > 2.1 * self.card_width:
-                return spot
-        return None
+    def shuffle(self, player: str) -> None:
+        """Overhand, with the pack that the working hand holds."""
+        working, holding = self.working[player], self.holding[player]
+        spot, pack = working.seat.spot(0, REST_DEPTH + 0.9), list(working.cards)
+        self.go(working, spot, lift=0.6)
+        self.hold(holding, until=working.free - 0.4)
+        self.go(holding, spot, lift=0.6, shape="grip")
+        self.hold(working, until=holding.free)
+        self.hold(holding, until=working.free)
+        self.grasp(holding, pack[: len(pack) // 2])
+        for _ in range(self.rng.randint(3, 5)):
+            away = working.seat.inward * complex(0.3, working.side)
+            self.go(working, spot + away + self.scatter(0.1), 0.18, 0.9)
+            self.go(working, spot, 0.16, 0.6)
+        self.grasp(working, list(holding.cards))
+        self.hold(holding, until=working.free)
+        self.go_home(holding)

@@ -1,118 +1,158 @@
-"""One table, lamp, camera and deck: it turns a stage's moments into pictures."""
+"""Paints each moment of a play: the still things once, and people and what they hold each time."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from functools import cache
+from pathlib import Path
 from random import Random
 
-import cv2
 import numpy as np
 
-from datasets.assets import art, printed_deck, surfaces
-from datasets.assets.drawing import any_colour, filled, rounded, stamp
-from datasets.assets.number_faces import home_print
-from datasets.films.stage import Moment, Placed, Reach, Stage
-from datasets.scenes import camera
-from datasets.scenes.canvas import Canvas, card_mask, rectangle, rotation
-from referee.number_deck import DEFAULT_DECK, SHAPES
+from datasets.films import props
+from datasets.films.camera import Camera, Lamp
+from datasets.films.layout import unit
+from datasets.films.motion import BODY_DEPTH, LEFT, SHOULDER, Hand, Pose, State, Thing, Wobble
+from datasets.films.people import ARM_LENGTHS, UPPER_ARM, Person
+from datasets.films.play import Play
+from datasets.films.sprites import Painter, Patch, Sprite
+from datasets.films.view import Size, View, aim
 
-_FAN = 0.35
+_GLARE_SECONDS = 25
+# How much larger a thing looks for each step of lift.
+_NEARER = 0.13
+_REACH, _MOST_LEAN = 10.5, 2.6
 
 
 class Studio:
-    def __init__(self, stage: Stage, rng: Random, family: str, plain: bool) -> None:
-        """`plain` gives a table that needs no fetched textures."""
-        self._stage, self._family, self._seed = stage, family, rng.getrandbits(32)
-        self._table = (
-            surfaces.cloth(rng, *stage.size) if plain else surfaces.table(rng, *stage.size)
+    def __init__(
+        self,
+        play: Play,
+        rng: Random,
+        family: str,
+        surface: str,
+        photos: Path | None,
+        size: Size | None,
+    ) -> None:
+        self._play, self._stage, self._family = play, play.stage, family
+        layout, self._seed = play.stage.layout, rng.getrandbits(32)
+        self._view = aim(layout, rng, play.habits, size)
+        self.size = self._view.size
+        self._camera = Camera(self._view, rng, play.habits, play.happened)
+        self._room, self._is_grey = props.Room(layout.table, surface, rng), rng.random() < 0.1
+        self._people = [Person(rng, photos) for _ in layout.seats]
+        self._numbers = {player: at for at, player in enumerate(layout.seats)}
+        self._sways = {player: Wobble(rng, 0.22) for player in layout.seats}
+        self._sprite = cache(self._make_sprite)
+        self._set_for: tuple[View, Lamp] | None = None
+
+    def _make_sprite(self, name: str) -> Sprite:
+        rng = Random(f"{self._seed} {name}")
+        match name.split():
+            case ["forearm", person, shape, length, side]:
+                return self._people[int(person)].forearm(shape, float(length), int(side) == LEFT)
+            case ["upper-arm", person]:
+                return self._people[int(person)].upper_arm()
+            case ["torso", person]:
+                return self._people[int(person)].torso()
+            case ["glass" | "phone" | "coin" | "glare", *_]:
+                return props.thing(name, rng)
+        return props.card(name, self._family, self._play.match.deck, rng, self._is_grey)
+
+    def _set_up(self, view: View, lamp: Lamp) -> None:
+        self._set_for, self._view = (view, lamp), view
+        self._painter = Painter(self._sprite, view, lamp.tint, lamp.shadow_way)
+        self._still = self._bare = self._room.picture(view, lamp.tint)
+        self._lying: dict[State, Patch] = {}
+
+    def _update_still(self, lying: dict[State, Thing]) -> None:
+        if lying.keys() == self._lying.keys():
+            return
+        self._still, known, self._lying = self._bare.copy(), self._lying, {}
+        for state in sorted(lying, key=lambda state: state.layer):
+            name = lying[state].front if state.is_up else lying[state].back
+            patch = known.get(state) or self._painter.lying(name, state.at, state.facing)
+            self._lying[state] = patch
+            patch.paint(self._still)
+
+    def _paint(
+        self,
+        picture: np.ndarray,
+        name: str,
+        at: complex,
+        facing: complex,
+        lift: float,
+        stretch: complex = 1 + 1j,
+        coarseness: float = 1.5,
+    ) -> None:
+        view, zoom = self._view, 1 + _NEARER * lift
+        right = view.step(at, facing * 1j) * zoom * stretch.real
+        down = view.step(at, -facing) * zoom * stretch.imag
+        height = 0.04 if lift < 0.2 and " " not in name else 0.14 if lift < 0.7 else 0.24
+        self._painter.paint(picture, name, view(at), right, down, height, coarseness)
+
+    def _paint_things(self, picture: np.ndarray, things: list[tuple[Thing, Pose]]) -> None:
+        # Of a pack only the top few can be seen.
+        tops = {
+            (round(pose.at.real * 25), round(pose.at.imag * 25), round(pose.facing.real * 9)): at
+            for at, (_, pose) in enumerate(things)
+        }
+        for thing, pose in (things[at] for at in sorted(tops.values())[-14:]):
+            name = thing.front if pose.is_up else thing.back
+            self._paint(picture, name, pose.at, pose.facing, pose.lift, complex(pose.width, 1))
+
+    def _body(self, player: str, time: float) -> complex:
+        """Between the shoulders. A player leans after a hand that reaches far."""
+        spot = self._stage.layout.seats[player].spot(0, BODY_DEPTH) + self._sways[player](time)
+        hands = self._stage.working[player], self._stage.holding[player]
+        reach = max((hand.pose(time).tip - spot for hand in hands), key=abs)
+        return spot + unit(reach) * min(_MOST_LEAN, max(0, abs(reach) - _REACH + 3) * 0.4)
+
+    def _paint_arm(self, picture: np.ndarray, hand: Hand, body: complex, time: float) -> None:
+        tip, direction, lift, shape = hand.pose(time)
+        shoulder, person = (
+            body + hand.seat.inward * 1j * hand.side * SHOULDER,
+            self._numbers[hand.player],
         )
-        self._arms = {player: surfaces.arm(rng) for player in stage.shoulders}
-        self._is_grey, self._slant = rng.random() < 0.2, rng.uniform(0, 0.35)
-        self._sprites: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+        length = min(ARM_LENGTHS, key=lambda length: abs(length + 1 - abs(tip - shoulder)))
+        # The elbow stays low, so the arm grows less than what it holds.
+        lift = min(lift, 1) * 0.5
+        elbow = tip - direction * (length * (1 + _NEARER * lift) - 1)
+        if abs(upper := elbow - shoulder) > 0.8:
+            stretch = complex(1, abs(upper) / UPPER_ARM)
+            self._paint(picture, f"upper-arm {person}", elbow, unit(upper), 0, stretch, 3)
+        self._paint(picture, f"forearm {person} {shape} {length} {hand.side}", tip, direction, lift)
 
-    def _view(self, bumps: int) -> np.ndarray:
-        tilt = np.eye(3)
-        tilt[1:, 1] = np.cos(self._slant), -np.sin(self._slant) / self._stage.size[0] / 1.2
-        centre, bump, rng = np.eye(3), np.eye(3), Random(self._seed + bumps)
-        centre[:2, 2] = self._stage.centre
-        if bumps:
-            bump[:2] = np.c_[
-                rotation(rng.gauss(0, 0.015)), (rng.uniform(-40, 40), rng.uniform(-20, 20))
-            ]
-        return np.asarray(centre @ bump @ tilt @ np.linalg.inv(centre))
-
-    def _sprite(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        rng = Random(f"{self._seed}{name}")
-        if name == "phone":
-            return filled(240, 480, (35, 30, 30)), rounded(240, 480, 30)
-        if name == "glass":
-            glass = cv2.circle(filled(240, 240, any_colour(rng)), (120, 120), 105, (235,) * 3, 20)
-            return glass, rounded(240, 240, 119) // 4 * 3
-        if name == "back":
-            return art.picture(self._family, "back0"), card_mask()
-        if name.isdecimal() or name in SHAPES:
-            number = (
-                int(name)
-                if name.isdecimal()
-                else min(n for n, s in DEFAULT_DECK.items() if s == name)
+    def planes(self, time: float) -> np.ndarray:
+        stage, view, lamp = self._stage, self._camera.view(time), self._camera.lamp(time)
+        if self._set_for != (view, lamp):
+            self._set_up(view, lamp)
+        lying: dict[State, Thing] = {}
+        moving: dict[Hand | None, list[tuple[Thing, Pose]]] = {}
+        present = [(state, thing) for thing in stage.things if (state := thing.state(time))]
+        for state, thing in sorted(present, key=lambda pair: pair[0].layer):
+            if not state.hand and time >= state.time + state.seconds:
+                lying[state] = thing
+            elif pose := thing.pose(time):
+                moving.setdefault(pose.hand, []).append((thing, pose))
+        self._update_still(lying)
+        picture = self._still.copy()
+        self._paint_things(picture, moving.get(None, []))
+        at = bisect_right(self._play.glares, time, key=lambda glare: glare[0])
+        if at and time < self._play.glares[at - 1][0] + _GLARE_SECONDS:
+            self._paint(picture, "glare", self._play.glares[at - 1][1], 1, 0)
+        bodies = {player: self._body(player, time) for player in stage.working}
+        for hand in sorted(stage.hands, key=lambda hand: _height(hand, stage.working, time)):
+            self._paint_things(picture, moving.get(hand, []))
+            self._paint_arm(picture, hand, bodies[hand.player], time)
+        heads = []
+        for player, body in bodies.items():
+            inward = stage.layout.seats[player].inward
+            self._paint(picture, f"torso {self._numbers[player]}", body, inward, 0, coarseness=3)
+            heads.append(
+                body + inward * 6.3 + lamp.shadow_way * 1.5 + self._sways[player](time) * 1.5
             )
-            side = printed_deck.default_cards()[number][name in SHAPES]
-            return home_print(side, rng, self._is_grey), card_mask(2)
-        return art.picture(self._family, name), card_mask()
+        return self._camera.planes(picture, time, heads)
 
-    def _lay(self, canvas: Canvas, thing: Placed, lift: float = 1) -> None:
-        if thing.name not in self._sprites:
-            self._sprites[thing.name] = self._sprite(thing.name)
-        sprite, mask = self._sprites[thing.name]
-        width = self._stage.card_width
-        place = rectangle(thing.at, width, width * len(mask) / mask.shape[1], thing.angle)
-        canvas.lay(sprite, mask, place, 1, lift)
 
-    def _glare(self, canvas: Canvas, spot: Placed) -> None:
-        side = round(self._stage.card_width * 0.7)
-        bell = cv2.getGaussianKernel(side, side / 5)
-        x, y, depth = canvas.view @ (*spot.at, 1)
-        shine = np.clip(bell @ bell.T / bell.max() ** 2 * 330, 0, 250).astype(np.uint8)
-        stamp(canvas.picture, shine, x / depth, y / depth, (255, 255, 255))
-
-    def _reach(self, canvas: Canvas, reach: Reach) -> None:
-        along = (reach.shoulder - reach.tip) / np.hypot(*(reach.shoulder - reach.tip))
-        angle, stage = float(np.arctan2(-along[0], along[1])), self._stage
-        for at, name in enumerate(reach.carried):
-            turn = angle + _FAN * (at - (len(reach.carried) - 1) / 2)
-            grip = reach.tip + along * stage.card_width * 0.6
-            self._lay(canvas, Placed(name, stage.along(grip, turn, 0, -0.8), turn), lift=4)
-        width, length = np.array(surfaces.ARM_SIZE) * stage.card_width / 100
-        length = max(length, float(np.hypot(*(reach.shoulder - reach.tip))) * 0.85)
-        place = rectangle(reach.tip + along * (length / 2 - 10), width, length, angle)
-        canvas.lay(*self._arms[reach.player], place, 2, lift=6)
-
-    def _still(self, moment: Moment) -> np.ndarray:
-        view, unbumped = self._view(moment.bumps), self._view(0)
-        table = cv2.warpPerspective(
-            self._table,
-            view @ np.linalg.inv(unbumped),
-            self._stage.size,
-            borderMode=cv2.BORDER_REFLECT,
-        )
-        canvas = Canvas(table, view)
-        for thing in sorted(moment.things, key=lambda thing: thing.name == "glare"):
-            (self._glare if thing.name == "glare" else self._lay)(canvas, thing)
-        return canvas.picture
-
-    def pictures(self) -> Iterator[np.ndarray]:
-        last, still, lit = Moment((), lamp=-1), self._table, self._table
-        for moment in self._stage.moments:
-            is_rearranged = (moment.things, moment.bumps) != (
-                last.things,
-                last.bumps,
-            ) or last.lamp < 0
-            if is_rearranged:
-                still = self._still(moment)
-            if moment.lamp != last.lamp:
-                lamp = camera.lamp(self._stage.size, Random(self._seed + moment.lamp))
-            if is_rearranged or moment.reaches or last.reaches or moment.lamp != last.lamp:
-                canvas = Canvas(still.copy(), self._view(moment.bumps))
-                for reach in moment.reaches:
-                    self._reach(canvas, reach)
-                lit = camera.softened(lamp(canvas.picture))
-            last = moment
-            yield lit
+def _height(hand: Hand, working: dict[str, Hand], time: float) -> float:
+    """An arm that reaches far passes over those that do not."""
+    return abs(hand.pose(time).tip - hand.lap) + 2 * (working[hand.player] is hand)

@@ -1,0 +1,122 @@
+"""Films of simulated games, each rendered once and kept under build/films.
+
+    python -m datasets.films.library [GAME...] [--first-seed 0] [--count 5]
+
+Beside GAME-SEED.mp4 lie .txt, the true record with its times, .calls.txt, and .json, the habits.
+"""
+
+import argparse
+import json
+import os
+from collections.abc import Collection
+from pathlib import Path
+from random import Random
+
+import cv2
+
+from datasets.assets.materials import BUILD
+from datasets.films import habits as known
+from datasets.films.film import film, staged
+from datasets.films.play import Play
+from datasets.films.view import SIZES, Size
+from datasets.games import fouls, number_games, schnauz
+from referee import Match, parse_record
+
+FILMS = BUILD / "films"
+# The number of players, by seed.
+_TABLES = {
+    "schnauz": (3, 2, 4, 5, 6, 3, 2, 4, 7, 3, 4, 5, 2, 6, 3, 4, 9, 2, 5, 8),
+    "niet-twijfelen": (2, 3, 4, 2, 6, 5, 3, 2, 7, 4, 3, 2, 5, 4, 2, 6, 3, 7, 2, 3),
+    "kraak-de-code": (2,),
+}
+_SHORTEST, _LONGEST, _TRIES = 60, 150, 25
+
+
+def _simulated(game: str, rng: Random, count: int, with_foul: bool) -> Match:
+    if game == "schnauz":
+        truth = schnauz.simulate(rng, count, {"lives": "2" if count < 4 else "1"}, haste=0.25)
+    elif game == "niet-twijfelen":
+        truth = number_games.niet_twijfelen(rng, count, {}, in_full=True)
+    else:
+        truth = number_games.kraak_de_code(rng, {}, in_full=True)
+    if with_foul:
+        fouls.inject(truth, rng)
+    return parse_record(truth.record)
+
+
+def chosen(game: str, seed: int) -> tuple[Match, list[str]]:
+    """This seed's game and habits: the first game of a handy length, or else the nearest."""
+    rng, count = Random(f"library {game} {seed}"), _TABLES[game][seed % len(_TABLES[game])]
+    habits, tried = known.drawn(rng), []
+    while len(tried) < _TRIES:
+        match = _simulated(game, rng, count, with_foul=seed % 2 == 1)
+        if len(match.fouls) == seed % 2:
+            seconds = staged(match, seed, habits).stage.now
+            tried.append((max(0, _SHORTEST - seconds, seconds - _LONGEST), match))
+            if not tried[-1][0]:
+                break
+    return min(tried, key=lambda pair: pair[0])[1], habits
+
+
+def timed_record(play: Play) -> str:
+    """Each move with the time at which its cards lay. What came before the film is at 0."""
+    lines, time = list(play.match.lines), 0.0
+    for entry in play.match.timeline.entries:
+        time = max(time, play.times[entry.line] - play.start)
+        lines[entry.line - 1] = f"@{time:.1f} {entry.event}"
+    return "\n".join(lines) + "\n"
+
+
+def _notes(play: Play) -> dict[str, object]:
+    def in_film(time: float) -> float:
+        return round(max(0, time - play.start), 1)
+
+    return {
+        "version": 1,
+        "seconds": in_film(play.stage.now),
+        "decidable": play.is_decidable,
+        "habits": {name: [*map(in_film, times)] for name, times in sorted(play.happened.items())},
+        "uncovered": {line: in_film(time) for line, time in play.uncovered.items()},
+    }
+
+
+def _kept(
+    name: str, match: Match, seed: int, habits: Collection[str], size: Size | None = None
+) -> Path:
+    """The video gets its name last, so that one that is there is whole."""
+    path, unfinished = FILMS / f"{name}.mp4", FILMS / f"unfinished/{os.getpid()}-{name}.mp4"
+    unfinished.parent.mkdir(parents=True, exist_ok=True)
+    play = film(match, unfinished, seed, habits, size=size)
+    path.with_suffix(".txt").write_text(timed_record(play), encoding="utf-8")
+    path.with_suffix(".json").write_text(json.dumps(_notes(play)) + "\n", encoding="utf-8")
+    unfinished.with_suffix(".calls.txt").replace(path.with_suffix(".calls.txt"))
+    return unfinished.replace(path)
+
+
+def filmed(game: str, seed: int) -> Path:
+    """The seed picks the table's size and habits. Odd seeds have one foul."""
+    if (path := FILMS / f"{game}-{seed}.mp4").exists():
+        return path
+    match, habits = chosen(game, seed)
+    return _kept(path.stem, match, seed, habits)
+
+
+def for_speed(size: Size = SIZES[-1]) -> Path:
+    """Four players of Schnauz with all the everyday habits."""
+    if (path := FILMS / f"schnauz-{size[1]}p.mp4").exists():
+        return path
+    return _kept(path.stem, chosen("schnauz", 2)[0], 2, known.EVERYDAY, size)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=list(_TABLES), metavar="GAME")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--count", type=int, default=5)
+    given = parser.parse_args()
+    if unknown := set(given.games) - set(_TABLES):
+        parser.error(f"no game is called {min(unknown)}")
+    cv2.setNumThreads(1)
+    for number in range(given.first_seed, given.first_seed + given.count):
+        for each in given.games:
+            print(filmed(each, number), flush=True)

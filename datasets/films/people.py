@@ -1,0 +1,110 @@
+"""What a player looks like from above: arms, shoulders and head."""
+
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from datasets.assets import hands
+from datasets.assets.drawing import Colour, filled, hsv, noise, rounded
+from datasets.assets.surfaces import ARM_SIZE
+from datasets.films.sprites import Sprite
+
+ARM_SCALE = 90
+# From the fingertips to the elbow, in card widths: a bent arm looks shorter from above.
+ARM_LENGTHS = (5.4, 6.4, 7.4)
+UPPER_ARM = 4.0
+_WIDTH, _LENGTH = ARM_SIZE
+
+
+def _plump(picture: np.ndarray, mask: np.ndarray, radius: float, depth: float) -> np.ndarray:
+    """Darker towards the outline, as round things are."""
+    inside = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 5) / radius, 1)
+    return cv2.convertScaleAbs(picture * (1 - depth * (1 - inside) ** 2)[..., None])
+
+
+def _drawn_arm(person: int, pose: str) -> hands.Arm:
+    rng = Random(person)
+    tone = rng.choice([rng.uniform(0.78, 0.92), rng.uniform(0.45, 0.9)])
+    skin = hsv(rng.uniform(0.045, 0.07), 0.62 - 0.3 * tone, tone)
+    sleeve = hsv(rng.random(), rng.uniform(0.2, 0.65), rng.uniform(0.3, 0.7))
+    picture, mask = filled(_WIDTH, _LENGTH, skin), np.zeros((_LENGTH, _WIDTH), np.uint8)
+
+    def add(part: np.ndarray, colour: Colour, radius: float) -> None:
+        picture[part > 0] = _plump(filled(_WIDTH, _LENGTH, colour), part, radius, 0.3)[part > 0]
+        mask[part > 0] = 255
+
+    stretched = {"flat": 4, "two-fingers": 2, "fist": 0}[pose]
+    knuckles = 130 if stretched else 58
+    body = cv2.line(np.zeros_like(mask), (72, knuckles + 95), (42, knuckles + 45), 255, 36)
+    cv2.line(body, (42, knuckles + 45), (30 if stretched else 38, knuckles - 2), 255, 27)
+    cv2.ellipse(body, (106, knuckles + 48), (56, 74), 0, 0, 360, 255, -1)
+    wrist = knuckles + 130
+    cv2.fillPoly(
+        body, [np.array([(66, wrist - 40), (142, wrist - 40), (165, 899), (35, 899)])], 255
+    )
+    for at, (x, length) in enumerate([(67, 102), (94, 114), (121, 104), (146, 76)]):
+        reach = length if at < stretched else length // 3
+        tip = round(106 + (x - 106) * (1.25 if at < stretched else 1)), knuckles - reach
+        add(cv2.line(np.zeros_like(mask), (x, knuckles + 30), tip, 255, 26 - at), skin, 13)
+        if at < stretched:
+            cv2.ellipse(picture, tip, (7, 9), 0, 0, 360, hsv(0.02, 0.25, min(1, tone + 0.05)), -1)
+    fingers = picture.copy(), mask.copy()
+    add(body, skin, 30)
+    fade = np.clip((knuckles + 25 - np.arange(_LENGTH)) / 45, 0, 1)[:, None] * (fingers[1] > 0)
+    picture[:] = fingers[0] * fade[..., None] + picture * (1 - fade[..., None])
+    cuff = wrist + rng.randint(10, 130)
+    cloth = np.array([(52, cuff), (154, cuff), (190, 899), (10, 899)])
+    add(cv2.fillPoly(np.zeros_like(mask), [cloth], 255), sleeve, 55)
+    folds = (
+        1
+        + noise(rng, _WIDTH, _LENGTH, 12) * np.where(np.arange(_LENGTH) > cuff, 0.06, 0.02)[:, None]
+    )
+    return hands.Arm(cv2.convertScaleAbs(picture * folds[..., None]), mask, wrist)
+
+
+class Person:
+    """With no folder of photos, the hands are drawn."""
+
+    def __init__(self, rng: Random, photos: Path | None) -> None:
+        self._rng, person = rng, rng.getrandbits(32)
+        poses = {
+            "rest": rng.choice(["fist", "fist", "flat", "two-fingers"]),
+            "reach": rng.choice(["flat", "flat", "two-fingers"]),
+            "grip": "fist",
+        }
+        self._arms = {
+            shape: hands.arm(rng, photos, pose, True, person)
+            if photos
+            else _drawn_arm(person, pose)
+            for shape, pose in poses.items()
+        }
+
+    def forearm(self, shape: str, length: float, is_left: bool) -> Sprite:
+        arm, rows = self._arms[shape], round(length * ARM_SCALE)
+        picture, mask = arm.picture[:rows], arm.mask[:rows].copy()
+        elbow = cv2.circle(np.zeros((80, _WIDTH), np.uint8), (_WIDTH // 2, 0), 79, 255, -1)
+        mask[-80:] = np.minimum(mask[-80:], elbow)
+        if is_left:
+            picture, mask = cv2.flip(picture, 1), cv2.flip(mask, 1)
+        return Sprite(picture, mask, ARM_SCALE, complex(_WIDTH / 2, 18), 0.3)
+
+    def upper_arm(self) -> Sprite:
+        length = round(UPPER_ARM * ARM_SCALE)
+        picture = cv2.resize(self._arms["rest"].picture[-260:, 38:-38], (150, length + 100))
+        mask = rounded(150, length + 100, 70, inset=1)
+        return Sprite(_plump(picture, mask, 40, 0.3), mask, ARM_SCALE, 75 + 50j, 0.3)
+
+    def torso(self) -> Sprite:
+        rng, size = self._rng, (380, 250)
+        sleeve = np.median(self._arms["rest"].picture[-200:, 70:130], axis=(0, 1))
+        mask = cv2.ellipse(
+            np.zeros(size[::-1], np.uint8), (190, 130), (182, 100), 0, 0, 360, 255, -1
+        )
+        picture = _plump(sleeve * (1 + 0.05 * noise(rng, *size, 12))[..., None], mask, 70, 0.4)
+        head = cv2.ellipse(np.zeros_like(mask), (190, 95), (66, 82), 0, 0, 360, 255, -1)
+        colour = hsv(rng.uniform(0.05, 0.11), rng.uniform(0.1, 0.7), rng.uniform(0.12, 0.6))
+        strands = cv2.blur(noise(rng, *size, 150), (1, 25))[..., None]
+        picture[head > 0] = _plump(np.array(colour) * (1 + 0.3 * strands), head, 45, 0.5)[head > 0]
+        return Sprite(picture, mask | head, 50)
