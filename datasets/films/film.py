@@ -35,7 +35,8 @@ _PLAYS: dict[str, type[Play]] = {
     "niet-twijfelen": NietTwijfelenPlay,
     "kraak-de-code": KraakDeCodePlay,
 }
-_QUICK = {"crf": "25", "preset": "ultrafast", "g": "100", "maxrate": "1800k", "bufsize": "6M"}
+_MOST_BITS = 8 * 30_000_000
+_QUICK = {"crf": "24", "preset": "ultrafast", "g": "100", "bufsize": "10M"}
 _SMALL = {"crf": "28", "preset": "slow", "g": "600"}
 
 
@@ -83,11 +84,12 @@ def film(
     family, is_drawn = art.HELD_OUT[seed // 2 % len(art.HELD_OUT)], plain or small
     hands = photos if photos.is_dir() and not is_drawn else None
     studio = Studio(play, rng, family, surface, hands, size)
+    options = _SMALL if small else {**_QUICK, "maxrate": str(round(_MOST_BITS / play.stage.now))}
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("libx264", rate=RATE, options=_SMALL if small else _QUICK)
+        stream = container.add_stream("libx264", rate=RATE, options=options)
         (stream.width, stream.height), stream.pix_fmt = studio.size, "yuv420p"
         stream.thread_count = 1
-        for frame in _frames(play, studio, rng, 0 if small else 2):
+        for frame in _frames(play, studio, rng, 0 if small else 1.1):
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     calls = (f"@{time - play.start:.1f} {line}\n" for time, line in play.calls if time > play.start)

@@ -108,6 +108,7 @@ class NumberPlay(Play):
             self.rows[player].append([self.name(card, number)])
         stage.hold(holding, self.rng.uniform(0.4, 1.2))
         hand = stage.draw(player, cards)
+        stage.grasp(hand, cards, is_up=False)
         stage.fan(player)
         stage.go_home(holding)
         row = self.rows[player]

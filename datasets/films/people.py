@@ -11,7 +11,7 @@ from datasets.assets.drawing import Colour, filled, hsv, noise, rounded
 from datasets.assets.surfaces import ARM_SIZE
 from datasets.films.sprites import Sprite
 
-ARM_SCALE = 90
+ARM_SCALE = 83
 # From the fingertips to the elbow, in card widths: a bent arm looks shorter from above.
 ARM_LENGTHS = (5.4, 6.4, 7.4)
 UPPER_ARM = 4.0
@@ -64,6 +64,15 @@ def _drawn_arm(person: int, pose: str) -> hands.Arm:
     return hands.Arm(cv2.convertScaleAbs(picture * folds[..., None]), mask, wrist)
 
 
+def _match_tones(arms: list[hands.Arm]) -> None:
+    """The photos differ in light, but one person's hand must not as it opens and closes."""
+    means = [cv2.mean(a.picture[: a.hand_length - 20], a.mask[: a.hand_length - 20]) for a in arms]
+    darkest = np.array(min(means, key=sum)[:3])
+    for arm, mean in zip(arms, means, strict=True):
+        fade = np.clip((arm.hand_length + 30 - np.arange(_LENGTH)) / 80, 0, 1)[:, None, None]
+        arm.picture[:] = cv2.convertScaleAbs(arm.picture * (1 + (darkest / mean[:3] - 1) * fade))
+
+
 class Person:
     """With no folder of photos, the hands are drawn."""
 
@@ -80,6 +89,7 @@ class Person:
             else _drawn_arm(person, pose)
             for shape, pose in poses.items()
         }
+        _match_tones(list(self._arms.values()))
 
     def forearm(self, shape: str, length: float, is_left: bool) -> Sprite:
         arm, rows = self._arms[shape], round(length * ARM_SCALE)

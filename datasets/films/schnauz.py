@@ -34,7 +34,8 @@ class SchnauzPlay(Play):
         stage = self.stage
         self._rounds, self._round = _rounds(match.timeline.entries), -1
         self._lives = dict.fromkeys(match.players, int(match.rules["lives"]))
-        self._dealer = match.players[-1]
+        self._dealer = self._chooser = match.players[-1]
+        self._dealt_at, self._one_by_one = 0.0, False
         self._centre, self._up = stage.scatter(0.12), stage.askew(-1j, 0.08)
         self._pack: list[Thing] = []
         self._stock: list[Thing] = []
@@ -253,15 +254,17 @@ class SchnauzPlay(Play):
             stage.rest(0.5)
             self._showdown_at, self._one_by_one = stage.now, self.has("one-by-one", 0.6)
         cards, is_loser = self._from_hand(player, show.cards), losers == [player]
+        # All three came from the middle while the camera ran.
+        is_known = self._taken >= set(cards) and self.start < self._dealt_at
         stage.hold(hand, until=stage.working[player].free)
         if is_loser and self.has_once("in-the-air"):
             self._show_in_the_air(player)
             self._throw_in(player)
             self.is_decidable = False
-        elif is_loser and self.has_once("thrown-in"):
+        elif is_loser and not is_known and self.has_once("thrown-in"):
             self._throw_in(player)
-            self.is_decidable &= self._taken >= set(cards)
-        elif self._taken >= set(cards) and self._has_seen_round() and self.has("thrown-known"):
+            self.is_decidable = False
+        elif is_known and self.has("thrown-known"):
             self._throw_in(player)
             self._needed.append((self._dealt_at, stage.now))
         else:
@@ -279,9 +282,6 @@ class SchnauzPlay(Play):
             stage.drop(hand, cards, hand.seat.spot(0), hand.seat.inward)
             stage.go_home(hand)
             stage.now = hand.free - 1.5
-
-    def _has_seen_round(self) -> bool:
-        return self.start < self._dealt_at
 
     def _end_round(self, losers: list[str]) -> None:
         stage, shown_at = self.stage, self._showdown_at or self.stage.now

@@ -139,7 +139,7 @@ class Stage:
             self.reach(hand, sum(thing.last.at for thing in close) / len(close))
             self.grasp(hand, close, is_up=False)
             left = [thing for thing in left if thing not in close]
-        self.hold(hand, 0.15)
+        self.hold(hand, 0.22)
 
     def release(
         self,

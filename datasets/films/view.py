@@ -74,8 +74,8 @@ def aim(layout: Layout, rng: Random, habits: Collection[str], size: Size | None 
         return cards + [s.spot(0, far if s.inward.imag > 0.3 else depth) for s in seats]
 
     sizes = [size] if size else SIZES
-    tries = [(each, 1.0, 0.2) for each in sizes] if size or "torsos" in habits else []
-    tries += [(each, share, 0.3) for each in sizes for share in (1.0, 0.7)]
+    wide = [(1.0, -1.5), (1.0, -0.7), (0.7, -0.7), (0.7, 0.0)]
+    tries = [(each, share, depth) for each in sizes for share, depth in wide]
     tries += [(sizes[-1], share, REST_DEPTH) for share in (0.7, 0.4, 0.15, 0.0)]
     for each, share, depth in tries:
         stand = _Stand(tilt * share * slant, sideways * share * slant, roll * share)
