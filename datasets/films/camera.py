@@ -71,7 +71,7 @@ class Camera:
             spot = round(centre.real), round(centre.imag)
             cv2.circle(shade, spot, round(radius), 1 - self._shadow_depth, -1, shift=4)
         gain = field * cv2.GaussianBlur(shade, (0, 0), 1.6)
-        return cv2.convertScaleAbs(gain, alpha=_UNITY * self._exposure(time))
+        return np.asarray(cv2.convertScaleAbs(gain, alpha=_UNITY * self._exposure(time)))
 
     def _motion(self, time: float) -> np.ndarray | None:
         at, shake = bisect_right(self._bumps, time), 0j

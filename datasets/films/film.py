@@ -36,7 +36,7 @@ _PLAYS: dict[str, type[Play]] = {
     "kraak-de-code": KraakDeCodePlay,
 }
 _MOST_BITS = 8 * 30_000_000
-_QUICK = {"crf": "24", "preset": "ultrafast", "g": "100", "bufsize": "10M"}
+_QUICK = {"crf": "25", "preset": "ultrafast", "g": "100", "bufsize": "10M"}
 _SMALL = {"crf": "28", "preset": "slow", "g": "600"}
 
 
@@ -89,7 +89,7 @@ def film(
         stream = container.add_stream("libx264", rate=RATE, options=options)
         (stream.width, stream.height), stream.pix_fmt = studio.size, "yuv420p"
         stream.thread_count = 1
-        for frame in _frames(play, studio, rng, 0 if small else 1.1):
+        for frame in _frames(play, studio, rng, 0 if small else 1):
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     calls = (f"@{time - play.start:.1f} {line}\n" for time, line in play.calls if time > play.start)

@@ -1,6 +1,7 @@
 """A game of Kraak de code, acted out."""
 
 from collections.abc import Collection
+from math import copysign
 from random import Random
 
 from datasets.films.layout import Layout
@@ -56,6 +57,18 @@ class KraakDeCodePlay(NumberPlay):
         self.stage.pick(self.stage.working[player], cards)
         self.stage.tuck(player)
 
+    def _make_room(self, owner: str, at: int) -> list[Thing]:
+        """Push the shorter end of the row aside, unless the table ends there."""
+        row = self.rows[owner]
+        row.insert(at, [])
+        slack = min(1.5, max(0, _MOST_PLACES - len(row)) / 2)
+        wanted = self.off_centre[owner] + (-0.5 if 2 * at < len(row) else 0.5)
+        if abs(wanted) > slack:
+            wanted = self.off_centre[owner] - copysign(0.5, wanted)
+        self.off_centre[owner] = max(-slack, min(slack, wanted))
+        self.spread(owner)
+        return row[at]
+
     def _give(self, give: Give, is_accepted: bool) -> None:
         stage, owner = self.stage, self._other(give.player)
         card = self._from_hand(give.player, give.number or 0)
@@ -70,8 +83,7 @@ class KraakDeCodePlay(NumberPlay):
             stage.go_home(stage.holding[give.player])
         stage.rest(0, 0.5)
         at = self._place_for(owner, give)
-        self.rows[owner].insert(at, place := [])
-        self.spread(owner)
+        place = self._make_room(owner, at)
         stage.pick(hand, [card])
         stage.lay(hand, [self.place_of(owner, at, card)], is_up=True)
         self.done(hand.free)

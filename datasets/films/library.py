@@ -47,7 +47,8 @@ def _simulated(game: str, rng: Random, count: int, with_foul: bool) -> Match:
 def chosen(game: str, seed: int) -> tuple[Match, list[str]]:
     """This seed's game and habits: the first game of a handy length, or else the nearest."""
     rng, count = Random(f"library {game} {seed}"), _TABLES[game][seed % len(_TABLES[game])]
-    habits, tried = known.drawn(rng), []
+    habits = known.drawn(rng)
+    tried: list[tuple[float, Match]] = []
     while len(tried) < _TRIES:
         match = _simulated(game, rng, count, with_foul=seed % 2 == 1)
         if len(match.fouls) == seed % 2:

@@ -114,7 +114,7 @@ class Pose(NamedTuple):
 
 @dataclass(eq=False)
 class Thing:
-    """A card, a glass, a coin or a phone. A card gets its `front` when the record first needs it."""
+    """A card, a glass, a coin or a phone. A card gets its `front` when the record needs it."""
 
     back: str
     front: str = ""

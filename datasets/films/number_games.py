@@ -29,6 +29,8 @@ class NumberPlay(Play):
             raise ValueError("the record must give the numbers in each player's row")
         super().__init__(match, rng, habits, rate)
         self.rows: dict[str, list[list[Thing]]] = {player: [] for player in match.players}
+        # By how many places each row lies to the right of its seat.
+        self.off_centre = dict.fromkeys(match.players, 0.0)
         self.stock: list[Thing] = []
         self._packs: dict[str, list[Thing]] = {}
 
@@ -47,14 +49,15 @@ class NumberPlay(Play):
 
     def place_of(self, player: str, at: int, card: Thing) -> Move:
         seat = self.stage.layout.seats[player]
-        right = (at - (len(self.rows[player]) - 1) / 2) * STEP
+        right = (at - (len(self.rows[player]) - 1) / 2 + self.off_centre[player]) * STEP
         return self.loosely(card, seat.spot(right), seat.inward)
 
     def spread(self, player: str, at_least: float = 0.3) -> None:
         """Push the cards that are far from their places there, none across another."""
         self.pastimes.make_way(card.last.at for card in self.cards_in_reach(player))
         right = self.stage.layout.seats[player].inward * 1j
-        leftwards, rightwards = [], []
+        leftwards: list[list[Move]] = []
+        rightwards: list[list[Move]] = []
         for at, place in enumerate(self.rows[player]):
             if place:
                 _, spot, facing = self.place_of(player, at, place[0])

@@ -21,7 +21,7 @@ _WIDTH, _LENGTH = ARM_SIZE
 def _plump(picture: np.ndarray, mask: np.ndarray, radius: float, depth: float) -> np.ndarray:
     """Darker towards the outline, as round things are."""
     inside = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 5) / radius, 1)
-    return cv2.convertScaleAbs(picture * (1 - depth * (1 - inside) ** 2)[..., None])
+    return np.asarray(cv2.convertScaleAbs(picture * (1 - depth * (1 - inside) ** 2)[..., None]))
 
 
 def _drawn_arm(person: int, pose: str) -> hands.Arm:
@@ -64,6 +64,16 @@ def _drawn_arm(person: int, pose: str) -> hands.Arm:
     return hands.Arm(cv2.convertScaleAbs(picture * folds[..., None]), mask, wrist)
 
 
+def _real_arm(rng: Random, photos: Path, person: int, pose: str) -> hands.Arm:
+    """Of a few held-out photos the first that toning has not burnt out."""
+    for _ in range(8):
+        arm = hands.arm(rng, photos, pose, held_out=True, person=person)
+        reds = arm.picture[: arm.hand_length, :, 2][arm.mask[: arm.hand_length] > 200]
+        if (reds == 255).mean() < 0.2:
+            break
+    return arm
+
+
 def _match_tones(arms: list[hands.Arm]) -> None:
     """The photos differ in light, but one person's hand must not as it opens and closes."""
     means = [cv2.mean(a.picture[: a.hand_length - 20], a.mask[: a.hand_length - 20]) for a in arms]
@@ -79,14 +89,12 @@ class Person:
     def __init__(self, rng: Random, photos: Path | None) -> None:
         self._rng, person = rng, rng.getrandbits(32)
         poses = {
-            "rest": rng.choice(["fist", "fist", "flat", "two-fingers"]),
-            "reach": rng.choice(["flat", "flat", "two-fingers"]),
+            "rest": rng.choice(["fist", "fist", "flat"]),
+            "reach": rng.choice(["flat", "flat", "flat", "two-fingers"]),
             "grip": "fist",
         }
         self._arms = {
-            shape: hands.arm(rng, photos, pose, True, person)
-            if photos
-            else _drawn_arm(person, pose)
+            shape: _real_arm(rng, photos, person, pose) if photos else _drawn_arm(person, pose)
             for shape, pose in poses.items()
         }
         _match_tones(list(self._arms.values()))
@@ -117,4 +125,4 @@ class Person:
         colour = hsv(rng.uniform(0.05, 0.11), rng.uniform(0.1, 0.7), rng.uniform(0.12, 0.6))
         strands = cv2.blur(noise(rng, *size, 150), (1, 25))[..., None]
         picture[head > 0] = _plump(np.array(colour) * (1 + 0.3 * strands), head, 45, 0.5)[head > 0]
-        return Sprite(picture, mask | head, 50)
+        return Sprite(picture, np.maximum(mask, head), 50)

@@ -132,8 +132,8 @@ class Play(ABC):
     def perform(self) -> "Play":
         self.pastimes.set_table()
         self.stage.rest(0.5)
-        for self._done, entry in enumerate(self._entries):
-            self._line = entry.line
+        for done, entry in enumerate(self._entries):
+            self._done, self._line = done, entry.line
             self.done(self.stage.now)
             self.act(entry)
         self.pastimes.make_way()

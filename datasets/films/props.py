@@ -34,7 +34,9 @@ def _wood(rng: Random, width: int, height: int) -> np.ndarray:
 
 def _printed_cloth(rng: Random, width: int, height: int) -> np.ndarray:
     side, hue = rng.randint(50, 130), rng.choice([0, 0.6, 0.33, rng.random()])
-    tile = filled(side, side, hsv(0.12, rng.uniform(0.05, 0.25), rng.uniform(0.7, 0.88)))
+    tile = filled(
+        side, side, hsv(rng.choice([0.12, 0.55]), rng.uniform(0.2, 0.4), rng.uniform(0.6, 0.78))
+    )
     ink = hsv(hue, rng.uniform(0.5, 0.8), rng.uniform(0.45, 0.75))
     if rng.random() < 0.5:
         for band in (tile[: side // 2], tile[:, : side // 2]):
@@ -53,7 +55,7 @@ def _surface(kind: str, rng: Random, width: int, height: int) -> np.ndarray:
     if kind in ("wood", "cloth"):
         return (_wood if kind == "wood" else _printed_cloth)(rng, width, height)
     felt = hsv(rng.choice([0.36, 0.42, 0.6, 0.98]), rng.uniform(0.5, 0.8), rng.uniform(0.3, 0.55))
-    plain = hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.3, 0.85))
+    plain = hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.3, 0.8))
     grain = noise(rng, width, height, 500) * (0.035 if kind == "felt" else 0.008)
     shade = 1 + grain + 0.02 * noise(rng, width, height, 8)
     return np.asarray(np.array(felt if kind == "felt" else plain, np.float32) * shade[..., None])

@@ -196,6 +196,7 @@ class SchnauzPlay(Play):
                 stage.push(hand, moves)
         else:
             self._take(hand, old)
+            stage.hold(hand, self.rng.uniform(0.1, 0.5))
             stage.lay(hand, moves, is_up=True)
         self._middle = [card for card in self._middle if card not in old] + new
         self._taken |= set(old)

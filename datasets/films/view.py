@@ -14,6 +14,7 @@ from datasets.films.motion import BODY_DEPTH
 SIZES = ((1280, 720), (1600, 900), (1920, 1080))
 # A card's width in pixels, anywhere on the table and whichever way it lies.
 NARROWEST, WIDEST = 51, 90
+_CLOSE = 68
 Size = tuple[int, int]
 
 
@@ -75,14 +76,16 @@ def aim(layout: Layout, rng: Random, habits: Collection[str], size: Size | None 
 
     sizes = [size] if size else SIZES
     wide = [(1.0, -1.5), (1.0, -0.7), (0.7, -0.7), (0.7, 0.0)]
-    tries = [(each, share, depth) for each in sizes for share, depth in wide]
-    tries += [(sizes[-1], share, REST_DEPTH) for share in (0.7, 0.4, 0.15, 0.0)]
-    for each, share, depth in tries:
+    close = [(1.0, -0.7), (1.0, 0.6)] if rng.random() < 0.35 else []
+    tries = [(each, *way, _CLOSE) for each in sizes[:2] for way in close]
+    tries += [(each, *way, NARROWEST + 2) for each in sizes for way in wide]
+    tries += [(sizes[-1], share, REST_DEPTH, NARROWEST) for share in (0.7, 0.4, 0.15, 0.0)]
+    for each, share, depth, wanted in tries:
         stand = _Stand(tilt * share * slant, sideways * share * slant, roll * share)
         view = stand.view(each, framed(depth), distance)
-        if min(widths := view.card_widths(layout.card_spots)) >= NARROWEST:
+        if min(widths := view.card_widths(layout.card_spots)) >= wanted:
             break
-    spare = max(1, min(widths) / NARROWEST)
+    spare = max(1, min(widths) / wanted)
     return view.moved(
         0, zoom=min(rng.uniform(spare**-0.6, 1), max(1 / spare, WIDEST / max(widths)))
     )
