@@ -13,9 +13,9 @@ class Loudspeaker:
         self.is_muted, self._is_closed = is_muted, False
         self._speech = None if is_muted else Speech(language, warn)
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, keep: bool = True, topic: str = "") -> None:
         if speech := self._speech:
-            speech.say(text)
+            speech.say(text, keep, topic)
 
     def _stop(self, patience: float) -> None:
         speech, self._speech = self._speech, None

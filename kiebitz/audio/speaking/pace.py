@@ -2,7 +2,8 @@
 
 WORDS_A_MINUTE = 165
 LONGEST_RULING_SECONDS = 5.0
-_LETTERS_A_SECOND = 14
+# As espeak-ng reads rulings at that rate, in all three languages.
+_LETTERS_A_SECOND = 13
 # Any faster is hard to follow across a table.
 _FASTEST = 1.25
 
