@@ -1,0 +1,1 @@
+"""Sightings over time: the table plane, tracks and hands."""

@@ -1,0 +1,116 @@
+"""What the bare table looks like, and where the picture changes."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+_LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+# All in logarithms of brightness. A shadow dims smoothly, and hardly changes the colour.
+_CHANGE, _LEARNING_STEP = 0.07, 0.04
+_TINT, _EDGE, _DIMMEST, _BRIGHTEST = 0.11, 0.2, -0.85, 0.45
+_FEWEST_CELLS = 12
+_AROUND = np.ones((3, 3), np.uint8)
+
+
+def _scaled(outline: np.ndarray, factor: float) -> np.ndarray:
+    centre = outline.mean(axis=0)
+    return np.asarray(centre + (outline - centre) * factor)
+
+
+def _is_only_light(ratios: np.ndarray) -> bool:
+    light = ratios.mean(axis=1)
+    tint = np.abs(ratios - light[:, None]).max(axis=1)
+    return bool(np.mean(tint > _TINT) < 0.12 and _DIMMEST < np.median(light) < _BRIGHTEST)
+
+
+class Backdrop:
+    """Works on coarse cells that are fixed to the table. Outlines are in the table's pixels."""
+
+    def __init__(self, first: np.ndarray, cell: float) -> None:
+        self._cell = cell
+        self._now = cv2.LUT(first, _LOG)
+        self._table, self._detail = self._now.copy(), np.zeros(first.shape[:2], np.float32)
+        self._gain = np.zeros(3, np.float32)
+        self._changed_at = np.zeros(first.shape[:2], np.float64)
+        self._time = 0.0
+        # The share of the picture that does not look like the table.
+        self.covered_share = 0.0
+
+    def see(self, cells: np.ndarray, time: float) -> None:
+        self._now, self._time = cv2.LUT(cells, _LOG), time
+        light = cv2.LUT(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), _LOG)
+        detail = light - cv2.blur(light, (5, 5))
+        changed = cv2.compare(cv2.absdiff(detail, self._detail), np.array([_CHANGE]), cv2.CMP_GT)
+        # A lone cell is noise.
+        changed &= cv2.compare(cv2.blur(changed, (3, 3)), np.array([70.0]), cv2.CMP_GT)
+        changed = cv2.dilate(changed, _AROUND)
+        self._changed_at[changed > 0] = time
+        cv2.copyTo(detail, changed, self._detail)
+        samples = (self._now[4::8, 4::8] - self._table[4::8, 4::8]).reshape(-1, 3)
+        self._gain = np.median(samples, axis=0)
+        self.covered_share = float(np.mean(np.abs(samples - self._gain).max(axis=1) > 0.3))
+
+    def learn(self, taken: Iterable[np.ndarray]) -> None:
+        """Let the table drift towards the picture, where nothing is known to lie or move."""
+        free = (self._changed_at < self._time - 0.3).astype(np.uint8)
+        self._fill(free, [_scaled(outline, 1.25) for outline in taken], 0)
+        step = np.clip(self._now - self._gain - self._table, -_LEARNING_STEP, _LEARNING_STEP)
+        cv2.add(self._table, step, self._table, mask=free)
+
+    def _fill(
+        self, mask: np.ndarray, outlines: Iterable[np.ndarray], value: int, origin: object = (0, 0)
+    ) -> None:
+        for outline in outlines:
+            points = (outline / self._cell - 0.5 - np.array(origin)) * 8
+            cv2.fillConvexPoly(mask, points.round().astype(np.int32), value, shift=3)
+
+    def _window(self, outline: np.ndarray) -> tuple[slice, slice]:
+        left, top = np.maximum(outline.min(axis=0) / self._cell, 0).astype(int)
+        right, bottom = np.maximum(outline.max(axis=0) / self._cell + 1, 0).astype(int)
+        return slice(top, bottom), slice(left, right)
+
+    def calm(self) -> np.ndarray:
+        """A mask of the cells around which nothing has moved of late."""
+        return cv2.erode(
+            (self._changed_at < self._time - 1).astype(np.uint8), _AROUND, iterations=2
+        )
+
+    def changed_since(self, outline: np.ndarray, time: float) -> bool:
+        return bool((self._changed_at[self._window(outline)] > time).any())
+
+    def changes_since(self, time: float) -> np.ndarray | None:
+        """The top left and bottom right of all that has changed."""
+        x, y, width, height = cv2.boundingRect((self._changed_at > time).view(np.uint8))
+        return np.array([[x, y], [x + width, y + height]]) * self._cell if width else None
+
+    def _cells_in(
+        self, window: tuple[slice, slice], outline: np.ndarray, others: Iterable[np.ndarray]
+    ) -> np.ndarray:
+        mask = np.zeros(self._changed_at[window].shape, np.uint8)
+        if mask.size:
+            origin = window[1].start, window[0].start
+            self._fill(mask, [outline], 1, origin)
+            self._fill(mask, [_scaled(other, 1.2) for other in others], 0, origin)
+        return mask.view(bool)
+
+    def is_bare(self, outline: np.ndarray, cards: list[np.ndarray]) -> bool:
+        """Whether the table shows in this outline, wherever the other cards leave it open."""
+        window = self._window(_scaled(outline, 3))
+        inside = self._cells_in(window, outline, cards)
+        if np.count_nonzero(inside) < _FEWEST_CELLS:
+            return False
+        now = self._now[window]
+        ratios = now - self._gain - self._table[window]
+        edges = cv2.morphologyEx(ratios.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
+        if _is_only_light(ratios[inside]) and np.mean(edges[inside] > _EDGE) < 0.1:
+            return True
+        # The table was never seen under a card that lay there from the start.
+        ring = self._cells_in(window, _scaled(outline, 3), [outline, *cards])
+        is_still = np.mean(self._changed_at[window][inside] > self._time - 0.5) < 0.1
+        if not is_still or np.count_nonzero(ring) < _FEWEST_CELLS:
+            return False
+        edges = cv2.morphologyEx(now.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
+        is_as_plain = np.quantile(edges[inside], 0.9) < 1.5 * np.quantile(edges[ring], 0.7) + 0.06
+        colours = np.median(now[inside], axis=0) - np.median(now[ring], axis=0)
+        return is_as_plain and _is_only_light(colours[None] * 1.5)

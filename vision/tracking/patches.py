@@ -1,0 +1,73 @@
+"""Compare a card's place with how it looked before, with the light divided out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.reading.crops import project
+
+_WIDTH, _HEIGHT, _RIM, _SEARCH = 24, 36, 1, 4
+_CARD = np.array([[0, 0], [_WIDTH, 0], [_WIDTH, _HEIGHT], [0, _HEIGHT]], np.float32)
+_LOG = np.log(np.arange(256, dtype=np.float32) + 10)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A reduced frame, and the map from the table to it."""
+
+    time: float
+    picture: np.ndarray
+    from_table: np.ndarray
+
+    @cached_property
+    def grey(self) -> np.ndarray:
+        return cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY)
+
+    def patch(self, corners: np.ndarray, margin: int = _RIM) -> np.ndarray:
+        """The card at these corners, upright. Shadows and exposure leave it as it is."""
+        in_shot = project(self.from_table, corners).astype(np.float32) - 0.5
+        matrix = cv2.getPerspectiveTransform(in_shot, _CARD + _RIM + _SEARCH)
+        size = _WIDTH + 2 * (_RIM + _SEARCH), _HEIGHT + 2 * (_RIM + _SEARCH)
+        cut = cv2.warpPerspective(self.grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+        logs = cv2.GaussianBlur(cv2.LUT(cut, _LOG), (3, 3), 0)
+        trim = _RIM + _SEARCH - margin
+        return np.asarray(logs - cv2.blur(logs, (9, 9)))[trim : -trim or None, trim : -trim or None]
+
+
+@dataclass(frozen=True)
+class Match:
+    """`likeness` is a correlation. `shift` is in card widths, along the card's own sides."""
+
+    likeness: float
+    shift: np.ndarray
+
+    @property
+    def distance(self) -> float:
+        return float(np.hypot(*self.shift))
+
+    def applied_to(self, corners: np.ndarray) -> np.ndarray:
+        across, down = corners[1] - corners[0], (corners[3] - corners[0]) * _WIDTH / _HEIGHT
+        return np.asarray(corners + self.shift[0] * across + self.shift[1] * down)
+
+
+def _peak(values: np.ndarray, at: int) -> float:
+    if not 0 < at < len(values) - 1:
+        return at
+    before, top, after = values[at - 1 : at + 2].tolist()
+    return float(at + (before - after) / min(-1e-6, 2 * (before - 2 * top + after)))
+
+
+def find(patch: np.ndarray, shot: Shot, corners: np.ndarray) -> Match:
+    """Look for a patch at and around these corners."""
+    scores = cv2.matchTemplate(shot.patch(corners, _RIM + _SEARCH), patch, cv2.TM_CCOEFF_NORMED)
+    _, best, _, (x, y) = cv2.minMaxLoc(scores)
+    return Match(best, (np.array([_peak(scores[y], x), _peak(scores[:, x], y)]) - _SEARCH) / _WIDTH)
+
+
+def likeness(one: np.ndarray, other: np.ndarray) -> float:
+    """Of two patches, either way up."""
+    inner = np.ascontiguousarray(other[2:-2, 2:-2])
+    ways = inner, cv2.flip(inner, -1)
+    return max(float(cv2.matchTemplate(one, way, cv2.TM_CCOEFF_NORMED).max()) for way in ways)

@@ -1,0 +1,71 @@
+"""Register each frame to the table, so that a knocked or hand-held camera moves no card."""
+
+import cv2
+import numpy as np
+
+_FEATURES = 80
+_FEWEST_INLIERS = 8
+# In pixels of the reduced picture.
+_TOLERANCE, _NOISE = 0.5, 0.3
+# An arm's features lie close together; the table's are spread over this share of the picture.
+_LEAST_SPREAD = 0.1
+_KEYFRAME_SECONDS = 2.0
+
+
+def _without_light(grey: np.ndarray) -> np.ndarray:
+    return cv2.divide(grey, cv2.add(cv2.blur(grey, (15, 15)), np.array([4.0])), scale=128)
+
+
+def _is_spread(points: np.ndarray, width: int) -> bool:
+    return len(points) >= _FEWEST_INLIERS and points.std(axis=0).max() > _LEAST_SPREAD * width
+
+
+def _camera_motion(before: np.ndarray, after: np.ndarray, width: int) -> np.ndarray | None:
+    """The motion that the table's features share, or None where they share none."""
+    if len(before) < _FEWEST_INLIERS:
+        return None
+    motion, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=_TOLERANCE)
+    if motion is None or not _is_spread(table := before[inliers.ravel() > 0], width):
+        return None
+    stayed = np.count_nonzero(np.linalg.norm(after - before, axis=1) < _NOISE)
+    return np.eye(3) if stayed > 0.5 * len(table) else np.vstack([motion, [0, 0, 1]])
+
+
+class Registration:
+    """Follows features from a keyframe. The table's pixels are those of the first frame."""
+
+    def __init__(self) -> None:
+        self._keyframe: np.ndarray | None = None
+        self._features = np.empty((0, 2), np.float32)
+        self._keyed_at = 0.0
+        self._to_keyframe, self._to_frame = np.eye(3), np.eye(3)
+
+    def _follow(self, picture: np.ndarray) -> np.ndarray | None:
+        if self._keyframe is None or not len(self._features):
+            return None
+        found, status, _ = cv2.calcOpticalFlowPyrLK(
+            self._keyframe, picture, self._features, self._features.copy(), winSize=(15, 15)
+        )
+        kept = status.ravel() > 0
+        return _camera_motion(self._features[kept], found[kept], picture.shape[1])
+
+    def _calm_features(self, picture: np.ndarray, calm: np.ndarray | None) -> np.ndarray:
+        size = picture.shape[1::-1]
+        if calm is not None:
+            calm = cv2.warpAffine(cv2.resize(calm, size), self._to_frame[:2], size)
+        found = cv2.goodFeaturesToTrack(picture, _FEATURES, 0.03, size[0] / 40, mask=calm)
+        if calm is not None and (found is None or len(found) < _FEWEST_INLIERS):
+            return self._calm_features(picture, None)
+        return np.asarray([] if found is None else found, np.float32).reshape(-1, 2)
+
+    def see(self, grey: np.ndarray, time: float, calm: np.ndarray | None) -> np.ndarray:
+        """The map from the table to this reduced frame. `calm` masks where nothing has moved."""
+        picture = _without_light(grey)
+        if (motion := self._follow(picture)) is not None:
+            self._to_frame = motion @ self._to_keyframe
+        has_moved_far = motion is not None and np.abs(motion[:2, 2]).max() > 4
+        patience = _KEYFRAME_SECONDS / (4 if motion is None else 1)
+        if self._keyframe is None or has_moved_far or time - self._keyed_at > patience:
+            self._features = self._calm_features(picture, calm)
+            self._keyframe, self._keyed_at, self._to_keyframe = picture, time, self._to_frame
+        return self._to_frame

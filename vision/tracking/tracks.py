@@ -1,0 +1,107 @@
+"""A card's identity and its evidence, from when it is laid until bare table shows there."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+import numpy as np
+
+from vision.reading.merging import named
+from vision.sighting import BACK, Sighting
+
+_SURE = 0.98
+_MOST_LOOKS = 5
+
+
+class State(Enum):
+    LYING = "lying"
+    HIDDEN = "hidden"
+    HELD = "held"
+    GONE = "gone"
+
+
+def odds_of(seen: Sighting) -> dict[str, float]:
+    """A back's name is its shape, or `back` where it has none."""
+    return dict(seen.odds) if seen.is_face_up else {seen.shape or BACK: seen.confidence}
+
+
+@dataclass(eq=False)
+class Track:
+    """`corners` are in the table's pixels. `first` is the reading that began it."""
+
+    serial: int
+    corners: np.ndarray
+    patch: np.ndarray
+    first: Sighting
+    since: float
+    state: State = State.LYING
+    # When its place was last compared, last showed it, was last read, and when it last slipped.
+    checked: float = 0
+    shown: float = 0
+    read: float = 0
+    slipped: float = -np.inf
+    looks: int = 0
+    bare_looks: int = 0
+    odds: dict[str, float] = field(default_factory=dict)
+    # The name that a player gave it.
+    pinned: str | None = None
+    _votes: Counter[str] = field(default_factory=Counter)
+    _weight: float = 0
+
+    @property
+    def is_face_up(self) -> bool:
+        return self.first.is_face_up
+
+    @property
+    def likeliest(self) -> str:
+        return max(self.odds, key=lambda name: self.odds[name])
+
+    @property
+    def is_sure(self) -> bool:
+        return self.odds[self.likeliest] > _SURE
+
+    def wants_look(self, time: float) -> bool:
+        """An unsure card is read again, ever more rarely: the light on it may have changed."""
+        is_due = time - self.read > 0.15 * 2 ** min(self.looks, _MOST_LOOKS)
+        return is_due and not self.is_sure and (self.is_face_up or self.looks < _MOST_LOOKS)
+
+    def add(self, seen: Sighting, time: float) -> None:
+        """Clear readings outweigh dim ones; a repeated guess grows no surer."""
+        odds = odds_of(seen)
+        weight = 1 / (1.02 - max(odds.values()))
+        for name, share in odds.items():
+            self._votes[name] += weight * share  # type: ignore[assignment]
+        self._weight += weight
+        self.looks, self.read = self.looks + 1, time
+        if self.pinned is None:
+            self.odds = {name: vote / self._weight for name, vote in self._votes.most_common(8)}
+
+    def pin(self, name: str) -> None:
+        self.pinned, self.odds = name, {name: 1.0}
+
+    def could_be(self, seen: Sighting) -> bool:
+        if seen.is_face_up != self.is_face_up:
+            return False
+        odds, votes = odds_of(seen), self._votes
+        agreement = sum(share * votes[name] for name, share in odds.items()) / self._weight
+        unread = 1 - sum(odds.values()) * votes.total() / self._weight
+        return agreement > 0.05 or unread > 0.5 or BACK in (*odds, *votes)
+
+    def sighting(self, corners: np.ndarray) -> Sighting:
+        """As all its readings together name it, at these corners of a frame."""
+        x, y = corners.mean(axis=0)
+        here = replace(self.first, corners=corners, centre=(float(x), float(y)), indices=())
+        if self.is_face_up:
+            card, confidence = named(self.odds)
+            return replace(here, card=card, confidence=confidence, odds=self.odds)
+        shapes = Counter({name: share for name, share in self.odds.items() if name != BACK})
+        return replace(here, shape=next((name for name, _ in shapes.most_common(1)), None))
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """An outline that has not come to rest. It is never read, for it may be in a player's hand."""
+
+    corners: np.ndarray
+    score: float
+    since: float
