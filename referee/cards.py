@@ -12,6 +12,7 @@ UNSEEN = "?"
 # The kinds of deck.
 PLAYING, NUMBERS = "playing", "numbers"
 SKAT_DECK = tuple(rank + suit for suit in SUITS for rank in RANKS[5:])
+WITH_SIXES = tuple(rank + suit for suit in SUITS for rank in RANKS[4:])
 
 _SUIT_WORDS = {
     "c": "♣ ♧ clubs club kreuz treff eichel eicheln klaveren klaver",

@@ -23,6 +23,8 @@ class Call:
     is_inferred: bool = field(default=False, compare=False)
     # It may have been another player's, so it is told without a name. The note is `who=open`.
     is_anonymous: bool = field(default=False, compare=False)
+    # See referee.editions.
+    is_first_edition: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{quoted(self.player)} {self.word}"
@@ -59,6 +61,7 @@ class Show:
 class Join:
     player: str
     after: str
+    is_first_edition: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{quoted(self.player)} join after {quoted(self.after)}"
@@ -70,6 +73,7 @@ class Row:
 
     player: str
     cards: tuple[int | str | None, ...]
+    is_first_edition: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{quoted(self.player)} row {_listed(self.cards)}"
@@ -130,6 +134,8 @@ class Guess:
 
 @dataclass(frozen=True)
 class Redeal:
+    is_first_edition: bool = field(default=False, compare=False)
+
     def __str__(self) -> str:
         return "redeal"
 
@@ -153,6 +159,17 @@ class Lose:
 
 
 @dataclass(frozen=True)
+class Lives:
+    """The player has this many lives left, as in a game that Kiebitz joins late."""
+
+    player: str
+    count: int
+
+    def __str__(self) -> str:
+        return f"{quoted(self.player)} lives {self.count}"
+
+
+@dataclass(frozen=True)
 class CardMove:
     """A registered game's own move with cards: names, numbers, or None for one not seen."""
 
@@ -170,6 +187,7 @@ Event = (
     | Swap
     | Show
     | Lose
+    | Lives
     | Join
     | Row
     | Claim
@@ -200,7 +218,7 @@ def players_of(event: Event) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Correction:
-    """A line about other lines: undo, allow, fix, insert or drop."""
+    """A line about other lines: undo, allow, fix, insert, drop or settle."""
 
     word: str
     line: int | None = None

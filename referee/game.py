@@ -1,16 +1,16 @@
 """The small interface that every game has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from referee.cards import NUMBERS, PLAYING, SKAT_DECK
 from referee.errors import InputError, shown, unknown
 from referee.events import Event
-from referee.messages import Message
+from referee.messages import Message, routine
 from referee.number_deck import DEFAULT_DECK, NumberDeck
 from referee.outcomes import Outcome
 from referee.players import clean_names
@@ -34,6 +34,16 @@ class Foul:
 def foul(rule: str, player: str | None, variant: str = "", /, **values: object) -> Foul:
     key = f"foul.{rule}-{variant}" if variant else f"foul.{rule}"
     return Foul(rule, player, Message(key, {"player": player} | values))
+
+
+def void() -> Message:
+    """What is said of a move that a correction has left without effect."""
+    return routine("move.void")
+
+
+def ranked(keys: Mapping[str, Any]) -> dict[str, int]:
+    """Places from 1, the lowest key first. Equal keys share a place."""
+    return {name: 1 + sum(other < key for other in keys.values()) for name, key in keys.items()}
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,9 @@ class Game(ABC):
     house_rules: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     # Moves that break these rules leave no table to play on with, so `allow` cannot pass them.
     never_allowed: ClassVar[tuple[str, ...]] = ()
+    # Rules about turns and timing, which no move breaks through a correction made before it.
+    timing_rules: ClassVar[tuple[str, ...]] = ("out-of-turn",)
+    is_lowest_best: ClassVar[bool] = True
 
     def __init__(
         self, players: Sequence[str], rules: Mapping[str, object], deck: NumberDeck = DEFAULT_DECK
@@ -126,6 +139,36 @@ class Game(ABC):
         What may come at any time is left out: a Blitz, a fold, a penalty, a row, a new deal.
         """
         return [] if self.winners else list(self.moves())
+
+    def setting(self, event: Event, line: int) -> Hashable:
+        """What `carry` will need to know of the state in which this event first stood."""
+        return None
+
+    def proved(self, objections: Iterable[Foul]) -> list[Foul]:
+        """The gravest objection that is about the cards, and not about turns or timing."""
+        fouls = [found for found in objections if found.rule not in self.timing_rules]
+        return sorted(fouls, key=self.can_allow)[:1]
+
+    def carry(self, event: Event, line: int, setting: Hashable) -> Effects:
+        """Make a move that stood before a correction changed what led to it."""
+        if self.winners:
+            return [void()]
+        fouls = self.proved(self.objections(event))
+        return [*(self.apply(event, line) if all(map(self.can_allow, fouls)) else [void()]), *fouls]
+
+    def score_shift(self, was: Self) -> Callable[["Game"], bool] | None:
+        """A short cut for long replays, if this state differs from `was` in its score alone.
+
+        The function puts that difference into a later state of `was`. It returns False, and
+        changes nothing, if the difference could have changed play by then.
+        """
+        return None
+
+    def places(self) -> dict[str, int]:
+        """Each player's place as things stand; the winners have 1."""
+        sign = 1 if self.is_lowest_best else -1
+        scores = self.scores().items()
+        return ranked({name: (name not in self.winners, sign * score) for name, score in scores})
 
     def possible(self, player: str) -> list[set[int]]:
         """What each card of the player's row can be, from public knowledge alone."""

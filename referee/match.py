@@ -1,17 +1,19 @@
 """A game together with its record. The record is the only state; all else is a replay of it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from referee import notation, words
+from referee import changes, editions, notation, words
 from referee.errors import InputError, NotationError, shown, unknown
-from referee.events import Correction, Event, Join, players_of, verb_of
+from referee.events import Call, Correction, Event, Join, Redeal, Row, players_of, verb_of
 from referee.game import Foul, Game, View
 from referee.games import find_game
-from referee.messages import say
+from referee.messages import Kind, Message, say
 from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, checked, numbers_of
+from referee.outcomes import RoundEnded, RoundVoided, Verdict
 from referee.players import find_player
 from referee.timeline import Entry, Ruling, Timeline
 
@@ -32,6 +34,7 @@ class Match:
         self.deck = DEFAULT_DECK if deck is None else checked(deck)
         state = find_game(game)(players, rules or {}, self.deck)
         self.timeline, self._rules, self._names = Timeline(state), type(state), list(state.players)
+        self._steps: list[tuple[int, Event | Correction, float | None, dict[str, str]]] = []
         self.game: str = state.name
         self.rules: Mapping[str, str] = dict(state.rules)
         changed = [item for item in state.rules.items() if item[1] != state.house_rules[item[0]][0]]
@@ -70,6 +73,45 @@ class Match:
         return [found for entry in self.timeline.entries for found in entry.ruling.fouls]
 
     @property
+    def places(self) -> dict[str, int]:
+        return self._state.places()
+
+    @property
+    def rounds_lost(self) -> dict[str, int]:
+        """Rounds of Schnauz lost, or piles collected. Penalties do not count."""
+        lost = Counter[str]()
+        for entry in self.timeline.entries:
+            for outcome in entry.ruling.outcomes:
+                match outcome:
+                    case RoundEnded(losers):
+                        lost.update(losers)
+                    case RoundVoided(refunded):
+                        lost.subtract(refunded)
+                    case Verdict(collector=collector):
+                        lost[collector] += 1
+        return {name: lost[name] for name in self.players}
+
+    def is_settled(self, entry: Entry) -> bool:
+        """Whether the players have dealt with its foul: by `settle`, a penalty or a new deal."""
+        if entry.acknowledged or entry.settled:
+            return True
+        entries = self.timeline.entries
+        verdicts = [
+            Redeal(),
+            *(Call(found.player or "", "penalty") for found in entry.ruling.fouls),
+        ]
+        later = entries[entries.index(entry) + 1 :] if entry in entries else []
+        return any(each.ruling.accepted and each.event in verdicts for each in later)
+
+    def by_move_numbers(self, message: Message) -> Message:
+        """The message with moves' numbers where it names lines of the record."""
+
+        def number(line: int) -> object:
+            return entry.number if (entry := self.timeline.entry_on(line)) else line
+
+        return message.renumbered(number)
+
+    @property
     def view(self) -> View:
         return self._state.view()
 
@@ -83,14 +125,14 @@ class Match:
 
     def parse(self, parts: words.Words) -> Event | Correction:
         if not parts.words:
-            raise InputError("the line holds no event")
+            raise InputError(say("error.no-event"))
         return notation.parse(parts, self._names, self._rules)
 
     def objection(self, line: str | Event) -> Foul | None:
         """Why this event would be refused now, or None. Changes nothing."""
         event = self.parse(words.split(line)) if isinstance(line, str) else line
         if isinstance(event, Correction):
-            raise InputError("only an event can be legal or illegal")
+            raise InputError(say("error.not-an-event"))
         return self._state.objection(event)
 
     def legal_moves(self) -> list[Event]:
@@ -106,21 +148,69 @@ class Match:
 
         What cannot be used raises NotationError and adds nothing.
         """
-        step: Event | Correction | None
-        if isinstance(line, str):
-            step, entry = self.take_in(line.strip())
-        else:
-            step, entry = line, self._take_value(line, time, dict(notes or {}))
+        with self._next_line():
+            if isinstance(line, str):
+                text, parts = line.strip(), self._split(line.strip())
+                if not (parts.words or parts.notes):
+                    self.lines.append(text)
+                    return Ruling(len(self.lines), True)
+                step, time, notes = self.parse(parts), parts.time, parts.notes
+            else:
+                text, step, notes = "", line, dict(notes or {})
+            if self._needs_mark(step, notes):
+                text, notes = "", notes | editions.MARK
+            before = self._state.copy() if isinstance(step, Correction) else None
+            entry = (
+                self._take(step, time, notes, text) if text else self._take_value(step, time, notes)
+            )
         self.timeline.catch_up()
-        number = len(self.lines)
-        if not isinstance(step, Correction):
-            return entry.ruling if entry else Ruling(number, True)
+        if isinstance(step, Correction) and before:
+            return self._corrected(step, entry, before)
+        assert entry
+        return entry.ruling
+
+    def _needs_mark(self, step: Event | Correction, notes: Mapping[str, str]) -> bool:
+        """Whether the first release would have meant something else by this line."""
+        is_own = editions.is_by_kiebitz(notes)
+        match step:
+            case Correction("undo"):
+                return self.timeline.just_refused() is not None
+            case Correction("fix" | "insert" | "drop"):
+                return is_own or bool(step.event and self._needs_mark(step.event, notes))
+            case Row():
+                return editions.is_first(notes) and bool(
+                    self.objection(replace(step, is_first_edition=True))
+                )
+            case Redeal() | Join() | Call(_, "leave"):
+                return editions.is_first(notes) and not is_own
+        return False
+
+    def _corrected(self, correction: Correction, entry: Entry | None, before: Game) -> Ruling:
+        number, news = len(self.lines), tuple(changes.score_changes(before, self._state))
         if not entry:
-            return Ruling(number, True, (say("correction.taken-back"),))
-        done = say(f"correction.{step.word}", line=step.line or entry.line)
+            return Ruling(number, True, (say("correction.taken-back"), *news))
+        if correction.word == "settle":
+            return Ruling(number, True)
+        done = say(f"correction.{correction.word}", line=correction.line or entry.line)
         if entry.dropped:
-            return Ruling(number, True, (done,))
-        return replace(entry.ruling, line=number, said=(done, *entry.ruling.said))
+            return Ruling(number, True, (done, *news))
+        ruling, said = entry.ruling, entry.ruling.said
+        if correction.word != "allow":
+            # What the move did at its time is history; the score as it now stands is the news.
+            fouls = [found.message for found in ruling.fouls]
+            told = (each if each in fouls else replace(each, kind=Kind.ROUTINE) for each in said)
+            said = (*(each for each in told if each not in news), *news)
+        return replace(ruling, line=number, said=(done, *said))
+
+    def preview(self, line: str | Event | Correction) -> changes.Change:
+        """What playing this line would change. Changes nothing."""
+        opening = self.timeline.opening
+        trial = Match(self.game, opening.players, self.rules, self.deck)
+        for taken in self._steps:
+            trial._enter(*taken)
+        trial.lines = list(self.lines)
+        trial.play(line)
+        return changes.between(self.timeline, trial.timeline)
 
     @contextmanager
     def _next_line(self) -> Iterator[None]:
@@ -141,33 +231,44 @@ class Match:
         self, step: Event | Correction, time: float | None, notes: dict[str, str]
     ) -> Entry | None:
         event = step.event if isinstance(step, Correction) else step
+        # What the event itself writes, such as card=6, is no further note.
+        own = vars(event) if event else {}
+        notes = {key: value for key, value in notes.items() if own.get(key) is None}
         notes |= notation.notes_of(event)
         time = None if time is None else round(max(time, 0), 1)
-        with self._next_line():
-            if event:
-                self._check(event := notation.noted(event, notes))
-                step = replace(step, event=event) if isinstance(step, Correction) else event
-            return self._take(step, time, notes, words.written(step, time, notes))
+        if event:
+            self._check(event := notation.noted(event, notes))
+            step = replace(step, event=event) if isinstance(step, Correction) else event
+        return self._take(step, time, notes, words.written(step, time, notes))
 
     def _take(
         self, step: Event | Correction, time: float | None, notes: dict[str, str], line: str
     ) -> Entry | None:
-        number = len(self.lines) + 1
+        entry = self._enter(len(self.lines) + 1, step, time, notes)
+        self.lines.append(line)
+        return entry
+
+    def _enter(
+        self, number: int, step: Event | Correction, time: float | None, notes: dict[str, str]
+    ) -> Entry | None:
         if isinstance(step, Correction):
             entry = self.timeline.correct(step, number, time, notes)
         else:
             self.timeline.add(entry := Entry(step, number, time, notes))
         if entry and isinstance(entry.event, Join) and entry.event.player not in self._names:
             self._names.append(entry.event.player)
-        self.lines.append(line)
+        self._steps.append((number, step, time, notes))
         return entry
+
+    def _split(self, line: str) -> words.Words:
+        if LINE_BREAK.search(line):
+            raise InputError(say("error.one-line"))
+        return words.split(line)
 
     def take_in(self, line: str) -> tuple[Event | Correction | None, Entry | None]:
         """Take a line in without judging it, so that a record of many corrections replays once."""
         with self._next_line():
-            if LINE_BREAK.search(line):
-                raise InputError("give one line at a time")
-            parts = words.split(line)
+            parts = self._split(line)
             if parts.words or parts.notes:
                 step = self.parse(parts)
                 return step, self._take(step, parts.time, parts.notes, line)

@@ -1,8 +1,8 @@
 """Things to say, kept apart from the words that say them in each language."""
 
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache
 from pathlib import Path
@@ -78,7 +78,18 @@ class Message:
         if isinstance(template, dict):
             template = template["one" if self.values["count"] == 1 else "many"]
         gaps = {key: _worded(key, value, language) for key, value in self.values.items()}
-        return str(template.format_map(gaps))
+        units = catalogue(language)["words"]["units"]
+        return str(template.format_map(gaps | {"unit": units[self.values.get("unit", "line")]}))
+
+    def renumbered(self, number: Callable[[int], object]) -> "Message":
+        """The message with the number of a move in place of each line that it names."""
+        values = dict(self.values, unit="move")
+        for key, value in self.values.items():
+            if isinstance(value, Message):
+                values[key] = value.renumbered(number)
+            elif key in ("line", "earlier") and isinstance(value, int | list):
+                values[key] = number(value) if isinstance(value, int) else list(map(number, value))
+        return replace(self, values=values)
 
 
 def say(key: str, **values: object) -> Message:

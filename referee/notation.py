@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from referee import events
+from referee import editions, events
 from referee.cards import NUMBERS, UNSEEN, parse_cards
 from referee.errors import InputError, shown, unknown
 from referee.events import Correction, Event
@@ -24,14 +24,16 @@ FORMS = {
     "guess": "NAME guess 17 miss, or NAME guess 19 hit 3",
     "dealer": "dealer NAME",
     "lose": "lose NAME",
+    "lives": "NAME lives 2",
     "redeal": "redeal",
     "undo": "undo",
     "allow": "allow",
     "fix": "fix LINE NEW-EVENT",
     "insert": "insert LINE NEW-EVENT",
     "drop": "drop LINE",
+    "settle": "settle LINE",
 }
-CORRECTIONS = ("undo", "allow", "fix", "insert", "drop")
+CORRECTIONS = ("undo", "allow", "fix", "insert", "drop", "settle")
 HEADINGS = ("kiebitz", "game", "players", "rule", "deck")
 _WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer", "lose")
 
@@ -84,7 +86,9 @@ def _move(player: str, verb: str, rest: list[str], notes: dict[str, str]) -> Eve
         case "show", _:
             return events.Show(player, _three_cards(verb, rest))
         case "row", [_, *_]:
-            return events.Row(player, tuple(map(_row_card, rest)))
+            return noted(events.Row(player, tuple(map(_row_card, rest))), notes)
+        case "lives", [count]:
+            return events.Lives(player, whole_number(count))
         case "claim", [number]:
             return _claim(player, number, notes)
         case "give", [number, word, below] if _keyword(word, "after"):
@@ -112,13 +116,14 @@ def _card_move(player: str, verb: str, rest: list[str], deck_kind: str) -> event
 
 def noted(event: Event, notes: Mapping[str, str]) -> Event:
     """The event with what its line's notes say of it."""
-    if not isinstance(event, events.Call):
-        return event
-    is_inferred, is_anonymous = (
-        notes.get(key, "").casefold() == value
-        for key, value in (("inferred", "yes"), ("who", "open"))
-    )
-    return replace(event, is_inferred=is_inferred, is_anonymous=is_anonymous)
+    if isinstance(event, events.Call):
+        is_inferred = notes.get("inferred", "").casefold() == "yes"
+        is_anonymous = notes.get("who", "").casefold() == "open"
+        is_first = event.word == "leave" and editions.is_first(notes)
+        return events.Call(event.player, event.word, is_inferred, is_anonymous, is_first)
+    if isinstance(event, events.Join | events.Redeal | events.Row):
+        return replace(event, is_first_edition=editions.is_first(notes))
+    return event
 
 
 def notes_of(event: Event | None) -> dict[str, str]:
@@ -144,7 +149,7 @@ def _table_event(
         case "lose", [_, *_]:
             return events.Lose(tuple(dict.fromkeys(find_player(name, players) for name in rest)))
         case "redeal", []:
-            return events.Redeal()
+            return noted(events.Redeal(), notes)
     raise _misshapen(verb)
 
 
@@ -162,7 +167,7 @@ def _event(
         if len(words) != 4 or not _keyword(words[2], "after"):
             raise _misshapen("join")
         name = find_player(words[0], players) if is_player else clean_name(words[0])
-        return events.Join(name, find_player(words[3], players))
+        return noted(events.Join(name, find_player(words[3], players)), notes)
     if not is_player and first in HEADINGS:
         raise InputError(f"a {first!r} line stands once, at the top, before the first event")
     if not is_player and second not in moves:
@@ -186,7 +191,7 @@ def parse(line: Words, players: Collection[str], game: type[Game]) -> Event | Co
     match first, rest:
         case "undo" | "allow", []:
             return Correction(first)
-        case "drop", [number]:
+        case "drop" | "settle", [number]:
             return Correction(first, whole_number(number, "a line number"))
         case "fix" | "insert", [number, _, *_]:
             target = whole_number(number, "a line number")

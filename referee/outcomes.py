@@ -1,7 +1,7 @@
 """What an event brought about, as values. Logic reads these, and never a message."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 
@@ -27,6 +27,8 @@ class RoundEnded:
     losers: tuple[str, ...]
     hands: Mapping[str, tuple[str, ...]]
     ending: Ending
+    # Tells the round from all others, also after corrections.
+    key: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,13 @@ class _Round:
     def __init__(self, rng: Random, order: list[str], match: Simulated, haste: float) -> None:
         self.rng, self.order, self.haste = rng, order, haste
         self.rules, self.write = match.rules, match.events.append
-        self.stock = [rank + suit for rank, suit in product("789TJQKA", "cdhs")]
+        ranks = "6789TJQKA" if self.rules.get("cards") == "36" else "789TJQKA"
+        self.stock = [rank + suit for rank, suit in product(ranks, "cdhs")]
         rng.shuffle(self.stock)
         self.hands = {player: self._three() for player in order}
         self.middle: list[str] = []
         self.knocker = ""
+        self.passed_last: set[str] = set()
 
     def _three(self) -> list[str]:
         return [self.stock.pop() for _ in range(3)]
@@ -37,9 +39,12 @@ class _Round:
 
     def _swap_or_pass(self, player: str) -> bool:
         hand, middle, choice = self.hands[player], self.middle, self.rng.random()
-        if choice < 0.3:
+        must_swap = self.rules.get("pass-twice") == "no" and player in self.passed_last
+        if choice < 0.3 and (self.knocker or not must_swap):
             self.write(f"{player} pass")
+            self.passed_last.add(player)
             return False
+        self.passed_last.discard(player)
         if choice < 0.42:
             self.write(f"{player} swap {' '.join(hand)} for {' '.join(middle)}")
             self.hands[player], self.middle = middle, hand
@@ -78,6 +83,13 @@ class _Round:
                 if worth(self.hands[player]) == 31:
                     self.write(f"{player} schnauz")
                     self.knocker = player
+                elif (
+                    self.rules.get("knock-after-swap") == "yes"
+                    and may_knock
+                    and self.rng.random() < self.haste
+                ):
+                    self.write(f"{player} knock")
+                    self.knocker = player
             elif (passes := passes + 1) == count:
                 if len(self.stock) < 3:
                     return
@@ -97,8 +109,11 @@ class _Round:
         values = {player: worth(hand) for player, hand in self.hands.items()}
         for player in sorted(self.order, key=lambda player: -values[player]):
             self.write(f"{player} show {' '.join(self.hands[player])}")
-            if values[player] == _THREE_ACES:
+            if values[player] == _THREE_ACES and self.rules.get("blitz") != "lowest-loses":
                 return [other for other in self.order if other != player]
+        for player, hand in self.hands.items():
+            if values[player] == 30.5 and self.rules.get("triples") == "ranked":
+                values[player] += "6789TJQK".index(hand[0][0]) / 100
         lowest = [player for player in self.order if values[player] == min(values.values())]
         return (
             [self.knocker]

@@ -12,12 +12,12 @@ def before_each(match: Match, game: Game) -> Iterator[Entry]:
     for entry in match.timeline.entries:
         if entry.ruling.accepted:
             yield entry
-            game.apply(entry.event, entry.line)
+            entry.play_on(game)
 
 
 def after_each(match: Match, game: Game) -> Iterator[Entry]:
     """Like `before_each`, but with the event applied, and with refused events too."""
     for entry in match.timeline.entries:
         if entry.ruling.accepted:
-            game.apply(entry.event, entry.line)
+            entry.play_on(game)
         yield entry

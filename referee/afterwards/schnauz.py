@@ -6,12 +6,12 @@ from itertools import product
 
 from referee.afterwards.insight import Insight, insight, wording
 from referee.afterwards.replay import after_each
-from referee.cards import SKAT_DECK, UNSEEN
-from referee.events import Call, Redeal, Show, Swap
+from referee.cards import UNSEEN, WITH_SIXES
+from referee.events import Call, Show, Swap
 from referee.match import Match
+from referee.outcomes import RoundBegun, RoundVoided
 from referee.schnauz.game import Schnauz
 from referee.schnauz.hands import BLITZ, value_of
-from referee.schnauz.round import Round, is_blitz
 from referee.schnauz.whereabouts import seen
 from referee.timeline import Entry
 
@@ -49,25 +49,21 @@ def rounds(match: Match) -> list[PlayedRound]:
     """All rounds but the voided ones. The last may still be going on."""
     game, played = match.timeline.opening, list[PlayedRound]()
     assert isinstance(game, Schnauz)
-    current: Round | None = None
     middle: Cards = ()
-    players = game.still_in
     for entry in after_each(match, game):
         if not entry.ruling.accepted:
             continue
-        if current and isinstance(entry.event, Redeal):
-            played.pop()
-        else:
-            is_dealt_blitz = not current and is_blitz(entry.event)
-            if is_dealt_blitz or game.round not in (None, current):
-                if played:
-                    played[-1].is_over = True
-                played.append(PlayedRound(entry, players))
+        if begun := entry.ruling.outcome(RoundBegun):
             if played:
-                played[-1].add(entry, middle)
-                played[-1].is_over = game.round is None
-        current, players = game.round, game.still_in
-        middle = tuple(current.cards.middle) if current else ()
+                played[-1].is_over = True
+            played.append(PlayedRound(entry, [n for n in game.players if n in begun.players]))
+        if voided := entry.ruling.outcome(RoundVoided):
+            if played and (voided.refunded or not played[-1].is_over):
+                played.pop()
+        elif played:
+            played[-1].add(entry, middle)
+            played[-1].is_over = game.round is None
+        middle = tuple(game.round.cards.middle) if game.round else ()
     return played
 
 
@@ -84,12 +80,12 @@ def _hands_before(turns: Sequence[Turn], shown: Cards) -> list[Cards] | None:
         if len(set(hand)) < len(hand) or set(hand) & set(turn.middle):
             return None
         hands.append(hand)
-    is_skat = all(card in SKAT_DECK for hand in hands for card in hand)
+    is_skat = all(card in WITH_SIXES for hand in hands for card in hand)
     return hands[::-1] if is_skat else None
 
 
 def _swaps(hand: Cards, middle: Cards) -> Iterator[tuple[float, Cards, Cards]]:
-    cards = tuple(card for card in middle if card in SKAT_DECK)
+    cards = tuple(card for card in middle if card in WITH_SIXES)
     for given, taken in product(hand, cards):
         yield value_of([taken if card == given else card for card in hand]), (given,), (taken,)
     if len(cards) == 3:

@@ -66,12 +66,12 @@ class Code:
         return can_rise(self._choices(answers, face_up))
 
     def possible(self, face_up: set[int]) -> list[set[int]]:
-        if self.is_trusted:
-            return narrowed(self._choices(self.answers, face_up))
-        return [
-            {self.opened[place]} if place in self.opened else numbers_of(self.deck, shape) - face_up
-            for place, shape in enumerate(self.shapes)
-        ]
+        """What each card can be. After a foul, as much of what is known as can still be true."""
+        misses = [answer for answer in self.answers if answer.below is None]
+        for answers in (self.answers, misses, []) if self.is_sorted else ():
+            if self.is_trusted or self._is_solvable(answers, face_up):
+                return narrowed(self._choices(answers, face_up))
+        return self._choices([], face_up)
 
     def open_card_against(self, number: int, below: int) -> int | None:
         """An open card that a given card at this place would be out of order with."""

@@ -1,6 +1,6 @@
 """A game of Kraak de code: turns, hands and the stock."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Self
 
 from referee.copying import copy_flat
@@ -25,6 +25,8 @@ class KraakDeCode(Game):
     verbs = ("row", "give", "guess", "exchange", "penalty", "redeal", "dealer")
     house_rules = {"refill": ("no", "yes"), "hints": ("no", "yes")}
     never_allowed = ("row-length", "no-such-place", "already-open")
+    timing_rules = ("out-of-turn", "give-due", "guess-due")
+    is_lowest_best = False
 
     def set_up(self) -> None:
         if len(self.deck) < _DEALT:
@@ -183,12 +185,27 @@ class KraakDeCode(Game):
         effects, face_up = self._make(event, line), self._face_up()
         effects += filter(None, [code.contradiction(face_up) for code in self.codes.values()])
         self.winners = [name for name, score in self.scores().items() if score >= LENGTH]
-        if self.winners:
-            effects += [
-                say("move.wins", players=self.winners, count=1),
-                GameWon(tuple(self.winners)),
-            ]
-        return effects
+        return effects + self._win()
+
+    def carry(self, event: Event, line: int, setting: Hashable) -> Effects:
+        """Cards opened after a win that a correction brought forward count, but win nothing."""
+        winners, self.winners = self.winners, []
+        effects = super().carry(event, line, setting)
+        if not winners or isinstance(event, Redeal):
+            return effects
+        said, self.winners = self._win(), winners
+        return [effect for effect in effects if effect not in said]
+
+    def _win(self) -> Effects:
+        said = say("move.wins", players=self.winners, count=1)
+        return [said, GameWon(tuple(self.winners))] if self.winners else []
+
+    def _standing(self, player: str) -> Message:
+        opponent = self.opponent(player)
+        opened = say("table.opened", count=len(self.codes[opponent].open_places))
+        if points := self.penalties[opponent]:
+            return say("table.with-penalty", opened=opened, count=points)
+        return opened
 
     def scores(self) -> dict[str, int]:
         others = {name: self.opponent(name) for name in self.players}
@@ -209,7 +226,7 @@ class KraakDeCode(Game):
         return say("table.code", player=player, row=row)
 
     def view(self) -> View:
-        standings = {name: say("table.opened", count=n) for name, n in self.scores().items()}
+        standings = {name: self._standing(name) for name in self.players}
         table = tuple(map(self._layout, self.players))
         if self.winners:
             return View(None, say("waiting.nothing"), standings, table)

@@ -1,12 +1,12 @@
 """A game of Niet twijfelen: piles, doubts and points."""
 
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple, Self
 
 from referee.copying import copy_flat
 from referee.errors import TooFewCards
 from referee.events import Call, Claim, Dealer, Event, Redeal, Reveal, Row
-from referee.game import Effects, Foul, Game, View, foul
+from referee.game import Effects, Foul, Game, View, foul, void
 from referee.messages import prompt, routine, say
 from referee.niet_twijfelen.evidence import Evidence
 from referee.niet_twijfelen.hand import OPENING, Hand, Play
@@ -20,12 +20,22 @@ from referee.outcomes import (
 from referee.players import clockwise_after
 
 
+class _Setting(NamedTuple):
+    has_pile: bool
+    doubter: str
+    standing: int | None
+
+
 class NietTwijfelen(Game):
     name = "niet-twijfelen"
     fewest_players, most_players = 2, 7
     verbs = ("row", "claim", "pass", "doubt", "reveal", "penalty", "redeal", "dealer")
     house_rules = {"six-player-cards": ("6", "8"), "claims": ("rising", "free")}
     never_allowed = ("no-cards", "nothing-to-doubt", "row-length", "no-such-place", "number-due")
+    timing_rules = (
+        *("out-of-turn", "must-open", "nothing-to-doubt"),
+        *("doubt-own-card", "reveal-due", "reveal-without-doubt"),
+    )
 
     def set_up(self) -> None:
         self.penalties = dict.fromkeys(self.players, 0)
@@ -49,9 +59,13 @@ class NietTwijfelen(Game):
         copied = copy_flat(self)
         copied.hands = {name: hand.copy() for name, hand in self.hands.items()}
         copied.evidence = Evidence(self.deck, copied.hands)
-        # The pile holds the latest plays of each hand.
-        latest = {name: reversed(hand.plays) for name, hand in copied.hands.items()}
-        copied.pile = [next(latest[play.player]) for play in reversed(self.pile)][::-1]
+        # A play on the pile is also in its player's hand, unless the row was laid out anew since.
+        twins = {
+            id(play): twin
+            for name, hand in self.hands.items()
+            for play, twin in zip(hand.plays, copied.hands[name].plays, strict=True)
+        }
+        copied.pile = [twins.get(id(play)) or copy_flat(play) for play in self.pile]
         return copied
 
     def moves(self) -> Iterator[Event]:
@@ -76,7 +90,11 @@ class NietTwijfelen(Game):
     def _hand_of(self, row: Row) -> Hand:
         numbers = [card if isinstance(card, int) else None for card in row.cards]
         shapes = [self.deck.get(card) if isinstance(card, int) else card for card in row.cards]
-        return Hand(shapes, numbers)
+        was = self.hands[row.player]
+        if len(shapes) != len(was.shapes) or not was.plays or row.is_first_edition:
+            return Hand(shapes, numbers)
+        # The row as it was first laid out, told late: the cards played since stay played.
+        return Hand(shapes, numbers, list(was.plays), denied=dict(was.denied))
 
     def _play_of(self, claim: Claim, line: int) -> Play:
         hand = self.hands[claim.player]
@@ -284,6 +302,40 @@ class NietTwijfelen(Game):
                 self.turn = player
                 return [prompt("twijfelen.opens", player=player)]
         raise TypeError(f"{event} is no event of Niet twijfelen")
+
+    def setting(self, event: Event, line: int) -> Hashable:
+        is_reveal = isinstance(event, Reveal) and self.pile
+        standing = self.pile[-1].named if is_reveal else None
+        return _Setting(bool(self.pile), self.doubter if is_reveal else "", standing)
+
+    def carry(self, event: Event, line: int, setting: Hashable) -> Effects:
+        assert isinstance(setting, _Setting)
+        effects: Effects = []
+        if self.pile and not setting.has_pile:
+            # The table has gone on to the next pile, and nobody is known to have taken this one.
+            effects = [say("twijfelen.unfinished"), PileBoxed(len(self.pile))]
+            self._clear_pile(self.turn)
+        is_about_pile = isinstance(event, Reveal) or event in [
+            Call(name, word) for name in self.players for word in ("pass", "doubt")
+        ]
+        if is_about_pile and not self.pile:
+            return [*effects, void()]
+        if isinstance(event, Claim | Redeal):
+            self.winners = []
+        if isinstance(event, Claim) and setting.has_pile and not self.pile:
+            return effects + self._claim_on_unknown(event, line)
+        if isinstance(event, Reveal):
+            self.doubter = self.doubter or setting.doubter
+            verdict = "truth" if event.number == setting.standing else "bluff"
+            event = Reveal(event.number, event.verdict or verdict)
+        return effects + super().carry(event, line, None)
+
+    def _claim_on_unknown(self, claim: Claim, line: int) -> Effects:
+        """A card whose pile has lost its opening was not played by an opener's rules."""
+        self.pile = [Play("", line, None, None, None)]
+        effects = super().carry(claim, line, None)
+        del self.pile[0]
+        return effects
 
     def scores(self) -> dict[str, int]:
         hands, penalties = self.hands, self.penalties

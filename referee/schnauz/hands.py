@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from referee.cards import SKAT_DECK, parse_card
+from referee.cards import RANKS, SKAT_DECK, parse_card
 from referee.errors import InputError
+from referee.messages import say
 
 THREE_OF_A_RANK = 30.5
 BEST_SUM = 31
@@ -20,14 +21,20 @@ def value_of(cards: Sequence[str]) -> float:
     return float(max(sums.values()))
 
 
-def hand_value(cards: Sequence[str]) -> float:
+def strength(cards: Sequence[str], ranks_triples: bool) -> tuple[float, int]:
+    """What hands are compared by: their value, and among triples perhaps their rank."""
+    value = value_of(cards)
+    return value, RANKS.index(cards[0][0]) if ranks_triples and value == THREE_OF_A_RANK else 0
+
+
+def hand_value(cards: Sequence[str], deck: Sequence[str] = SKAT_DECK) -> float:
     """The value of three Skat cards: up to 31, 30.5 for three of a rank, BLITZ for three aces."""
     hand = [parse_card(card) for card in cards]
     if len(hand) != 3:
-        raise InputError(f"a Schnauz hand has three cards, not {len(hand)}")
+        raise InputError(say("error.hand-size", count=len(hand)))
     for card in hand:
-        if card not in SKAT_DECK:
-            raise InputError(f"{card} is not in a Skat deck, which runs from 7 to ace")
+        if card not in deck:
+            raise InputError(say("error.not-skat", name=card, lowest=deck[0][0]))
         if hand.count(card) > 1:
-            raise InputError(f"{card} is named twice, and the deck has only one")
+            raise InputError(say("error.named-twice", name=card))
     return value_of(hand)

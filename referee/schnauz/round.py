@@ -7,14 +7,14 @@ from typing import Self
 
 from referee.cards import SKAT_DECK, UNSEEN
 from referee.copying import copy_flat
-from referee.events import Call, Middle, Show, Swap
+from referee.events import Call, Event, Middle, Show, Swap
 from referee.game import Effects, Foul, foul
 from referee.messages import prompt, routine, say
 from referee.outcomes import (
     Ending,
 )
 from referee.players import clockwise_after
-from referee.schnauz.hands import BEST_SUM, BLITZ, value_of
+from referee.schnauz.hands import BEST_SUM, BLITZ, strength, value_of
 from referee.schnauz.whereabouts import Whereabouts
 
 Move = Call | Swap | Show
@@ -32,7 +32,9 @@ def is_blitz(move: object) -> bool:
 
 
 class Round:
-    def __init__(self, order: list[str], rules: Mapping[str, str]) -> None:
+    def __init__(
+        self, order: list[str], rules: Mapping[str, str], deck: tuple[str, ...] = SKAT_DECK
+    ) -> None:
         """`order` holds the players in the round, the one who starts first."""
         self.rules = rules
         # Whoever is due comes first. In the last turns, players leave it one by one.
@@ -40,15 +42,19 @@ class Round:
         self.playing = list(order)
         self.folded: list[str] = []
         self.phase = Phase.TURNS
-        self.cards = Whereabouts()
-        self.stock = len(SKAT_DECK) - 3 * len(order) - 3
+        self.cards = Whereabouts(deck)
+        self.stock = len(deck) - 3 * len(order) - 3
         self.passers: set[str] = set()
+        # Whose latest turn was a pass, also before a new middle.
+        self.passed_last: set[str] = set()
         self.have_moved: set[str] = set()
         self.last_move: Move | None = None
         self.closer: str | None = None
         # Who must show 31, and the line that promised it.
         self.promise: tuple[str, int] | None = None
         self.closed_on = 0
+        # A Schnauz on the deal that ends the round at once is a plain knock if play goes on.
+        self.may_play_on = False
 
     def copy(self) -> Self:
         copied = copy_flat(self)
@@ -58,6 +64,14 @@ class Round:
     @property
     def turn(self) -> str | None:
         return self.due[0] if self.phase in (Phase.TURNS, Phase.LAST_TURNS) else None
+
+    @property
+    def due_next(self) -> str:
+        return (self.due or self.playing)[0]
+
+    @property
+    def counted(self) -> dict[str, tuple[str, ...]]:
+        return {name: hand for name, hand in self.cards.shown.items() if name in self.playing}
 
     @property
     def yet_to_show(self) -> list[str]:
@@ -74,6 +88,27 @@ class Round:
 
     def _too_early_to_knock(self) -> bool:
         return self.rules["knock-first-lap"] == "no" and not self.have_moved >= set(self.playing)
+
+    def promises(self, call: Call) -> bool:
+        """Whether this call says that its player holds 31."""
+        may_close = (
+            self.rules["knock-after-swap"] == "yes" and self.rules["thirty-one"] != "at-once"
+        )
+        calls_31 = self._just_swapped(call.player) and not may_close
+        return call.word == "schnauz" and (calls_31 or self._too_early_to_knock())
+
+    def moves(self) -> Iterator[Event]:
+        unseen, middle = (UNSEEN,) * 3, tuple(self.cards.middle)
+        if self.phase is Phase.ALL_PASSED or self.may_replace_789:
+            yield Middle(unseen)
+        if self.turn or self.may_play_on:
+            yield from (Swap(self.due[0], (UNSEEN,), (card,)) for card in dict.fromkeys(middle))
+            yield Swap(self.due[0], unseen, middle)
+        for player in self.playing:
+            calls = (Call(player, word) for word in ("pass", "knock", "schnauz"))
+            yield from (call for call in calls if not any(self._against_turn(call)))
+        if self.phase is Phase.SHOWDOWN:
+            yield from (Show(player, unseen) for player in self.yet_to_show)
 
     def _may_show(self, show: Show) -> bool:
         if self.phase is Phase.SHOWDOWN or is_blitz(show):
@@ -93,14 +128,21 @@ class Round:
         calls_31 = is_schnauz and self._just_swapped(player)
         if calls_31 and self.rules["thirty-one"] == "at-once":
             return
-        if self.phase is Phase.SHOWDOWN:
+        phase = Phase.LAST_TURNS if self.may_play_on else self.phase
+        may_knock = self.rules["knock-after-swap"] == "yes" and self._just_swapped(player)
+        needs_no_turn = (
+            calls_31 or (is_schnauz and not self.have_moved) or (word == "knock" and may_knock)
+        )
+        if phase is Phase.SHOWDOWN:
             yield foul("turns-over", player)
-        elif self.phase is Phase.ALL_PASSED:
+        elif phase is Phase.ALL_PASSED:
             yield foul("middle-due", player)
-        elif self.phase is Phase.LAST_TURNS and word in ("knock", "schnauz"):
+        elif phase is Phase.LAST_TURNS and word in ("knock", "schnauz"):
             yield foul("already-closed", player, closer=self.closer)
-        elif player != self.turn and not (calls_31 or (is_schnauz and not self.have_moved)):
-            yield foul("out-of-turn", player, due=self.turn)
+        elif player != self.due_next and not needs_no_turn:
+            yield foul("out-of-turn", player, due=self.due_next)
+        elif word == "pass" and phase is Phase.TURNS and player in self.passed_last:
+            yield foul("pass-twice", player)
         elif word == "knock" and self._too_early_to_knock():
             yield foul("knock-too-early", player)
 
@@ -135,6 +177,12 @@ class Round:
         if self.phase is Phase.ALL_PASSED:
             self.phase = Phase.TURNS
 
+    def reopen(self) -> None:
+        """Go back to ordinary turns, where the table played on after a close."""
+        if self.phase in (Phase.LAST_TURNS, Phase.SHOWDOWN):
+            self.phase, self.closer, self.promise = Phase.TURNS, None, None
+            self.due, self.may_play_on = list(self.playing), False
+
     def _settle_phase(self) -> Effects:
         if self.phase is Phase.TURNS and self.passers >= set(self.playing):
             self.phase = Phase.ALL_PASSED if self.stock >= 3 else Phase.SHOWDOWN
@@ -154,19 +202,26 @@ class Round:
 
     def _close(self, call: Call, line: int) -> Effects:
         player = call.player
-        calls_31 = call.word == "schnauz" and self._just_swapped(player)
-        if call.word == "schnauz" and (calls_31 or self._too_early_to_knock()):
+        is_at_once = self.rules["thirty-one"] == "at-once"
+        is_on_the_deal = (
+            call.word == "schnauz" and not self.have_moved and self.phase is Phase.TURNS
+        )
+        if self.promises(call):
             self.promise = player, line
         if self.closer is None and self.phase is not Phase.SHOWDOWN:
             if call.word == "knock":
                 self.due = clockwise_after(player, self.due)
             self.closer, self.closed_on, self.phase = player, line, Phase.LAST_TURNS
         self.due = [name for name in self.due if name != player]
-        if self.promise == (player, line) and self.rules["thirty-one"] == "at-once":
+        said = prompt(
+            "schnauz.knock-someone" if call.is_anonymous else f"schnauz.{call.word}", player=player
+        )
+        if is_at_once and self.promise == (player, line):
             self.due = []
-        if call.is_anonymous:
-            return [prompt("schnauz.knock-someone")]
-        return [prompt(f"schnauz.{call.word}", player=player)]
+        elif is_at_once and is_on_the_deal and self.due:
+            self.phase, self.may_play_on = Phase.SHOWDOWN, True
+            return [said, prompt("schnauz.show-now")]
+        return [said]
 
     def _show(self, show: Show) -> Effects:
         player, value = show.player, value_of(show.cards)
@@ -181,27 +236,35 @@ class Round:
         self.cards.shown[player] = show.cards
         self.phase = Phase.SHOWDOWN
         if value == BLITZ:
-            return effects
-        return [routine("schnauz.show", player=player, value=value), *effects]
+            must_show = self.rules["blitz"] == "lowest-loses" and self.yet_to_show
+            then = [prompt("schnauz.show-now")] if must_show else []
+            return [say("schnauz.blitz", player=player), *then, *effects]
+        return [routine("schnauz.show", player=player, value=value, cards=show.cards), *effects]
 
     def withdraw(self, player: str) -> Effects:
         self.playing = [name for name in self.playing if name != player]
         self.due = [name for name in self.due if name != player]
+        self.may_play_on &= bool(self.due)
         return self._settle_phase() if len(self.playing) > 1 else []
 
     def make(self, move: Move, line: int) -> Effects:
         effects: Effects
+        if self.may_play_on:
+            self.phase, self.may_play_on = Phase.LAST_TURNS, False
         if isinstance(move, Show):
             effects = self._show(move)
         elif isinstance(move, Swap):
             self.cards.swap(move, line)
             self.passers.clear()
+            self.passed_last.discard(move.player)
             self._end_turn(move.player)
             effects = [
                 routine("schnauz.swap", player=move.player, given=move.given, taken=move.taken)
             ]
         elif move.word == "pass":
             self.passers.add(move.player)
+            if self.rules["pass-twice"] == "no":
+                self.passed_last.add(move.player)
             self._end_turn(move.player)
             effects = [routine("move.pass", player=move.player)]
         elif move.word == "fold":
@@ -212,26 +275,32 @@ class Round:
         self.last_move = move
         return effects + self._settle_phase()
 
-    def losers(self) -> list[str] | None:
-        """Who loses a life, or None while the round goes on."""
-        values = {
-            name: value_of(hand) for name, hand in self.cards.shown.items() if name in self.playing
-        }
-        if BLITZ in values.values():
-            return [name for name in self.playing + self.folded if values.get(name) != BLITZ]
-        if len(self.playing) > 1 and self.yet_to_show:
-            return None
-        if self.folded or len(self.playing) < 2:
-            return self.folded
-        lowest = [name for name, value in values.items() if value == min(values.values())]
+    def _blitz_holders(self) -> list[str]:
+        """Those whose Blitz costs all others a life."""
+        hands = self.counted.items() if self.rules["blitz"] == "others-lose" else ()
+        return [name for name, hand in hands if value_of(hand) == BLITZ]
+
+    def lowest(self) -> list[str]:
+        """Who loses by the hands shown so far."""
+        is_ranked = self.rules["triples"] == "ranked"
+        hands = {name: strength(hand, is_ranked) for name, hand in self.counted.items()}
+        lowest = [name for name, hand in hands.items() if hand == min(hands.values())]
         return [self.closer] if self.rules["tie"] == "knocker" and self.closer in lowest else lowest
 
+    def losers(self) -> list[str] | None:
+        """Who loses a life, or None while the round goes on."""
+        if self.cards.shown and (holders := self._blitz_holders()):
+            return [name for name in self.playing + self.folded if name not in holders]
+        if len(self.playing) > 1 and self.yet_to_show:
+            return None
+        return self.folded if self.folded or len(self.playing) < 2 else self.lowest()
+
     def ending(self) -> Ending:
-        if any(value_of(hand) == BLITZ for hand in self.cards.shown.values()):
+        if self._blitz_holders():
             return Ending.BLITZ
         return Ending.FOLD if self.folded else Ending.SHOWDOWN
 
     def verdict(self, losers: list[str]) -> Effects:
-        values = [value_of(hand) for hand in self.cards.shown.values()]
-        is_by_value = losers and not self.folded and BLITZ not in values
-        return [say("schnauz.lowest", value=min(values))] if is_by_value else []
+        if not losers or self.ending() is not Ending.SHOWDOWN:
+            return []
+        return [routine("schnauz.lowest", value=value_of(self.counted[losers[0]]))]

@@ -13,13 +13,14 @@ def seen(cards: Sequence[str]) -> list[str]:
 
 
 class Whereabouts:
-    def __init__(self) -> None:
+    def __init__(self, deck: tuple[str, ...] = SKAT_DECK) -> None:
+        self.deck = deck
         self.middle: list[str] = []
         self.discarded: set[str] = set()
         # Card -> who took it from the middle, and on which line.
         self.taken: dict[str, tuple[str, int]] = {}
         self.shown: dict[str, tuple[str, ...]] = {}
-        # Cards below 7 that the table allowed; they are a foul once, not at every move.
+        # Cards of another deck that the table allowed; they are a foul once, not at every move.
         self.strays: set[str] = set()
 
     def held_by(self, player: str) -> list[str]:
@@ -39,8 +40,9 @@ class Whereabouts:
 
     def impossible(self, cards: Sequence[str], player: str | None) -> Iterator[Foul]:
         for card in seen(cards):
-            if card not in SKAT_DECK and card not in self.strays:
-                yield foul("not-in-deck", player, "skat", card=card)
+            if card not in self.deck and card not in self.strays:
+                deck = "skat" if self.deck == SKAT_DECK else "sixes"
+                yield foul("not-in-deck", player, deck, card=card)
             if cards.count(card) > 1:
                 yield foul("card-twice", player, "at-once", card=card)
 
@@ -76,7 +78,7 @@ class Whereabouts:
         for card in seen(cards):
             self.taken.pop(card, None)
             self.discarded.discard(card)
-            if card not in SKAT_DECK:
+            if card not in self.deck:
                 self.strays.add(card)
 
     def lay_middle(self, cards: Sequence[str]) -> None:

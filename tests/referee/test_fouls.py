@@ -26,7 +26,10 @@ CASES = [
     (SCHNAUZ, OPEN + "Anna pass", "out-of-turn", "Anna", False),
     (SCHNAUZ, "Anna leave;" + OPEN + "Anna pass", "not-playing", "Anna", False),
     (SCHNAUZ, "Cem pass", "no-round", "Cem", False),
-    (SCHNAUZ, OPEN + "Ben leave", "not-between-rounds", "Ben", False),
+    (SCHNAUZ, OPEN + "Ben leave source=camera", "not-between-rounds", "Ben", False),
+    (SCHNAUZ, "Ben lives 5", "too-many-lives", "Ben", False),
+    (SCHNAUZ, OPEN + "Cem pass; Anna swap 9c for Kd; Ben pass; Cem pass", "pass-twice", "Cem", False),
+    (SCHNAUZ, OPEN + "Cem swap 5c for Kd", "not-in-deck-sixes", "Cem", False),
     (SCHNAUZ, NINE + "Doro join after Ben", "no-seat", "Doro", False),
     (SCHNAUZ, "Anna join after Ben", "no-seat-seated", "Anna", False),
     (SCHNAUZ, OPEN + "Cem swap 9c Tc for 7h 8s", "swap-two", "Cem", False),
@@ -103,7 +106,12 @@ CASES = [
     (KRAAK, "Anna give 9 after 0; Anna guess 30 hit 1; Ben exchange; Anna give 8 after 0; Anna guess 20 hit 2", "code-unsorted", "Ben", True),
     (KRAAK, "Anna give 9 after 0; Anna guess 59 hit 1", "code-unsorted-no-room", "Ben", True),
 ]  # fmt: skip
-RULES = {"knock-too-early": {"knock_first_lap": "no"}, "must-bluff": {"claims": "free"}}
+RULES = {
+    "knock-too-early": {"knock_first_lap": "no"},
+    "must-bluff": {"claims": "free"},
+    "pass-twice": {"pass_twice": "no"},
+    "not-in-deck-sixes": {"cards": 36},
+}
 
 
 def game_of(game, script, key):

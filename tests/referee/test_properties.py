@@ -1,33 +1,19 @@
 """What holds for every game, tried on random ones."""
 
+from copy import deepcopy
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datasets.games import number_games, schnauz
+from datasets.games import schnauz
 from referee import InputError, Match, parse_record
-from referee.games import GAMES
+from referee.copying import is_same
+from referee.events import Call, Guess, Row, Show, Swap, players_of
 from referee.messages import LANGUAGES
+from tests.referee.random_games import each_game, random_game, state
 
-
-def random_game(name, seed):
-    rng, game = Random(seed), GAMES[name]
-    rules = {rule: rng.choice(values[:4]) for rule, values in game.house_rules.items()}
-    count = rng.randint(game.fewest_players, game.most_players)
-    if name == "kraak-de-code":
-        return number_games.kraak_de_code(rng, rules)
-    return (schnauz.simulate if name == "schnauz" else number_games.niet_twijfelen)(
-        rng, count, rules
-    )
-
-
-def state(match):
-    return match.view, match.scores, match.winners, [match.possible(name) for name in match.players]
-
-
-each_game = pytest.mark.parametrize("name", GAMES)
 seeds = st.integers(0, 2**32)
 
 
@@ -117,3 +103,23 @@ def test_any_name_is_refused_or_survives_the_record(name):
         assert "name" in str(error)
     else:
         assert parse_record(match.record).players == match.players
+
+
+@each_game
+@pytest.mark.parametrize("seed", range(4))
+def test_the_listed_moves_hold_each_true_one_and_a_copy_plays_apart(name, seed):
+    truth = random_game(name, seed)
+    match = Match(name, truth.players, truth.rules)
+    for entry in parse_record(truth.record).timeline.entries[:150]:
+        event, game = entry.event, match.timeline.game
+        moves, before = game.legal_moves(), deepcopy(game)
+        if isinstance(event, Call | Guess):
+            assert event in moves
+        elif not isinstance(event, Row | Show):
+            assert (type(event), players_of(event)) in {(type(m), players_of(m)) for m in moves}
+        assert not any(game.objection(move) for move in moves if isinstance(move, Call | Swap))
+        game.copy().apply(event, 1)
+        assert is_same(game, before)
+        match.play(event, 1.26, {"source": "test", "picture": "a b.jpg"})
+    assert state(parse_record(match.record)) == state(match)
+    assert parse_record(match.record).timeline.last.notes["picture"] == "a b.jpg"

@@ -103,8 +103,8 @@ def test_a_line_that_cannot_be_parsed_is_not_recorded():
     assert match.record == before
 
 
-def test_undo_passes_over_refused_events_and_leaves_them_refused():
-    match = played(SCHNAUZ, OPEN + "Cem pass; Cem knock; undo")
+def test_in_a_record_undo_passes_over_refused_events_and_leaves_them_refused():
+    match = parse_record(played(SCHNAUZ, OPEN + "Cem pass; Cem knock").record + "undo")
     assert (match.view.turn, [foul.line for foul in match.fouls]) == ("Cem", [6])
 
 
@@ -127,7 +127,7 @@ def test_insert_and_drop_change_later_rulings():
     assert len(match.fouls) == 2
     match.play("insert 5 Cem pass")
     assert (match.fouls, match.view.turn) == ([], "Cem")
-    match.play("drop 7")
+    match.play("undo")
     assert len(match.fouls) == 2
 
 

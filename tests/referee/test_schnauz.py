@@ -122,3 +122,65 @@ def test_leaving_and_joining():
     assert match.scores == {"Anna": 0, "Ben": 1, "Doro": 1, "Cem": 1}
     assert match.view.turn == "Anna"
     assert clean(SCHNAUZ, "Anna leave; Ben leave").winners == ["Cem"]
+
+
+def test_lose_ends_a_round_begun_or_not():
+    match = clean(SCHNAUZ, "lose Ben Cem;" + OPEN + "Anna pass; lose ben;" + OPEN)
+    assert (lost(match), match.view.turn, match.rounds_lost["Ben"]) == ([0, 2, 1], "Ben", 2)
+
+
+def test_places_follow_the_order_of_going_out():
+    match = clean(SCHNAUZ, "lose Doro; lose Anna Cem", "Anna Ben Cem Doro", lives=1)
+    assert match.places == {"Ben": 1, "Anna": 2, "Cem": 2, "Doro": 4}
+
+
+def test_whoever_comes_or_goes_in_mid_round_does_so_at_the_next_deal():
+    match = clean(SCHNAUZ, TIE.replace("Anna pass;", "Anna leave; Doro join after Ben; Anna pass;"))
+    assert (match.timeline.game.still_in, match.scores["Doro"]) == (["Ben", "Doro", "Cem"], 1)
+
+
+def test_a_game_starts_from_given_lives_and_the_last_life_is_the_schwimmer():
+    match = clean(SCHNAUZ, "Anna lives 1; Ben lives 2; Cem lives 3", lives=3)
+    assert [match.timeline.game.stage_of(n) for n in match.players] == ["swimmer", "ship", "dry"]
+    match.play("lose Anna")
+    assert match.timeline.game.still_in == ["Ben", "Cem"]
+
+
+def test_schnauz_on_the_deal_ends_the_round_at_once_unless_play_goes_on():
+    match = clean(SCHNAUZ, OPEN + "Anna schnauz", thirty_one="at-once")
+    assert (match.view.turn, match.view.waiting.key) == (None, "waiting.showdown")
+    match.play("Cem pass")
+    assert (match.view.turn, match.fouls) == ("Ben", [])
+
+
+def test_knock_after_swap():
+    script = OPEN + "Cem swap 9c for Kd; Cem knock; Anna pass; Ben pass"
+    assert clean(SCHNAUZ, script, knock_after_swap="yes").view.waiting.key == "waiting.showdown"
+    assert played(SCHNAUZ, script).fouls[0].rule == "out-of-turn"
+
+
+def test_ranked_triples():
+    script = KNOCKED + "Anna show Ah Kh Th; Ben show Qc Qs Qd; Cem show Jc Js Jd"
+    assert lost(clean(SCHNAUZ, script)) == [0, 1, 1]
+    assert lost(clean(SCHNAUZ, script, triples="ranked")) == [0, 0, 1]
+
+
+def test_a_blitz_after_which_the_lowest_loses():
+    script = OPEN + "Ben show Ah As Ad; Anna show 7c 8c 9d; Cem show Jc Js Jd"
+    assert lost(clean(SCHNAUZ, script, blitz="lowest-loses")) == [1, 0, 0]
+
+
+def test_sixes_count_six_and_lengthen_the_stock():
+    match = clean(SCHNAUZ, "middle 6h 6s Kd", cards=36)
+    assert (match.timeline.game.round.stock, len(match.timeline.game.deck_cards)) == (24, 36)
+
+
+def test_a_second_pass_is_open_only_in_the_last_turns():
+    script = OPEN + "Cem pass; Anna swap 9c for Kd; Ben "
+    assert clean(SCHNAUZ, script + "pass", pass_twice="no").view.calls == ("knock", "schnauz")
+    assert clean(SCHNAUZ, script + "knock", pass_twice="no").view.calls == ("pass",)
+
+
+def test_a_knock_of_nobody_known_is_told_without_a_name():
+    ruling = clean(SCHNAUZ, OPEN).play("Cem knock inferred=yes who=open")
+    assert ruling.text() == "Someone has knocked."

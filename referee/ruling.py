@@ -1,0 +1,92 @@
+"""One event of a game's timeline, and what the referee made of it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from referee.events import Event
+from referee.game import Effects, Foul, Game
+from referee.messages import Message
+from referee.outcomes import Outcome
+
+T = TypeVar("T", bound=Outcome)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What became of one line. `said` holds announcements and fouls' messages, in order."""
+
+    line: int
+    accepted: bool
+    said: tuple[Message, ...] = ()
+    fouls: tuple[Foul, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+
+    def text(self, language: str = "en") -> str:
+        return " ".join(message.text(language) for message in self.said)
+
+    def outcome(self, kind: type[T]) -> T | None:
+        """The outcome of this kind, if the line had one."""
+        return next((found for found in self.outcomes if isinstance(found, kind)), None)
+
+
+@dataclass(eq=False)
+class Entry:
+    """`line` is that of its latest fix. `number` is the move's for players, and never changes."""
+
+    event: Event
+    line: int
+    time: float | None
+    notes: dict[str, str]
+    ruling: Ruling = field(default=Ruling(0, False))
+    number: str = ""
+    dropped: bool = False
+    # The rule that the table let this move break.
+    allowed: str = ""
+    # Refused for good: it stays refused, though a correction may have made it legal.
+    settled: bool = False
+    # The players have dealt with its foul.
+    acknowledged: bool = False
+    # It stood when a correction was made, so it stands whatever that changed before it.
+    stood: bool = False
+    # Where play was when it first stood, as `Game.setting` gives it.
+    setting: Hashable = None
+    # It stands although a correction has changed what led to it.
+    is_carried: bool = False
+
+    def __post_init__(self) -> None:
+        self.first_line = self.line
+
+    def play_on(self, game: Game) -> Effects:
+        """Make the move of an accepted entry."""
+        if self.is_carried:
+            return game.carry(self.event, self.line, self.setting)
+        return game.apply(self.event, self.line)
+
+    def judge(self, game: Game) -> None:
+        """Rule on the event, and make the move if it stands."""
+        objection, setting = game.objection(self.event), game.setting(self.event, self.line)
+        is_allowed = bool(objection and self.allowed and game.can_allow(objection))
+        if self.stood:
+            is_allowed = bool(objection and objection.rule == self.allowed)
+            self.is_carried = setting != self.setting or bool(objection and not is_allowed)
+        else:
+            self.setting, self.is_carried = setting, False
+            self.allowed = objection.rule if objection and is_allowed else self.allowed
+        fouls = []
+        if objection and (is_allowed or not self.stood):
+            fouls.append(replace(objection, line=self.line, time=self.time))
+            if not is_allowed:
+                self.ruling = Ruling(self.line, False, (objection.message,), tuple(fouls))
+                return
+        said: list[Message] = []
+        outcomes: list[Outcome] = []
+        for effect in self.play_on(game):
+            if isinstance(effect, Message):
+                said.append(effect)
+            elif not isinstance(effect, Foul):
+                outcomes.append(effect)
+            elif not (is_allowed and effect == objection):
+                fouls.append(replace(effect, line=self.line, time=self.time, hindsight=True))
+                said.append(effect.message)
+        self.ruling = Ruling(self.line, True, tuple(said), tuple(fouls), tuple(outcomes))
