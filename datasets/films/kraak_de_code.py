@@ -23,6 +23,8 @@ class KraakDeCodePlay(NumberPlay):
         super().__init__(match, rng, habits, rate)
         self._stock_at = rng.choice([-1, 1]) * _STOCK + self.stage.scatter(0.1)
         self._stacks = {player: rng.choice([0, 0.15, 0.5]) for player in match.players}
+        # Clear of the code.
+        self.stage.fan_depth -= 0.5
         self.open_fans()
 
     def layout(self) -> Layout:

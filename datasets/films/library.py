@@ -21,6 +21,7 @@ from datasets.films.play import Play
 from datasets.films.view import SIZES, Size
 from datasets.games import fouls, number_games, schnauz
 from referee import Match, parse_record
+from referee.events import Show
 
 FILMS = BUILD / "films"
 # The number of players, by seed.
@@ -30,11 +31,26 @@ _TABLES = {
     "kraak-de-code": (2,),
 }
 _SHORTEST, _LONGEST, _TRIES = 60, 150, 25
+# A whole match of seven or more would take five minutes.
+_ROUNDS_OF_MANY = 3
+
+
+def _ends_round(events: list[str], at: int) -> bool:
+    return " show " in events[at] and " show " not in "".join(events[at + 1 : at + 2])
+
+
+def _is_cut_short(match: Match) -> bool:
+    """By a Blitz. Choosing short games would favour those."""
+    events = (entry.event for entry in match.timeline.entries)
+    return any(isinstance(e, Show) and all(card[0] == "A" for card in e.cards) for e in events)
 
 
 def _simulated(game: str, rng: Random, count: int, with_foul: bool) -> Match:
     if game == "schnauz":
         truth = schnauz.simulate(rng, count, {"lives": "2" if count < 4 else "1"}, haste=0.25)
+        if count > 6:
+            ends = [at for at in range(len(truth.events)) if _ends_round(truth.events, at)]
+            del truth.events[ends[:_ROUNDS_OF_MANY][-1] + 1 :]
     elif game == "niet-twijfelen":
         truth = number_games.niet_twijfelen(rng, count, {}, in_full=True)
     else:
@@ -51,7 +67,7 @@ def chosen(game: str, seed: int) -> tuple[Match, list[str]]:
     tried: list[tuple[float, Match]] = []
     while len(tried) < _TRIES:
         match = _simulated(game, rng, count, with_foul=seed % 2 == 1)
-        if len(match.fouls) == seed % 2:
+        if len(match.fouls) == seed % 2 and not (tried and _is_cut_short(match)):
             seconds = staged(match, seed, habits).stage.now
             tried.append((max(0, _SHORTEST - seconds, seconds - _LONGEST), match))
             if not tried[-1][0]:

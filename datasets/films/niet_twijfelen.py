@@ -8,6 +8,7 @@ from datasets.films.motion import Thing
 from datasets.films.number_games import STEP, NumberPlay
 from referee import Match
 from referee.events import Call, Claim, Reveal, Row
+from referee.outcomes import PileBoxed, Verdict
 from referee.timeline import Entry
 
 _BESIDE = 1.7
@@ -102,18 +103,17 @@ class NietTwijfelenPlay(NumberPlay):
             self.start, self.is_decidable = stage.now, False
 
     def act(self, entry: Entry) -> None:
-        said = {message.key: message.values for message in entry.ruling.said}
         match entry.event:
             case Row(player):
                 self.lay_row(player)
             case Claim() as claim:
                 self._claim(entry, claim)
-            case Reveal() if entry.ruling.accepted:
-                self._reveal(str(next(v["collector"] for v in said.values() if "collector" in v)))
+            case Reveal() if verdict := entry.ruling.outcome(Verdict):
+                self._reveal(verdict.collector)
             case Call(player):
                 self._doubter = player
                 self.stage.rest(0.4, 0.8)
                 self.done(self.stage.now)
-        if "twijfelen.boxed" in said:
+        if entry.ruling.outcome(PileBoxed):
             self.stage.rest(0.8)
             self._take_pile(self.anyone(), None)

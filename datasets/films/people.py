@@ -116,7 +116,14 @@ class Person:
 
     def torso(self) -> Sprite:
         rng, size = self._rng, (380, 250)
-        sleeve = np.median(self._arms["rest"].picture[-200:, 70:130], axis=(0, 1))
+        arm = self._arms["rest"]
+        sleeve, skin = (
+            np.median(arm.picture[row - 60 : row, 80:120], axis=(0, 1))
+            for row in (_LENGTH, arm.hand_length - 20)
+        )
+        # Bare arms come with a short-sleeved shirt.
+        if np.abs(sleeve / (sleeve.sum() + 1) - skin / skin.sum()).max() < 0.04:
+            sleeve = np.array(hsv(rng.uniform(0.2, 0.9), 0.5, 0.5))
         mask = cv2.ellipse(
             np.zeros(size[::-1], np.uint8), (190, 130), (182, 100), 0, 0, 360, 255, -1
         )

@@ -7,8 +7,8 @@ from datasets.films.layout import ROW_DEPTH, Layout
 from datasets.films.motion import Hand, Thing
 from datasets.films.play import GAP_SECONDS, Play
 from referee import Match
-from referee.cards import SKAT_DECK
 from referee.events import Call, Middle, Show, Swap
+from referee.outcomes import RoundEnded
 from referee.timeline import Entry
 
 _STEP, _STOCK = 1.25, 3.4
@@ -18,14 +18,14 @@ def _rounds(entries: Sequence[Entry]) -> list[list[Entry]]:
     rounds: list[list[Entry]] = [[]]
     for entry in entries:
         rounds[-1].append(entry)
-        if any(said.key in ("schnauz.loses", "schnauz.nobody-loses") for said in entry.ruling.said):
+        if entry.ruling.outcome(RoundEnded):
             rounds.append([])
     return [entries for entries in rounds if entries]
 
 
 def _losers(entries: Sequence[Entry]) -> list[str]:
-    said = entries[-1].ruling.said
-    return [str(message.values["player"]) for message in said if message.key == "schnauz.loses"]
+    ended = entries[-1].ruling.outcome(RoundEnded)
+    return list(ended.losers) if ended else []
 
 
 class SchnauzPlay(Play):
@@ -37,6 +37,7 @@ class SchnauzPlay(Play):
         self._dealer = self._chooser = match.players[-1]
         self._dealt_at, self._one_by_one = 0.0, False
         self._centre, self._up = stage.scatter(0.12), stage.askew(-1j, 0.08)
+        self._deck = [str(card) for card in match.timeline.game.deck_cards]
         self._pack: list[Thing] = []
         self._stock: list[Thing] = []
         self._extra: list[Thing] = []
@@ -85,10 +86,11 @@ class SchnauzPlay(Play):
         return bool(moves)
 
     def _name_the_rest(self) -> None:
-        unused = [name for name in SKAT_DECK if name not in {card.front for card in self._pack}]
+        named = {card.front for card in self._pack}
+        unused = [name for name in self._deck if name not in named]
         self.rng.shuffle(unused)
         for card in self._pack:
-            card.front = card.front or (unused.pop() if unused else "6c")
+            card.front = card.front or unused.pop()
 
     def _from_hand(self, player: str, names: Sequence[str]) -> list[Thing]:
         held = self.stage.holding[player].cards
@@ -122,7 +124,8 @@ class SchnauzPlay(Play):
         if not (is_in_view and hand.cards):
             stage.go(hand, hand.lap)
         stage.vanish(hand)
-        self._pack = [Thing("back0") for _ in range(int(self.match.rules.get("cards", 32)))]
+        gathered_at = hand.free
+        self._pack = [Thing("back0") for _ in self._deck]
         self._stock = list(self._pack)
         self._extra, *packs = ([self._stock.pop() for _ in range(3)] for _ in range(len(ring) + 1))
         dealt = dict(zip(ring, packs, strict=True))
@@ -142,6 +145,7 @@ class SchnauzPlay(Play):
                 stage.hold(holding, until=cards[0].free + self.rng.uniform(0.2, 1))
                 stage.take_up(player, cards)
             else:
+                stage.hold(holding, until=gathered_at + self.rng.uniform(0, 1))
                 stage.fetch(holding, cards)
                 stage.fan(player)
                 stage.go_home(holding)

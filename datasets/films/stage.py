@@ -7,7 +7,7 @@ people can act at once. Only `wait_for` and `rest` move `now` on.
 from cmath import rect
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 from random import Random
 
 from datasets.films.layout import REST_DEPTH, Layout
@@ -26,6 +26,7 @@ class Stage:
         self.working: dict[str, Hand] = {}
         self.holding: dict[str, Hand] = {}
         self.open_fans: set[str] = set()
+        self.fan_depth = REST_DEPTH - 0.6
         self._layers, self._pace = count(1), rng.uniform(0.9, 1.15)
         self._shows_fans = "fans" in habits
         for player, seat in layout.seats.items():
@@ -71,7 +72,7 @@ class Stage:
 
     def go_home(self, hand: Hand) -> None:
         if hand.cards and hand is self.holding[hand.player]:
-            spot = hand.seat.spot(hand.side * 0.7, REST_DEPTH - 0.6) + self.scatter(0.1)
+            spot = hand.seat.spot(hand.side * 0.7, self.fan_depth) + self.scatter(0.1)
             self.go(hand, spot if self._shows_fans else hand.lap, lift=0.8, shape="grip")
         else:
             self.go(hand, hand.home + self.scatter(0.1))
@@ -174,15 +175,17 @@ class Stage:
         self.hold(hand, 0.12)
 
     def push(self, hand: Hand, moves: Sequence[Move]) -> None:
-        """Run the hand over lying things, and slide each to its place."""
-        for move in moves:
-            thing = move[0]
+        """Run the hand over lying things, and slide each to its place. A stack goes as one."""
+        for target, group in groupby(moves, key=lambda move: move[1]):
+            stack = list(group)
+            thing = stack[-1][0]
             is_close = abs(thing.last.at - hand.keys[-1].tip) < 2.2
             self.reach(hand, thing.last.at, 0.06 if is_close else 0)
             self.hold(hand, until=thing.free)
-            seconds = 0.08 + 0.1 * abs(move[1] - thing.last.at)
-            self.release(hand, move, thing.last.is_up, seconds)
-            self.reach(hand, move[1], seconds)
+            seconds = 0.08 + 0.1 * abs(target - thing.last.at)
+            for move in stack:
+                self.release(hand, move, move[0].last.is_up, seconds)
+            self.reach(hand, target, seconds)
 
     def fan(self, player: str, is_up: bool | None = None) -> None:
         """Spread what the holding hand has."""
