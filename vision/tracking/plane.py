@@ -41,7 +41,7 @@ class Plane:
     def __init__(self, size: tuple[int, int]) -> None:
         self._unit = float(max(size))
         self._outlines: deque[np.ndarray] = deque(maxlen=_OUTLINES_KEPT)
-        self._matrix = np.diag([20 / self._unit, 20 / self._unit, 1])
+        self.matrix = np.diag([20 / self._unit, 20 / self._unit, 1])
         # In pixels; 0 until a card was seen.
         self.card_width = 0.0
 
@@ -55,8 +55,15 @@ class Plane:
         self.card_width = float(np.sort(widths)[len(widths) // 2])
         usual = kept[np.abs(np.log(widths / self.card_width)) < 0.45]
         perspective = _perspective(usual, self._unit)
-        self._matrix = _stretch(project(perspective, usual)) @ perspective
+        self.matrix = _stretch(project(perspective, usual)) @ perspective
 
     def at(self, points: np.ndarray) -> np.ndarray:
         """Where pixels of the table lie on the plane."""
-        return project(self._matrix, points)
+        return project(self.matrix, points)
+
+    def pixels(self, points: np.ndarray) -> np.ndarray:
+        return project(np.linalg.inv(self.matrix), points)
+
+    def from_earlier(self, matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
+        """Where points lie that were found with an earlier fit."""
+        return self.at(project(np.linalg.inv(matrix), points))

@@ -47,6 +47,11 @@ class TableView:
     # The picture is black, or something covers the table.
     is_blind: bool = False
 
+    @property
+    def centre(self) -> np.ndarray:
+        """The middle of the picture, on the table."""
+        return project(np.linalg.inv(self.to_frame), np.array(self.frame.size) / 2)
+
     def sighting(self, track: Track) -> Sighting:
         return track.sighting(project(self.to_frame, track.corners))
 

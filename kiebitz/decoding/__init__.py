@@ -1,0 +1,1 @@
+"""From tracks to moves: zones, observations, the decoder and the committer."""

@@ -1,0 +1,120 @@
+"""A beam search over the histories of a game."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from kiebitz.decoding.costs import COSTS
+from kiebitz.decoding.evidence import Evidence
+from kiebitz.decoding.history import History, foul_key
+from kiebitz.decoding.observations import Blind, Observation, Reach
+from kiebitz.decoding.table_model import TableModel
+from referee.game import Game
+
+_WIDTH, _RIVALS = 20, 8
+_REACH = 17.0
+_MOST_MOVES_AT_ONCE = 40
+# Only histories this close to the best are given a second move on one observation.
+_PROMISING = 7.0
+_LONGEST_STEP = 1.5
+# An answer can go back this many observations.
+_CHECKPOINT_EVERY, _CHECKPOINTS = 40, 60
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """`misfit` is how the history disagrees with the table right now."""
+
+    history: History[Any]
+    misfit: float
+    total: float
+
+
+@dataclass(frozen=True)
+class _Checkpoint:
+    beam: list[Ranked]
+    seen: Evidence
+    following: list[Observation]
+
+
+class Decoder:
+    def __init__(self, model: TableModel[Any], game: Game, seen: Evidence) -> None:
+        """It goes on from this game; the calls in `seen` are dealt with."""
+        self.model, self.seen = model, seen
+        start = History(game.copy(), model.memory(game, seen), calls=len(seen.calls))
+        self.beam = [Ranked(start, 0, 0)]
+        self._checkpoints = [_Checkpoint(self.beam, seen, [])]
+
+    def _ranked(self, history: History[Any]) -> Ranked:
+        seen = self.seen
+        misfit = 0 if seen.is_blind else self.model.misfit(history, seen)
+        total = history.cost + misfit * (3 if seen.is_over else 1)
+        for foul, time in history.fouls:
+            answer = seen.answers.get(foul_key(foul, time))
+            total += {None: 0, "yes": -COSTS.foul, "no": _REACH}[answer]
+        return Ranked(history, misfit, total + self.model.impatience(history, seen))
+
+    def _key(self, history: History[Any]) -> Hashable:
+        scores = tuple(history.game.scores().values())
+        return self.model.state(history), scores, history.calls, len(history.fouls)
+
+    def _extended(self, history: History[Any]) -> Iterator[History[Any]]:
+        yield from self.model.called(history, self.seen)
+        if not self.seen.is_blind and not history.game.winners:
+            yield from self.model.moves(history, self.seen)
+            if taken_back := history.taken_back():
+                yield taken_back.charged(COSTS.move)
+
+    def _pruned(self, found: list[Ranked]) -> list[Ranked]:
+        """The best, and beside them the best for each other score and count of fouls."""
+        ranked = sorted(found, key=lambda one: one.total)
+        kept, outcomes = [], set()
+        for one in ranked:
+            outcome = tuple(one.history.game.scores().values()), len(one.history.fouls)
+            is_new = outcome not in outcomes and len(kept) < _WIDTH + _RIVALS
+            if one.total < ranked[0].total + _REACH and (len(kept) < _WIDTH or is_new):
+                kept.append(one)
+                outcomes.add(outcome)
+        return kept
+
+    def _step(self, observation: Observation) -> None:
+        before, self.seen = self.seen, self.seen.after(observation)
+        seconds = min(_LONGEST_STEP, self.seen.time - before.time)
+        share = 0 if isinstance(observation, Blind) else COSTS.per_second * seconds
+        beam = [Ranked(o.history.charged(o.misfit * share), o.misfit, o.total) for o in self.beam]
+        if isinstance(observation, Reach):
+            self.beam = beam
+            return
+        found: dict[Hashable, Ranked] = {}
+        fresh = [self.model.caught_up(one.history, self.seen) for one in beam]
+        for depth in range(_MOST_MOVES_AT_ONCE):
+            added: dict[Hashable, Ranked] = {}
+            for history in fresh:
+                one, key = self._ranked(history), self._key(history)
+                if key not in found or one.total < found[key].total - 1e-9:
+                    found[key] = added[key] = one
+            best = min(one.total for one in found.values())
+            reach = best + (_PROMISING if depth else _REACH)
+            chosen = sorted(added.values(), key=lambda one: one.total)[: _WIDTH + _RIVALS]
+            fresh = [h for one in chosen if one.total < reach for h in self._extended(one.history)]
+            if not fresh:
+                break
+        self.beam = self._pruned(list(found.values()))
+
+    def observe(self, observation: Observation) -> None:
+        self._step(observation)
+        following = self._checkpoints[-1].following
+        following.append(observation)
+        if len(following) >= _CHECKPOINT_EVERY:
+            self._checkpoints.append(_Checkpoint(self.beam, self.seen, []))
+            del self._checkpoints[:-_CHECKPOINTS]
+
+    def rewind(self, time: float) -> list[Observation]:
+        """Go back to before this time, and return what has to be observed again."""
+        earlier = [at for at, point in enumerate(self._checkpoints) if point.seen.time < time]
+        at = max(earlier, default=0)
+        point = self._checkpoints[at]
+        again = [seen for later in self._checkpoints[at:] for seen in later.following]
+        self.beam, self.seen = point.beam, point.seen
+        self._checkpoints[at:] = [_Checkpoint(point.beam, point.seen, [])]
+        return again

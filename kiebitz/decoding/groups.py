@@ -1,0 +1,77 @@
+"""Open cards in small groups: one in the middle, and those that players lay before them."""
+
+from itertools import count
+
+import numpy as np
+
+from kiebitz.decoding.layouts import Layout, Spot, Zone, centre_of, distance
+from kiebitz.decoding.observations import MIDDLE
+
+# In card widths, between centres: of neighbours, of cards that overlap, and of a new middle.
+_BESIDE, _OVERLAPPING, _NEW_MIDDLE = 1.9, 1.0, 2.6
+_SECONDS_TO_MOVE_THE_MIDDLE = 2.5
+
+
+class Groups(Layout):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self._size, self._numbers = size, count(1)
+        self._zone_of: dict[int, str] = {}
+        self._middle_filled_at = -np.inf
+
+    def _zone_for(self, spot: Spot, groups: dict[str, list[Spot]]) -> str:
+        gaps = {}
+        for zone, group in groups.items():
+            gap = min((distance(spot.at, other.at) for other in group), default=np.inf)
+            is_full = sum(other.is_lying for other in group) >= self._size
+            if zone == MIDDLE and MIDDLE in self.points:
+                off_centre = distance(spot.at, self.points[MIDDLE])
+                gap = min(gap, off_centre * _BESIDE / _NEW_MIDDLE)
+                gaps[zone] = gap + 0.1 * is_full if off_centre < _NEW_MIDDLE + 0.7 else np.inf
+            else:
+                gaps[zone] = np.inf if is_full and gap > _OVERLAPPING else gap
+        nearest = min(gaps, key=lambda zone: gaps[zone])
+        return nearest if gaps[nearest] < _BESIDE else f"place {next(self._numbers)}"
+
+    def _return_strays(self, groups: dict[str, list[Spot]]) -> None:
+        """A hand that is shown close to the middle gets back the card that it lacks."""
+        lying = sorted((s for s in groups[MIDDLE] if s.is_lying), key=lambda spot: spot.since)
+        for spot in lying[self._size :]:
+            for zone, group in groups.items():
+                is_short = zone != MIDDLE and 0 < len(group) < self._size
+                if is_short and any(distance(spot.at, other.at) < _BESIDE for other in group):
+                    groups[MIDDLE].remove(spot)
+                    group.append(spot)
+                    break
+
+    def _find_middle(self, groups: dict[str, list[Spot]], centre: np.ndarray, time: float) -> None:
+        """With none there, it is the whole group that lies nearest to the picture's centre."""
+        whole = [
+            zone
+            for zone, group in groups.items()
+            if sum(s.is_lying and s.since > self._middle_filled_at for s in group) == self._size
+        ]
+        if not whole or (MIDDLE in self.points and len(whole) > 1):
+            return
+        centre = self.points.get(MIDDLE, centre)
+        zone = min(whole, key=lambda zone: distance(centre_of(groups[zone]), centre))
+        is_near = distance(centre_of(groups[zone]), centre) < _NEW_MIDDLE
+        if is_near or time - max(s.since for s in groups[zone]) > _SECONDS_TO_MOVE_THE_MIDDLE:
+            groups[MIDDLE] = groups.pop(zone)
+
+    def zones(self, spots: list[Spot], centre: np.ndarray, time: float) -> dict[str, Zone]:
+        faces = sorted((s for s in spots if s.is_face_up), key=lambda spot: spot.since)
+        groups: dict[str, list[Spot]] = {MIDDLE: []}
+        for spot in sorted(faces, key=lambda spot: spot.track not in self._zone_of):
+            zone = self._zone_of.get(spot.track) or self._zone_for(spot, groups)
+            groups.setdefault(zone, []).append(spot)
+        self._return_strays(groups)
+        if not any(spot.is_lying for spot in groups[MIDDLE]):
+            self._find_middle(groups, centre, time)
+        if lying := [spot for spot in groups[MIDDLE] if spot.is_lying]:
+            self._middle_filled_at = time
+            if len(lying) == self._size:
+                self.points[MIDDLE] = centre_of(lying)
+        self._zone_of = {spot.track: zone for zone, group in groups.items() for spot in group}
+        middle = Zone(groups.pop(MIDDLE), self.points.get(MIDDLE, centre))
+        return {MIDDLE: middle} | {zone: Zone(g, centre_of(g)) for zone, g in groups.items()}

@@ -1,0 +1,121 @@
+"""What perception and the players report, as small frozen values. Times are the game's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from referee.events import Correction, Event
+
+MIDDLE = "middle"
+HEARD = "heard"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A card at rest. `odds` holds its likeliest names, first the best; for a back, its shapes."""
+
+    track: int
+    since: float
+    odds: tuple[tuple[str, float], ...]
+    is_face_up: bool = True
+    is_hidden: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.odds[0][0]
+
+    @property
+    def confidence(self) -> float:
+        return self.odds[0][1]
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A zone was seen. A row's slots run from its owner's left; a place has a bearing."""
+
+    time: float
+    zone: str
+    slots: tuple[Slot, ...]
+    bearing: float | None = None
+
+    @cached_property
+    def lying(self) -> tuple[Slot, ...]:
+        return tuple(slot for slot in self.slots if not slot.is_hidden)
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A hand was in the middle, and its arm came from this bearing."""
+
+    time: float
+    bearing: float
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """A word or a number. What `chances` leaves of 1 is the chance that it was only talk."""
+
+    time: float
+    chances: Mapping[str, float]
+    source: str
+    player: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Told:
+    """A whole move was typed or tapped."""
+
+    time: float
+    event: Event
+    source: str
+
+
+@dataclass(frozen=True)
+class Corrected:
+    time: float
+    correction: Correction
+    source: str
+
+
+@dataclass(frozen=True)
+class Answered:
+    time: float
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Seated:
+    """A user dragged a seat."""
+
+    time: float
+    player: str
+    bearing: float
+
+
+@dataclass(frozen=True)
+class Blind:
+    """Nothing could be seen from `start` until `time`."""
+
+    time: float
+    start: float
+
+
+@dataclass(frozen=True)
+class Mirrored:
+    """All that was seen so far was seen in a mirror."""
+
+    time: float
+
+
+@dataclass(frozen=True)
+class Waited:
+    """The table is still as it was. With `is_over`, nothing more will be seen."""
+
+    time: float
+    is_over: bool = False
+
+
+Observation = (
+    Look | Reach | Said | Told | Corrected | Answered | Seated | Blind | Mirrored | Waited
+)

@@ -1,0 +1,56 @@
+"""Compare a row as it should lie with the row as it was seen."""
+
+import math
+from functools import lru_cache
+
+from kiebitz.decoding.costs import COSTS
+from kiebitz.decoding.observations import Look, Slot
+from referee.number_deck import SHAPES
+
+# A row's cards from low to high: numbers, shapes, `unseen` for a back and `?` for an unread face.
+Cards = tuple[int | str, ...]
+UNREAD, CLOSED = "?", "unseen"
+# Open cards may be stacked, so one that does not show costs little.
+_COVERED = 0.25
+
+
+def is_closed(card: int | str) -> bool:
+    return isinstance(card, str) and card != UNREAD
+
+
+def _pair_cost(card: int | str, slot: Slot) -> float:
+    if is_closed(card) == slot.is_face_up:
+        return math.inf
+    if card in (UNREAD, CLOSED) or (is_closed(card) and slot.name not in SHAPES):
+        return 0.2
+    odds = dict(slot.odds)
+    chance = odds.get(str(card), 0) + 0.3 * max(0, 1 - sum(odds.values())) + 0.01
+    return max(0, -math.log(chance / max(0.3, slot.confidence)))
+
+
+def _stray_cost(slot: Slot) -> float:
+    if slot.is_hidden:
+        return 0
+    return COSTS.stray_card * (1.4 if slot.is_face_up and slot.confidence > 0.8 else 1)
+
+
+@lru_cache(maxsize=4096)
+def misfit(cards: Cards, look: Look) -> float:
+    """The cheapest edit that turns the one into the other."""
+    strays = [_stray_cost(slot) for slot in look.slots]
+    costs = [sum(strays[:at]) for at in range(len(strays) + 1)]
+    for card in cards:
+        missing = COSTS.missing_card if is_closed(card) else _COVERED
+        row = [costs[0] + missing]
+        for at, slot in enumerate(look.slots):
+            paired = costs[at] + _pair_cost(card, slot)
+            row.append(min(paired, costs[at + 1] + missing, row[at] + strays[at]))
+        costs = row
+    return costs[-1]
+
+
+def misfit_of_count(closed: int, look: Look) -> float:
+    """Where the places are not known, only the closed cards are counted."""
+    backs = [slot for slot in look.slots if not slot.is_face_up]
+    surplus = sum(not slot.is_hidden for slot in backs) - closed
+    return COSTS.stray_card * max(0, surplus) + COSTS.missing_card * max(0, closed - len(backs))

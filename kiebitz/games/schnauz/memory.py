@@ -1,0 +1,34 @@
+"""What a history of Schnauz remembers beside the game itself."""
+
+from dataclasses import dataclass
+
+from kiebitz.decoding.history import History
+from referee.schnauz.game import Schnauz
+
+
+@dataclass(frozen=True)
+class Scored:
+    """How the last round was scored, so that a hand shown late can score it again."""
+
+    before: "Round"
+    cost: float
+    hands: list[list[tuple[str, bool]]]
+
+
+@dataclass(frozen=True)
+class Memory:
+    # The cards that lie in the middle, and the tracks there that need no further move.
+    middle: tuple[str, ...] = ()
+    known: frozenset[int] = frozenset()
+    # When the round began or ended, and when its middle last changed.
+    began: float = -1
+    moved: float = -1
+    scored: Scored | None = None
+
+
+Round = History[Memory]
+
+
+def game_of(history: Round) -> Schnauz:
+    assert isinstance(history.game, Schnauz)
+    return history.game

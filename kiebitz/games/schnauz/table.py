@@ -1,0 +1,284 @@
+"""The table model of Schnauz: three open cards in the middle, and the hands shown at the end."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from itertools import combinations, product
+
+from kiebitz.decoding.costs import COSTS
+from kiebitz.decoding.evidence import Evidence
+from kiebitz.decoding.groups import Groups
+from kiebitz.decoding.history import Move
+from kiebitz.decoding.observations import Slot
+from kiebitz.decoding.table_model import TableModel
+from kiebitz.games.schnauz import showdown
+from kiebitz.games.schnauz.hands import Shown, shown_in
+from kiebitz.games.schnauz.memory import Memory, Round, game_of
+from kiebitz.games.schnauz.readings import Comparison, compared, names
+from kiebitz.i18n.phrases import phrase
+from referee import Message
+from referee.cards import UNSEEN
+from referee.events import Call, Event, Middle, Show, Swap
+from referee.game import Game
+from referee.schnauz.game import Schnauz
+
+# In seconds: a turn, a hand waited for, and the least that a showdown and a deal take.
+_TURN, _LAST_HAND, _BETWEEN_ROUNDS = 1.5, 6.0, 5.0
+# Two cards changed may be a swap of three, half done, for this long.
+_UNFINISHED = 5.0
+
+
+def _namings(slots: tuple[Slot, ...], history: Round) -> list[tuple[float, tuple[str, ...]]]:
+    """The two likeliest ways to name these cards."""
+    options = product(*(names(slot, history.game.deck_cards).items() for slot in slots))
+    ranked = sorted((sum(c for _, c in one), tuple(n for n, _ in one)) for one in options)
+    return [one for one in ranked[:2] if one[0] < COSTS.card_contradicted]
+
+
+def _is_blitz(hand: Shown) -> bool:
+    return len({s.name for s in hand.slots if s.name[0] == "A" and s.confidence > 0.8}) == 3
+
+
+def _renamed(event: Event, old: str, new: str) -> Event:
+    def cards(listed: tuple[str, ...]) -> tuple[str, ...]:
+        at = listed.index(old)
+        return (*listed[:at], new, *listed[at + 1 :])
+
+    if isinstance(event, Middle) and old in event.cards:
+        return Middle(cards(event.cards))
+    if isinstance(event, Swap) and old in event.given:
+        return replace(event, given=cards(event.given))
+    return event
+
+
+class SchnauzTable(TableModel[Memory]):
+    def layout(self, game: Game) -> Groups:
+        return Groups(3)
+
+    def memory(self, game: Game, seen: Evidence) -> Memory:
+        assert isinstance(game, Schnauz)
+        middle = tuple(game.round.cards.middle) if game.round else ()
+        known = frozenset(slot.track for slot in seen.middle.slots)
+        oldest = min((slot.since for slot in seen.middle.slots), default=-1)
+        return Memory(middle, known, oldest if game.round or not known else seen.time, oldest)
+
+    def state(self, history: Round) -> Hashable:
+        game, memory = game_of(history), history.memory
+        if not (now := game.round):
+            return game.dealer
+        holders = frozenset((card, by[0]) for card, by in now.cards.taken.items())
+        return frozenset(memory.middle), now.phase, *now.due, holders, now.stock
+
+    def silent_moves(self, history: Round) -> list[tuple[Event, float]]:
+        now = game_of(history).round
+        return [(Call(now.turn, "pass"), COSTS.silent_move)] if now and now.turn else []
+
+    def _compared(self, history: Round, seen: Evidence) -> Comparison:
+        return compared(history.memory.middle, seen.middle, history.game.deck_cards)
+
+    def _new(self, history: Round, seen: Evidence) -> tuple[Slot, ...]:
+        strays = self._compared(history, seen).strays
+        return tuple(slot for slot in strays if slot.track not in history.memory.known)
+
+    def misfit(self, history: Round, seen: Evidence) -> float:
+        now = game_of(history).round
+        if not now:
+            fresh = len(self._fresh_middle(history, seen)) * (not history.game.winners)
+            aces = any(map(_is_blitz, self._dealt_hands(history, seen)))
+            return COSTS.stray_card * (fresh + 3 * aces)
+        hands = shown_in(history, seen)
+        is_showdown = len(hands) >= len(now.yet_to_show) or any(map(_is_blitz, hands))
+        shown = COSTS.misreading if is_showdown else COSTS.missing_card * len(hands)
+        if hands and self._is_given_up(history, hands, seen):
+            shown = COSTS.misreading
+        return self._compared(history, seen).cost + shown
+
+    def public(self, history: Round, seen: Evidence) -> set[int]:
+        """A hand is public once its round is scored: until then it may only be held still."""
+        tracks = {slot.track for slot in seen.middle.slots}
+        return tracks | history.memory.known if history.memory.scored else tracks
+
+    def waiting(self, history: Round, seen: Evidence) -> Message | None:
+        now = game_of(history).round
+        if now and len(hands := shown_in(history, seen)) >= 2:
+            return phrase("watch.hands", seen=len(hands), count=len(now.yet_to_show))
+        return None
+
+    def made(self, history: Round, seen: Evidence) -> Round:
+        now, move = game_of(history).round, history.last
+        assert move
+        if not now and history.before and game_of(history.before).round:
+            known = frozenset(slot.track for look in seen.looks.values() for slot in look.slots)
+            return history.noting(**vars(Memory((), known, move.time, move.time)))
+        if now and isinstance(move.event, Middle | Swap):
+            is_new = not (history.before and game_of(history.before).round)
+            began = move.time - _BETWEEN_ROUNDS if is_new else history.memory.began
+            return history.noting(middle=tuple(now.cards.middle), began=began, scored=None)
+        return history
+
+    def caught_up(self, history: Round, seen: Evidence) -> Round:
+        """Until the next deal, a round is scored again whenever more of its hands is seen."""
+        if was := history.memory.scored:
+            hands = shown_in(was.before, seen)
+            is_more = sum(len(hand.slots) for hand in hands) > sum(map(len, was.hands))
+            is_soon = seen.time < history.memory.began + 3 * _LAST_HAND
+            is_fresh = all(hand.since <= history.memory.began for hand in hands)
+            if is_soon and (is_more or is_fresh and showdown.signature(hands) != was.hands):
+                before = was.before.charged(history.cost - was.cost - was.before.cost)
+                if before.calls == history.calls and len(hands) >= len(was.hands):
+                    return before.charged(-COSTS.move)
+        return history
+
+    def _fresh_middle(self, history: Round, seen: Evidence) -> tuple[Slot, ...]:
+        """Three cards laid since the last round, and none that its end left lying about."""
+        memory = history.memory
+        since = memory.began + (_BETWEEN_ROUNDS / 2 if memory.began >= 0 else 0)
+        slots = [s for s in seen.middle.slots if s.track not in memory.known and s.since > since]
+        slots = sorted(slots, key=lambda slot: (slot.is_hidden, slot.since))[:3]
+        return tuple(slots) if len(slots) == 3 else ()
+
+    def _dealt_hands(self, history: Round, seen: Evidence) -> list[Shown]:
+        began = history.memory.began
+        later = history.noting(began=began + 1.5 * _BETWEEN_ROUNDS) if began >= 0 else history
+        return [hand for hand in shown_in(later, seen) if hand.is_lying]
+
+    def _laid(self, history: Round, slots: tuple[Slot, ...], seen: Evidence) -> Iterator[Round]:
+        """A new middle: of a new round, or in place of one that all have passed on."""
+        time, is_new = max(slot.since for slot in slots), not game_of(history).round
+        known = frozenset(slot.track for slot in slots)
+        for cost, cards in _namings(slots, history):
+            if laid := self.after_silence(history, Move(Middle(cards), time)):
+                passes = min(laid.cost - history.cost, COSTS.unlikely_silent_move)
+                laid = laid.charged(history.cost - laid.cost + passes + cost + COSTS.move)
+                began = min(slot.since for slot in slots) if is_new else history.memory.began
+                # Players who lay their hands down early do so before the middle, in a late start.
+                began = -1 if is_new and history.memory.began < 0 else began
+                yield laid.noting(middle=cards, known=known, began=began, moved=time, scored=None)
+
+    def _swap(self, history: Round, move: Move) -> Round | None:
+        """Where a swap contradicts earlier ones, its cards go unnamed sooner than be a foul."""
+        swap = move.event
+        assert isinstance(swap, Swap)
+        if len(swap.given) == 2:
+            due = self.at_turn_of(history, swap.player, move.time)
+            objection = due and due.objection(swap)
+            is_only_that = objection and objection.rule == "swap-two" and UNSEEN not in swap.given
+            ripe = replace(move, ripens=move.time + _UNFINISHED)
+            return due.play(ripe, may_foul=True) if due and is_only_that else None
+        if not (due := self.at_turn_of(history, swap.player, move.time)):
+            return None
+        unseen = (UNSEEN,) * len(swap.given)
+        versions = swap, replace(swap, given=unseen), Swap(swap.player, unseen, unseen)
+        for at, version in enumerate(versions):
+            if played := due.play(replace(move, event=version)):
+                return played.charged(COSTS.card_contradicted * (at > 0))
+        return None
+
+    def _swaps(self, history: Round, given: tuple[Slot, ...], seen: Evidence) -> Iterator[Round]:
+        memory, now, match = history.memory, game_of(history).round, self._compared(history, seen)
+        assert now
+        time = max(slot.since for slot in given)
+        was_blind = seen.unseen_since(memory.moved) > _TURN
+        movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
+        free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
+        staying = frozenset(slot.track for slot in (*match.slots, *given) if slot)
+        for places, (misread, cards) in product(combinations(free, len(given)), _namings(given, history)):
+            taken = tuple(memory.middle[at] for at in places)
+            middle = (*(c for at, c in enumerate(memory.middle) if at not in places), *cards)
+            hidden = COSTS.hidden_move * sum(bool(match.slots[at]) for at in places)
+            for player, (arm, bearing) in movers.items():
+                move = Move(Swap(player, cards, taken), time, bearing=bearing)
+                if not (swapped := self._swap(history, move)):
+                    continue
+                foretold = sum(card in now.cards.held_by(player) for card in cards)
+                cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
+                if time - memory.moved < _TURN and not was_blind:
+                    # Two turns need two hands, and each hand needs its time.
+                    is_same_hand = isinstance(now.last_move, Swap) and now.last_move.player == player
+                    cost += COSTS.unlikely_silent_move * (1 + is_same_hand)
+                cost += COSTS.unseen_move * (len(given) == 2 and (bearing is None or was_blind))
+                changes = {"middle": middle, "known": memory.known | staying, "moved": time}
+                yield swapped.charged(cost).noting(**changes)
+
+    def _finished_swap(self, history: Round, seen: Evidence) -> Iterator[Round]:
+        """The third card turns two changed cards into a swap of three, and no foul."""
+        last, before = history.last, history.before
+        if last and before and isinstance(last.event, Swap) and len(last.event.given) == 2:
+            before = before.charged(history.cost - COSTS.foul - before.cost)
+            if before.calls == history.calls and len(new := self._new(before, seen)) == 3:
+                yield from self._swaps(before, new, seen)
+
+    def _read_again(self, history: Round, seen: Evidence) -> Iterator[Round]:
+        """A card that lies where it did has got another name, so the move that laid it has too."""
+        match, memory = self._compared(history, seen), history.memory
+        pairs = list(zip(memory.middle, match.slots, strict=True))
+        missing = [name for name, slot in pairs if not slot]
+        unread = [(name, slot) for name, slot in pairs if slot and name == UNSEEN]
+        strays = [slot for slot in match.strays if slot.track in memory.known]
+        for old, slot in (*unread, *product(missing, strays)):
+            if slot.confidence < 0.8 or slot.name not in history.game.deck_cards:
+                continue
+            for back, (move, _) in zip(range(40), history.backwards(), strict=False):
+                if (event := _renamed(move.event, old, slot.name)) != move.event:
+                    if not move.is_told and (again := history.retold({back: [replace(move, event=event)]})):
+                        at = memory.middle.index(old)
+                        middle = (*memory.middle[:at], slot.name, *memory.middle[at + 1 :])
+                        yield again.noting(middle=middle).charged(COSTS.move * (old != UNSEEN))
+                    break
+
+    def _is_given_up(self, history: Round, hands: list[Shown], seen: Evidence) -> bool:
+        """No more hands will come: the middle is cleared, or all but one have long been shown."""
+        now = game_of(history).round
+        assert now
+        is_cleared = not any(self._compared(history, seen).slots)
+        is_all_but_one = len(hands) >= max(1, len(now.yet_to_show) - 1)
+        waited = seen.time - max(hand.since for hand in hands)
+        has_waited = waited > _LAST_HAND * (1 if len(hands) > 1 else 3)
+        return seen.is_over or (is_cleared and waited > _TURN) or (is_all_but_one and has_waited)
+
+    def _endings(self, history: Round, seen: Evidence) -> Iterator[Round]:
+        now, hands = game_of(history).round, shown_in(history, seen)
+        assert now
+        is_whole = len(hands) >= len(now.yet_to_show)
+        is_settled = all(len(hand.slots) >= 3 or seen.time - hand.since > _TURN for hand in hands)
+        if (is_whole and is_settled) or any(map(_is_blitz, hands)):
+            yield from showdown.scored(history, hands, seen, COSTS.move)
+        elif hands and self._is_given_up(history, hands, seen):
+            is_little = len(hands) < len(now.yet_to_show) / 2 + 0.5
+            yield from showdown.scored(history, hands, seen, COSTS.unseen_move / (2 - is_little))
+        elif not hands and not any(self._compared(history, seen).slots):
+            was_blind = seen.unseen_since(history.memory.moved) > _BETWEEN_ROUNDS
+            cost = COSTS.unseen_move / 2 if was_blind else COSTS.misreading
+            emptied = max((gone.time for gone in seen.left(seen.middle.zone)), default=seen.time)
+            for ended in showdown.scored(history, [], seen, cost):
+                # The middle that may lie there now belongs to the next round.
+                began = history.memory.moved if was_blind else emptied - _BETWEEN_ROUNDS / 2
+                yield ended.noting(known=history.memory.known, began=began)
+
+    def _dealt_blitz(self, history: Round, seen: Evidence) -> Iterator[Round]:
+        for hand in filter(_is_blitz, self._dealt_hands(history, seen)):
+            cards = tuple(dict.fromkeys(slot.name for slot in hand.slots if slot.name[0] == "A"))
+            for player in game_of(history).still_in:
+                if shown := history.play(Move(Show(player, cards[:3]), hand.since)):
+                    cost = min(COSTS.other_seat, seen.seats.cost(player, hand.bearing))
+                    known = frozenset(slot.track for slot in hand.slots)
+                    yield shown.charged(cost).noting(**vars(Memory((), known, hand.since)))
+
+    def moves(self, history: Round, seen: Evidence) -> Iterator[Round]:
+        if not game_of(history).round:
+            if slots := self._fresh_middle(history, seen):
+                yield from self._laid(history, slots, seen)
+            yield from self._dealt_blitz(history, seen)
+            return
+        new = tuple(sorted(self._new(history, seen), key=lambda slot: slot.since))
+        for size in (1, 2, 3):
+            for given in combinations(new[:4], size):
+                yield from self._swaps(history, given, seen)
+        if len(new) >= 3:
+            yield from self._laid(history, new[-3:], seen)
+        if new:
+            yield from self._finished_swap(history, seen)
+        yield from self._read_again(history, seen)
+        yield from self._endings(history, seen)
+
+
+MODEL = SchnauzTable()
