@@ -14,9 +14,19 @@ def main() -> None:
         with suppress(InputError):
             print(hand_line(parse_cards(sys.argv[2:])))
             return
-    from kiebitz.cli import app
+    try:
+        from kiebitz.cli import app
 
-    app.main()
+        app.main()
+    except ImportError as error:
+        # Windows says no more than this when ONNX Runtime or OpenCV misses Microsoft's runtime.
+        if "DLL load failed" not in str(error):
+            raise
+        from kiebitz.i18n.phrases import choose_language
+        from kiebitz.session.outages import CATALOGUES
+        from referee import Message
+
+        sys.exit(Message("doctor.no-runtime", {}, CATALOGUES).text(choose_language(None)))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,9 @@ ROOT = Path(__file__).resolve().parent.parent
 # A shell's background jobs ignore Ctrl-C, and would pass that on to the commands under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# wakepy then only pretends, and no test talks to the desktop.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 

@@ -1,0 +1,26 @@
+from types import SimpleNamespace
+
+import pytest
+
+from kiebitz.session import outages
+from referee.messages import LANGUAGES
+from vision.sources.source import Outage
+
+
+def test_an_outage_its_end_and_a_turn_are_each_told_once():
+    source = SimpleNamespace(outage=None, size=None)
+    watch, told = outages.Outages(source), []
+    wide, upright = (1920, 1080), (1080, 1920)
+    away, unusable = Outage.STREAM_AWAY, Outage.STREAM_UNUSABLE
+    for source.outage, source.size in [
+        *[(None, None), (None, wide), (away, wide), (away, wide), (unusable, wide)],
+        *[(None, (1280, 720)), (None, upright), (None, upright)],
+    ]:
+        told += [news.key] if (news := watch.news()) else []
+    assert told == ["outage.stream-away", "outage.over", "outage.turned"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_outage_has_words_of_its_own(language):
+    texts = {outages.describe(SimpleNamespace(outage=one)).text(language) for one in Outage}
+    assert len(texts) == len(Outage)
