@@ -1,0 +1,30 @@
+"""Chromium as a phone, with files in the place of its camera and its microphone."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+# Chromium plays an MJPEG file at this rate, again and again.
+RATE = 30
+_QUIET = "--disable-background-networking", "--disable-component-update", "--disable-quic"
+
+
+def write_camera(path: Path, pictures: Iterable[tuple[float, np.ndarray]]) -> Path:
+    """Write an .mjpeg file in which each picture shows until the next one's time."""
+    written, jpeg = 0, b""
+    with path.open("wb") as file:
+        for moment, picture in pictures:
+            repeats = max(0, round(moment * RATE) - written) if jpeg else 0
+            file.write(jpeg * repeats)
+            written, jpeg = written + repeats, cv2.imencode(".jpg", picture)[1].tobytes()
+        file.write(jpeg)
+    return path
+
+
+def switches(camera: Path, microphone: Path | None = None) -> list[str]:
+    """With these Chromium takes the files for its devices, and allows them without asking."""
+    fakes = [f"--use-file-for-fake-video-capture={camera}"]
+    fakes += [f"--use-file-for-fake-audio-capture={microphone}"] if microphone else []
+    return [*_QUIET, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream", *fakes]

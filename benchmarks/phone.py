@@ -1,0 +1,154 @@
+"""The phone as the camera, with Chromium as the phone, over HTTPS on loopback.
+
+python -m benchmarks.phone lag [VIDEO]                  at 1080p, also at 10 Mbit/s
+python -m benchmarks.phone film VIDEO GAME A,B,C        the score by phone, and from the file
+"""
+
+import argparse
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice, takewhile
+from pathlib import Path
+from unittest.mock import patch
+
+import cv2
+import numpy as np
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks import fake_phone
+from kiebitz.cli.setups import DEMO
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.running_game import RunningGame
+from kiebitz.web import network
+from kiebitz.web.devices import Devices, certificate
+from referee import Match
+from vision.sources.source import Source, open_source, open_video
+
+_FULL_HD = 1920, 1080
+_BITS, _BIT_SIDE = 10, 40
+_WARM_UP, _SECONDS = 5, 20
+# Notes when the camera took each numbered picture, by the wall clock.
+_WATCH_THE_CAMERA = f"""() => {{
+  const video = document.querySelector("video");
+  const strip = new OffscreenCanvas({_BITS}, 1).getContext("2d", {{ willReadFrequently: true }});
+  window.taken = {{}};
+  const note = (now, {{ captureTime }}) => {{
+    strip.drawImage(video, 0, 0, {_BITS * _BIT_SIDE}, {_BIT_SIDE}, 0, 0, {_BITS}, 1);
+    const pixels = strip.getImageData(0, 0, {_BITS}, 1).data;
+    let number = 0;
+    for (let bit = 0; bit < {_BITS}; bit++) number |= (pixels[4 * bit] > 127) << bit;
+    taken[number] ??= (performance.timeOrigin + (captureTime ?? now)) / 1000;
+    video.requestVideoFrameCallback(note);
+  }};
+  video.requestVideoFrameCallback(note);
+}}"""
+
+
+@contextmanager
+def _phone(camera: Path) -> Iterator[tuple[Page, Source]]:
+    devices = Devices(advice=lambda: None)
+    with (
+        patch.object(network, "home_addresses", lambda: [network.LOOPBACK]),
+        patch.object(certificate, "user_config_path", lambda *_, **__: camera.parent),
+        closing(devices),
+        sync_playwright() as playwright,
+        playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=fake_phone.switches(camera)
+        ) as browser,
+        closing(open_source("phone")) as source,
+    ):
+        page = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 800})
+        page.goto(devices.invitation.addresses(anew=False)[0])
+        yield page, source
+
+
+def _pictures(video: Path) -> Iterator[tuple[float, np.ndarray]]:
+    with closing(open_video(video)) as source:
+        yield from ((frame.time, frame.picture) for frame in source.frames() if frame)
+
+
+def _numbered(video: Path) -> Iterator[tuple[float, np.ndarray]]:
+    """Ten pictures a second at 1080p, with a sensor's noise, and their number in the corner."""
+    noise = np.random.default_rng(0).normal(0, 3, (_FULL_HD[1] + 7, _FULL_HD[0], 1))
+    for number, (_, picture) in enumerate(
+        islice(_pictures(video), 10 * (_WARM_UP + _SECONDS + 15))
+    ):
+        noisy = cv2.resize(picture, _FULL_HD) + noise[number % 8 :][: _FULL_HD[1]]
+        picture = noisy.clip(0, 255).astype(np.uint8)
+        for bit in range(_BITS):
+            picture[:_BIT_SIDE, bit * _BIT_SIDE :][:, :_BIT_SIDE] = 255 * (number >> bit & 1)
+        yield number / 10, picture
+
+
+def _number_in(picture: np.ndarray) -> int:
+    centres = picture[_BIT_SIDE // 2, _BIT_SIDE // 2 :: _BIT_SIDE, 0][:_BITS]
+    return sum(int(level > 127) << bit for bit, level in enumerate(centres))
+
+
+def _lag(camera: Path, megabits: int | None) -> str:
+    """From the camera's capture until the game holds the decoded picture."""
+    with _phone(camera) as (page, source):
+        page.locator("video").wait_for()
+        page.evaluate(_WATCH_THE_CAMERA)
+        if megabits:
+            speed, link = megabits * 125_000, page.context.new_cdp_session(page)
+            limits = {"latency": 10, "downloadThroughput": speed, "uploadThroughput": speed}
+            link.send("Network.enable")
+            link.send("Network.emulateNetworkConditions", {"offline": False, **limits})
+        start = time.time() + _WARM_UP
+        frames = takewhile(lambda _: time.time() < start + _SECONDS, source.frames())
+        arrived = [(_number_in(frame.picture), time.time()) for frame in frames if frame]
+        taken, size = page.evaluate("taken"), source.size
+    counted = [(str(number), moment) for number, moment in arrived if moment > start]
+    lags = [moment - taken[number] for number, moment in counted if number in taken]
+    median, high, worst = np.percentile(lags, [50, 95, 100])
+    return (
+        f"{size}, {len(counted) / _SECONDS:.1f} frames a second, lag of {len(lags)} frames: "
+        f"median {median:.2f} s, 95% {high:.2f} s, worst {worst:.2f} s"
+    )
+
+
+def lag(video: Path, folder: Path) -> None:
+    camera = fake_phone.write_camera(folder / "camera.mjpeg", _numbered(video))
+    print("loopback: ", _lag(camera, None))
+    print("10 Mbit/s:", _lag(camera, 10))
+
+
+def _refereed(source: Source, match: Match, seconds: float) -> str:
+    running = RunningGame(Sitting(match), print)
+    running.watch(source, lambda: running.now < seconds)
+    return f"scores {dict(match.scores)}, winners {match.winners}, {len(match.fouls)} fouls"
+
+
+def film(video: Path, game: str, players: list[str], rules: dict[str, str], folder: Path) -> None:
+    with closing(open_video(video)) as source:
+        seconds = source.seconds or 0
+        print("from the file:", _refereed(source, Match(game, players, rules), seconds + 1))
+    camera = fake_phone.write_camera(folder / "camera.mjpeg", _pictures(video))
+    with _phone(camera) as (_, source):
+        # The film began when the camera opened, a moment before its first picture came.
+        began = next(filter(None, source.frames())).time
+        print("by phone:     ", _refereed(source, Match(game, players, rules), began + seconds - 1))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["lag", "film"])
+    parser.add_argument("video", nargs="?", type=Path, default=DEMO / "schnauz.mp4")
+    parser.add_argument("game", nargs="?", default="schnauz")
+    parser.add_argument("players", nargs="?", default="Anna,Ben,Cem")
+    parser.add_argument("--rule", action="append", default=[], metavar="NAME=VALUE")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        if asked.what == "lag":
+            lag(asked.video, Path(folder))
+        else:
+            rules = dict(rule.split("=") for rule in asked.rule)
+            film(asked.video, asked.game, asked.players.split(","), rules, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
