@@ -1,13 +1,14 @@
 """How well and how fast calls are heard. Needs the speech model, espeak-ng and flite.
 
-python -m benchmarks.hearing [PART...] [--calls N] [--minutes M] [--real FOLDER]
+python -m benchmarks.hearing [PART...] [--calls N] [--minutes M] [--real FOLDER] [--lang L...]
 """
 
 import argparse
 import multiprocessing
+import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import cache, partial
@@ -18,10 +19,10 @@ from random import Random
 
 import numpy as np
 
-from datasets.sounds import neural_voices, rooms, talk, tracks, voices
+from datasets.sounds import neural_voices, recordings, rooms, talk, tracks, voices
 from kiebitz.audio.listening.clips import call_in
-from kiebitz.audio.listening.ear import open_ear
-from kiebitz.audio.listening.sound_files import RATE, read_clip
+from kiebitz.audio.listening.ear import Ear, open_ear
+from kiebitz.audio.listening.sound_files import RATE
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.review import review_video
 from kiebitz.session.running_game import RunningGame
@@ -39,10 +40,20 @@ SPEAKERS: list[tuple[str, str, Speaker]] = [
     ("de", "espeak-ng", lambda text, rng: voices.espeak(text, "de", rng)),
     ("nl", "espeak-ng", lambda text, rng: voices.espeak(text, "nl", rng)),
 ]
-ear = cache(open_ear)
+_CARRIERS = {"en": ("I say", "um,"), "de": ("ich sage", "ähm,"), "nl": ("ik zeg", "ehm,")}
+_OWN_SENTENCES = {
+    "en": "{n}. | Anna says {n}. | A bluff! It was {n}. | Ben takes the pile. | Cem. | A miss.",
+    "de": "{n}. | Anna sagt {n}. | Geblufft! Es war die {n}. | Ben ist dran. | Cem. | Treffer!",
+    "nl": "{n}. | Anna zegt {n}. | Gebluft! Het was {n}. | Ben is aan de beurt. | Cem. | Raak!",
+}
 
 
-def tally(title: str, language: str, clips: Iterable[tuple[str, np.ndarray]]) -> None:
+@cache
+def ear(language: str) -> Ear:
+    return open_ear(language, threads=1)
+
+
+def tally(title: str, language: str, clips: Iterable[tuple[str | None, np.ndarray]]) -> None:
     heard = [(said, call_in(sound, ear(language))) for said, sound in clips]
     right = sum(said == call for said, call in heard)
     wrong = [f"{said} as {call}" for said, call in heard if call not in (said, None)]
@@ -53,11 +64,80 @@ def tally(title: str, language: str, clips: Iterable[tuple[str, np.ndarray]]) ->
     )
 
 
+def held_out(given: argparse.Namespace, language: str) -> list[recordings.Recording]:
+    folder = given.real / ("voices" if language == "en" else f"voices-{language}")
+    if not (found := recordings.in_folder(folder)):
+        sys.exit(f"no recordings in {folder}; name their parent folder with --real")
+    return [one for one in found if one.is_held_out(language)]
+
+
 def real(given: argparse.Namespace) -> None:
-    if paths := sorted(given.real.glob("*.wav")):
-        tally("REAL voices, en digits", "en", ((p.name.split("_")[0], read_clip(p)) for p in paths))
-    else:
-        print(f"REAL voices: none in {given.real}")
+    """Recordings that the listener was not tuned on, as `kiebitz hear` judges them."""
+    for language in given.lang:
+        by_voice = defaultdict(list)
+        for one in held_out(given, language):
+            by_voice["real people" if one.is_real or language == "en" else one.voice].append(one)
+        for voice, found in by_voice.items():
+            some = Random(0).sample(found, min(len(found), given.calls))
+            tally(f"RECORDED {language}, {voice}", language, ((s.call, s.sound()) for s in some))
+
+
+def _levelled(sound: np.ndarray, decibels: float = 0) -> np.ndarray:
+    return np.asarray(sound * 0.04 * 10 ** (decibels / 20) / rooms.level(sound))
+
+
+def _numbers(given: argparse.Namespace, language: str) -> list[tuple[str, np.ndarray]]:
+    found = [one for one in held_out(given, language) if one.call]
+    some = Random(5).sample(found, min(len(found), given.calls))
+    return [(str(one.call), voices.trimmed(one.sound())) for one in some]
+
+
+def phrases(given: argparse.Namespace) -> None:
+    for language in given.lang:
+        rng, clips = Random(5), []
+        for call, number in _numbers(given, language):
+            carrier = voices.speak(rng.choice(_CARRIERS[language]), language, rng)
+            parts = _levelled(carrier), rooms.silence(0.05), _levelled(number)
+            clips.append((call, np.concatenate(parts)))
+        tally(f"SYNTHETIC carrier before a RECORDED number, {language}", language, clips)
+
+
+def _heard_beside(language: str, text: str, seconds: float, sound: np.ndarray) -> list[str]:
+    """Every call with a chance worth a question, while Kiebitz sends `text` from second 1 on."""
+    (listening := ear(language)).reset()
+    found = []
+    for block in np.array_split(sound, len(sound) // 800):
+        for heard in listening.feed(block, [text] if 1 <= listening.time < 1 + seconds else []):
+            found += [call for call, chance in heard.chances.items() if chance > 0.4]
+    return found
+
+
+def own_voice(given: argparse.Namespace) -> None:
+    """Kiebitz's sentences come up to half a second late, alone and with a player's number."""
+    # Decibels of its voice against the call, and seconds from its end to the call.
+    cases = {"0.2 s after": (0, 0.2), "12 dB louder": (-12, -0.8), "equally loud": (0, -0.8)}
+    for language in given.lang:
+        rng, acoustics, false, taken = Random(6), np.random.default_rng(6), [], Counter[str]()
+        for call, number in (numbers := _numbers(given, language)):
+            other = rng.choice([n for n in DEFAULT_DECK if str(n) != call])
+            text = rng.choice(_OWN_SENTENCES[language].split(" | ")).format(n=other)
+            own, late = voices.speak(text, language, rng), rng.choice((0, 0.25, 0.5))
+            seconds, played = len(own) / RATE, rooms.echoed(_levelled(own), acoustics)
+            played = np.pad(played, (round((1 + late) * RATE), 3 * RATE))
+            noise = rooms.noise(len(played), 0.002, acoustics)
+            false += _heard_beside(language, text, seconds, played + noise)
+            for case, (decibels, after) in cases.items():
+                mixed = played * 10 ** (decibels / 20) + noise
+                start = round((1 + late + max(0, seconds + after)) * RATE)
+                mixed[start : start + len(number)] += _levelled(number)
+                found = _heard_beside(language, text, seconds, mixed)
+                taken[case] += call in found
+                taken["another call"] += len(set(found) - {call})
+        print(
+            f"SYNTHETIC own voice, {language}, {len(numbers)} sentences: {len(false)} taken for a "
+            f"call {false or ''}; RECORDED numbers taken beside them: {dict(taken)}",
+            flush=True,
+        )
 
 
 def spoken_calls(language: str, speak: Speaker, count: int) -> Iterator[tuple[str, np.ndarray]]:
@@ -70,6 +150,8 @@ def spoken_calls(language: str, speak: Speaker, count: int) -> Iterator[tuple[st
 
 def calls(given: argparse.Namespace) -> None:
     for language, name, speak in SPEAKERS:
+        if language not in given.lang:
+            continue
         if name == "piper" and not find_spec("piper"):
             print("SYNTHETIC calls, en, piper: left out; pip install piper-tts")
             continue
@@ -79,7 +161,7 @@ def calls(given: argparse.Namespace) -> None:
 
 def other_speech(given: argparse.Namespace) -> None:
     """No game says what to expect, or when: in play, most of these would not count."""
-    for language in voices.CALLS:
+    for language in given.lang:
         rng, acoustics, seconds = Random(2), np.random.default_rng(2), 0.0
         false: list[str] = []
         while seconds < 60 * given.minutes:
@@ -143,7 +225,7 @@ def _watch_demo(has_begun: Event) -> None:
 
 def delay(_: argparse.Namespace) -> None:
     """From the end of the spoken word until its chances are known, with sound fed in real time."""
-    rng, acoustics, delays, listening = Random(4), np.random.default_rng(4), [], ear("en")
+    rng, acoustics, delays, listening = Random(4), np.random.default_rng(4), [], open_ear("en")
     said = [voices.flite(str(rng.randint(2, 60)), rng) for _ in range(12)]
     processes = multiprocessing.get_context("spawn")
     camera = processes.Process(target=_watch_demo, args=(has_begun := processes.Event(),))
@@ -164,7 +246,8 @@ def delay(_: argparse.Namespace) -> None:
     print(f"Delay beside the camera: median {np.median(delays):.2f} s, most {max(delays):.2f} s")
 
 
-PARTS = {"real": real, "calls": calls, "talk": other_speech, "noises": noises}
+PARTS = {"real": real, "phrases": phrases, "own": own_voice, "calls": calls}
+PARTS |= {"talk": other_speech, "noises": noises}
 PARTS |= {"video": video, "delay": delay}
 
 
@@ -173,7 +256,8 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--calls", type=int, default=100, help="for each language and speaker")
     parser.add_argument("--minutes", type=float, default=10, help="of talk in each language")
-    parser.add_argument("--real", type=Path, default=ROOT.parent / "shared" / "real" / "voices")
+    parser.add_argument("--real", type=Path, default=ROOT.parent / "shared" / "real")
+    parser.add_argument("--lang", nargs="+", default=[*voices.CALLS], choices=voices.CALLS)
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"unknown part {unknown.pop()}")

@@ -1,1 +1,1 @@
-"""Synthetic sound for measuring the listener: calls, table talk, knocks and rooms."""
+"""Sound for measuring the listener: calls, table talk, knocks and rooms."""

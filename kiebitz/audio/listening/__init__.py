@@ -5,13 +5,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kiebitz.audio.listening.checkup import findings as microphone_findings
 from kiebitz.audio.listening.installation import check_ready
+from kiebitz.audio.listening.speech_model import SPEECH_MODEL, ModelState, ModelStatus
 from referee import Message
 
 if TYPE_CHECKING:
     from kiebitz.session.running_game import RunningGame
 
-__all__ = ["attach", "check_ready", "microphone_advice"]
+__all__ = [
+    "SPEECH_MODEL",
+    "ModelState",
+    "ModelStatus",
+    "attach",
+    "check_ready",
+    "microphone_advice",
+    "microphone_findings",
+]
 
 
 @contextmanager
@@ -30,7 +40,4 @@ def attach(
 
 
 def microphone_advice() -> list[Message]:
-    """Listen for a moment, and say whether calls can be heard or what to change."""
-    from kiebitz.audio.listening import checkup
-
-    return checkup.advice()
+    return [said for _, said in microphone_findings()]

@@ -4,33 +4,37 @@ from kiebitz.audio.listening import installation
 from kiebitz.audio.listening.messages import message
 from referee import Message
 
+# Whether it is fine, and what to say. None is no fault: listening is optional.
+Finding = tuple[bool | None, Message]
+
 _BLOCKS = 30
 # Of full scale.
-_DEAD, _LOUD_ROOM = 1e-5, 0.03
+_LOUD_ROOM = 0.03
 
 
-def _microphone() -> Message:
+def _microphone() -> Finding:
     import numpy as np
 
-    from kiebitz.audio.listening.microphone import NoMicrophone, open_microphone
+    from kiebitz.audio.listening.microphone import DEAD_LEVEL, NoMicrophone, open_microphone
 
     try:
         with open_microphone() as microphone:
             blocks = [microphone.read().sound for _ in range(_BLOCKS)]
     except NoMicrophone as error:
-        return message(str(error))
+        return False, error.message
     levels = [float(block.std()) for block in blocks if len(block)]
-    if max(levels) < _DEAD:
-        finding = "silent"
-    elif np.mean(np.abs(np.concatenate(blocks)) > 0.98) > 0.01:
-        finding = "clipping"
-    else:
-        finding = "noisy" if np.percentile(levels, 25) > _LOUD_ROOM else "fine"
-    return message(f"microphone.{finding}", name=microphone.name)
+    if max(levels) < DEAD_LEVEL:
+        return False, message("microphone.silent", name=microphone.name)
+    if np.mean(np.abs(np.concatenate(blocks)) > 0.98) > 0.01:
+        return False, message("microphone.clipping", name=microphone.name)
+    if np.percentile(levels, 25) > _LOUD_ROOM:
+        return False, message("microphone.noisy", name=microphone.name)
+    return True, message("microphone.fine", name=microphone.name)
 
 
-def advice() -> list[Message]:
+def findings() -> list[Finding]:
+    """Listen for a moment, and say whether calls can be heard or what to change."""
     if not installation.has_extra():
-        return [message("microphone.no-extra", command=installation.INSTALL)]
-    no_model = message("microphone.no-model", command=installation.DOWNLOAD)
+        return [(None, message("microphone.no-extra", command=installation.INSTALL))]
+    no_model = None, message("microphone.no-model", command=installation.DOWNLOAD)
     return [_microphone(), *([] if installation.has_model() else [no_model])]

@@ -1,12 +1,14 @@
 """From a stream of sound to what may have been called in it. It knows nothing of the game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kiebitz.audio.listening import installation
 from kiebitz.audio.listening.knocks import Knocks
+from kiebitz.audio.listening.messages import message
+from kiebitz.audio.listening.own_words import OwnWords, is_among
 from kiebitz.audio.listening.scoring import Scorer
 from kiebitz.audio.listening.sound_files import RATE
 from kiebitz.audio.listening.utterances import STEP, Utterances, VoiceDetector
@@ -15,11 +17,14 @@ from referee import InputError
 
 # Speech this close to a gap may be the rest of something longer: the detector starts late.
 _EDGE = 0.3
+_RAP = {"knock": 0.9}
+# A sound with this much of a chance to be one of Kiebitz's own words is dropped whole.
+_MAY_BE_OWN = 0.02
 
 
 @dataclass(frozen=True)
 class Heard:
-    """`is_rap` tells a knock on the table from the word."""
+    """`chances` sum to one at most; the rest is talk. `is_rap` tells a knock from the word."""
 
     start: float
     end: float
@@ -33,31 +38,40 @@ class Heard:
 class Ear:
     """Times are seconds of the sound that it was fed."""
 
-    def __init__(self, scorer: Scorer, detector: VoiceDetector) -> None:
-        self._scorer, self._detector = scorer, detector
+    def __init__(self, scorer: Scorer, detector: VoiceDetector, language: str) -> None:
+        self._scorer, self._detector, self._language = scorer, detector, language
         self.reset()
 
     def reset(self) -> None:
-        self._utterances, self._knocks = Utterances(self._detector), Knocks()
+        self._utterances, self._knocks, self._own = Utterances(self._detector), Knocks(), OwnWords()
         self._rest = np.zeros(0, np.float32)
         self._gap = -np.inf, -np.inf
         self.time = 0.0
 
-    def feed(self, sound: np.ndarray, is_gap: bool = False) -> Iterator[Heard]:
-        """A gap is sound that must not count, such as Kiebitz's own voice."""
+    def feed(
+        self, sound: np.ndarray, own: Sequence[str] = (), is_gap: bool = False
+    ) -> Iterator[Heard]:
+        """`own` is what Kiebitz says meanwhile. A gap is sound that there is no time to hear."""
         start, self.time = self.time, self.time + len(sound) / RATE
+        self._own.note(start, self.time, own)
         if is_gap:
             self._gap = self._gap[0] if start - self._gap[1] < 1 else start, self.time
         sound = np.concatenate([self._rest, sound * (not is_gap)], dtype=np.float32)
         whole = len(sound) - len(sound) % STEP
-        self._rest = sound[whole:]
+        self._rest, is_handover = sound[whole:], self._own.has_just_ended(start)
         for step in sound[:whole].reshape(-1, STEP):
-            said = self._utterances.feed(step)
+            said = self._utterances.feed(step, is_handover)
             if said and said.sound is not None and self._is_whole(said.start, said.end):
-                yield Heard(said.start, said.end, self._scorer.chances(said.sound))
+                chances = self._chances(said.sound, self._own.during(said.start, said.end))
+                yield from [Heard(said.start, said.end, chances)] if chances else []
             knock = self._knocks.feed(step)
-            if knock and self._is_whole(*knock):
-                yield Heard(*knock, {"knock": 1.0}, is_rap=True)
+            if knock and self._is_whole(*knock) and not self._own.during(*knock):
+                yield Heard(*knock, _RAP, is_rap=True)
+
+    def _chances(self, sound: np.ndarray, own: Sequence[str]) -> Mapping[str, float]:
+        chances = self._scorer.chances(sound, own)
+        echoed = (call for call in chances if own and is_among(call, own, self._language))
+        return {} if sum(chances[call] for call in echoed) > _MAY_BE_OWN else chances
 
     def _is_whole(self, start: float, end: float) -> bool:
         return end < self._gap[0] - _EDGE or start > self._gap[1] + _EDGE
@@ -71,10 +85,9 @@ def open_ear(language: str, threads: int = 2) -> Ear:
     installation.check_ready()
     folder = installation.model_folder()
     try:
-        return Ear(Scorer(Whisper(folder, threads), language), VoiceDetector(folder))
+        scorer = Scorer(Whisper(folder, threads), language)
     except Exception:
         # Neither ONNX Runtime nor the tokenizer has a narrower class for a bad file.
-        raise InputError(
-            f"the speech model in {folder} cannot be loaded; get it again with: "
-            f"{installation.DOWNLOAD}"
-        ) from None
+        cause = message("speech-model.damaged", folder=str(folder), command=installation.DOWNLOAD)
+        raise InputError(cause) from None
+    return Ear(scorer, VoiceDetector(), language)

@@ -10,16 +10,17 @@ from pathlib import Path
 from kiebitz.audio.listening.ear import Ear, Heard, open_ear
 from kiebitz.audio.listening.listener import Listener
 from kiebitz.audio.listening.messages import message
-from kiebitz.audio.listening.microphone import Microphone, NoMicrophone, open_microphone
+from kiebitz.audio.listening.microphone import DEAD_LEVEL, Microphone, NoMicrophone, open_microphone
 from kiebitz.audio.listening.sound_files import RATE, read_blocks
-from kiebitz.audio.speaking.speech import OWN_VOICE
+from kiebitz.audio.speaking.own_voice import OWN_VOICE
 from kiebitz.session.running_game import RunningGame
 from referee import Message
 
-# All in seconds. A loudspeaker lags, and the room echoes.
-_OWN_ECHO = 0.2
+# All in seconds.
 _MOST_LAG = 4.0
 _RETRY = 2.0
+# A denied microphone gives nothing but zeros. So does a noise gate in a lull, hence the long wait.
+_SILENT_FROM_THE_START, _SILENT_LATER = 5.0, 60.0
 
 
 class SoundTrack:
@@ -46,25 +47,34 @@ class LiveSound:
         self._ear, self._warn = ear, warn
         self._heard: queue.SimpleQueue[Heard] = queue.SimpleQueue()
         self._closed = threading.Event()
-        self._is_lost = self._was_slow = False
+        self._trouble: Message | None = None
+        self._was_slow = False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def _listen(self, microphone: Microphone) -> None:
         self._ear.reset()
-        while not self._closed.is_set():
+        silent_at = _SILENT_FROM_THE_START
+        while not (self._closed.is_set() or microphone.is_replaced):
             block = microphone.read()
-            if self._is_lost:
-                self._is_lost = False
-                self._warn(message("microphone.back"))
+            if block.sound.size and block.sound.std() > DEAD_LEVEL:
+                silent_at = self._ear.time + _SILENT_LATER
+                self._report(None)
+            elif self._ear.time > silent_at:
+                self._report(message("microphone.mute"))
             is_stale = time.monotonic() - block.time > _MOST_LAG
             if is_stale and not self._was_slow:
                 self._was_slow = True
                 self._warn(message("microphone.slow"))
-            began = block.time - len(block.sound) / RATE
-            is_own = OWN_VOICE.sounded(began - _OWN_ECHO, block.time)
-            for heard in self._ear.feed(block.sound, is_gap=is_own or is_stale):
+            own = OWN_VOICE.said(block.time - len(block.sound) / RATE, block.time)
+            for heard in self._ear.feed(block.sound, own, is_gap=is_stale):
                 self._heard.put(heard.later(block.time - self._ear.time))
+
+    def _report(self, trouble: Message | None) -> None:
+        """Tell each trouble once, and its end."""
+        if trouble != self._trouble and not self._closed.is_set():
+            self._trouble = trouble
+            self._warn(trouble or message("microphone.back"))
 
     def _run(self) -> None:
         while not self._closed.is_set():
@@ -72,9 +82,7 @@ class LiveSound:
                 with open_microphone() as microphone:
                     self._listen(microphone)
             except NoMicrophone:
-                if not (self._is_lost or self._closed.is_set()):
-                    self._warn(message("microphone.lost"))
-                self._is_lost = True
+                self._report(message("microphone.lost"))
                 self._closed.wait(_RETRY)
             except Exception as error:
                 # Whatever a driver or the model throws, the game goes on by taps.

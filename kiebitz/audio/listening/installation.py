@@ -6,6 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from kiebitz.audio.listening.messages import message
 from referee import InputError
 
 INSTALL = 'pip install ".[listen]"'
@@ -13,7 +14,7 @@ DOWNLOAD = "kiebitz download-speech-model"
 _PACKAGES = ("huggingface_hub", "num2words", "onnx", "safetensors", "sounddevice", "tokenizers")
 # The folder's name changes whenever the files in it do.
 _MODEL_VERSION = "whisper-small-1"
-MODEL_FILES = ("encoder.onnx", "decoder.onnx", "tokenizer.json", "vad.onnx")
+MODEL_FILES = ("encoder.onnx", "decoder.onnx", "tokenizer.json")
 
 
 def model_folder() -> Path:
@@ -32,13 +33,11 @@ def has_model() -> bool:
 
 def check_extra() -> None:
     if not has_extra():
-        raise InputError(
-            f"listening needs the listen extra; in Kiebitz's source folder, run: {INSTALL}"
-        )
+        raise InputError(message("speech-model.needs-extra", command=INSTALL))
 
 
 def check_ready() -> None:
     """Raise an InputError that says how to get what is missing."""
     check_extra()
     if not has_model():
-        raise InputError(f"listening needs the speech model; get it once with: {DOWNLOAD}")
+        raise InputError(message("speech-model.needed", command=DOWNLOAD))

@@ -1,22 +1,27 @@
-"""The system's microphone, as blocks of sound with the time at which each ended."""
+"""The system's microphone or a page's, as blocks of sound with the time at which each ended."""
 
 import queue
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import av
 import numpy as np
 
+from kiebitz.audio.listening.messages import message
 from kiebitz.audio.listening.sound_files import RATE
+from kiebitz.audio.page_microphone import PAGE_MICROPHONE, PAGE_RATE
+from referee import InputError
 
 _BLOCK_SECONDS, _MOST_BLOCKS, _PATIENCE = 0.05, 400, 2.0
+# Of full scale. Even a quiet room is louder.
+DEAD_LEVEL = 1e-5
 
 
-class NoMicrophone(Exception):
-    """Its argument is the key of the message that says why."""
+class NoMicrophone(InputError):
+    """None can be opened, or it has stopped sending."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,15 @@ class Block:
 
 
 class Microphone:
-    def __init__(self, name: str, rate: int) -> None:
-        self.name, self._rate = name, rate
+    def __init__(self, name: str, rate: int, is_page: bool = False) -> None:
+        self.name, self._rate, self._is_page = name, rate, is_page
         self._arrived: queue.Queue[Block] = queue.Queue(_MOST_BLOCKS)
         self._resampler = av.AudioResampler("flt", "mono", RATE)
+
+    @property
+    def is_replaced(self) -> bool:
+        """Whether a page has taken over from the system's microphone."""
+        return PAGE_MICROPHONE.is_sending and not self._is_page
 
     def receive(self, samples: np.ndarray, *_: object) -> None:
         with suppress(queue.Full):
@@ -41,7 +51,7 @@ class Microphone:
         try:
             block = self._arrived.get(timeout=_PATIENCE)
         except queue.Empty:
-            raise NoMicrophone("microphone.none") from None
+            raise NoMicrophone(message("microphone.none")) from None
         frame = av.AudioFrame.from_ndarray(block.sound[None], "flt", "mono")
         frame.sample_rate = self._rate
         parts = [part.to_ndarray()[0] for part in self._resampler.resample(frame)]
@@ -52,12 +62,19 @@ def _library() -> Any:
     try:
         import sounddevice
     except OSError:
-        raise NoMicrophone("microphone.no-library") from None
+        raise NoMicrophone(message("microphone.no-library")) from None
     return sounddevice
 
 
 @contextmanager
-def open_microphone() -> Iterator[Microphone]:
+def _of_the_page() -> Iterator[Microphone]:
+    microphone = Microphone("browser", PAGE_RATE, is_page=True)
+    with PAGE_MICROPHONE.feeding(microphone.receive):
+        yield microphone
+
+
+@contextmanager
+def _of_the_system() -> Iterator[Microphone]:
     """At the device's own rate, because many refuse any other."""
     library = _library()
     try:
@@ -80,4 +97,9 @@ def open_microphone() -> Iterator[Microphone]:
         finally:
             stream.close()
     except (library.PortAudioError, ValueError):
-        raise NoMicrophone("microphone.none") from None
+        raise NoMicrophone(message("microphone.none")) from None
+
+
+def open_microphone() -> AbstractContextManager[Microphone]:
+    """A page's while one is sending, else the system's default."""
+    return _of_the_page() if PAGE_MICROPHONE.is_sending else _of_the_system()

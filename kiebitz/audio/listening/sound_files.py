@@ -8,6 +8,7 @@ from typing import Any
 import av
 import numpy as np
 
+from kiebitz.audio.listening.messages import message
 from referee import InputError
 
 RATE = 16000
@@ -19,14 +20,15 @@ _LONGEST_HOLE = 3600 * RATE
 
 def _open(path: Path) -> Any:
     if not path.is_file():
-        raise InputError(f"{path} is a folder" if path.is_dir() else f"{path} does not exist")
+        key = "sound-file.folder" if path.is_dir() else "sound-file.missing"
+        raise InputError(message(key, path=str(path)))
     try:
         container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"})
     except (av.FFmpegError, OSError, ValueError):
-        raise InputError(f"{path} cannot be read as sound") from None
+        raise InputError(message("sound-file.unreadable", path=str(path))) from None
     if not container.streams.audio:
         container.close()
-        raise InputError(f"{path} has no sound track to listen to")
+        raise InputError(message("sound-file.no-track", path=str(path)))
     return container
 
 
@@ -76,5 +78,5 @@ def read_clip(path: Path) -> np.ndarray:
     for block in read_blocks(path):
         blocks.append(block)
         if (size := size + len(block)) > LONGEST_CLIP * RATE:
-            raise InputError(f"{path} is longer than {LONGEST_CLIP} seconds; a clip holds one call")
+            raise InputError(message("sound-file.too-long", path=str(path), seconds=LONGEST_CLIP))
     return np.concatenate(blocks)

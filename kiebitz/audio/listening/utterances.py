@@ -1,4 +1,4 @@
-"""Cut a stream of sound into the stretches in which somebody speaks."""
+"""Cut a stream of sound into the stretches in which the loudest voice speaks."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -7,20 +7,22 @@ from pathlib import Path
 import numpy as np
 
 from kiebitz.audio.listening.sound_files import RATE
-from kiebitz.audio.listening.whisper import open_network
+from vision.reading.networks import open_model
 
 STEP = 512
 _CONTEXT = 64
 _SURELY_SPEECH, _STILL_SPEECH = 0.3, 0.2
-# In steps of 32 ms.
-_LEAD, _PAUSE, _TAIL, _LONGEST = 9, 12, 5, 85
+# In steps of 32 ms. Speech may begin `_SOFT_START` before it gets loud, and end `_FADE` after.
+_LEAD, _PAUSE, _TAIL, _LONGEST, _SMOOTHING, _SOFT_START, _FADE = 9, 12, 5, 85, 4, 6, 15
+# Shares of the power at an utterance's peak.
+_BACKGROUND, _BREATH = 0.1, 0.06
 
 
 class VoiceDetector:
     """Silero VAD: how likely each step of sound is to be speech."""
 
-    def __init__(self, folder: Path) -> None:
-        self._network = open_network(folder / "vad.onnx", threads=1)
+    def __init__(self) -> None:
+        self._network = open_model(Path(__file__).with_name("silero") / "vad.onnx", threads=1)
         self.reset()
 
     def reset(self) -> None:
@@ -45,24 +47,52 @@ class Utterance:
 
 
 class Utterances:
-    """Keeps a few seconds of sound at most, and only in memory."""
+    """Keeps a few seconds of sound at most, and only in memory.
+
+    Talk in the background never pauses, so an utterance also ends where speech stays far below
+    its peak.
+    """
 
     def __init__(self, detector: VoiceDetector) -> None:
         self._detector = detector
         detector.reset()
-        self._recent: deque[np.ndarray] = deque(maxlen=_LEAD + _LONGEST + _PAUSE)
-        self._steps, self._last = 0, 0
-        self._first: int | None = None
+        self._recent: deque[np.ndarray] = deque(maxlen=_LEAD + _SOFT_START + _LONGEST + _FADE)
+        self._powers: deque[float] = deque(maxlen=_SMOOTHING)
+        # The power of the open utterance's latest steps of speech, by their numbers.
+        self._speech: deque[tuple[int, float]] = deque(maxlen=2 * _LONGEST)
+        self._steps = self._cut_at = 0
 
-    def feed(self, step: np.ndarray) -> Utterance | None:
+    def _loud_steps(self) -> list[int]:
+        """Those around the peak that are near it in power, with no long lull between them."""
+        at_peak, peak = max(self._speech, key=lambda step: step[1])
+        loud = np.array([at for at, power in self._speech if power >= _BACKGROUND * peak])
+        runs = np.split(loud, np.flatnonzero(np.diff(loud) > _FADE) + 1)
+        return list(next(run for run in runs if at_peak in run).tolist())
+
+    def _close(self, loud: list[int]) -> Utterance:
+        first = max(self._speech[0][0], loud[0] - _SOFT_START) - 1
+        last, sound = self._speech[-1][0], None
+        self._speech.clear()
+        if loud[-1] - loud[0] < _LONGEST:
+            oldest = self._steps - len(self._recent)
+            begin = max(first - _LEAD, self._cut_at, oldest)
+            sound = np.concatenate(list(self._recent)[begin - oldest : last + _TAIL - oldest])
+        return Utterance(first * STEP / RATE, last * STEP / RATE, sound)
+
+    def feed(self, step: np.ndarray, is_handover: bool = False) -> Utterance | None:
+        """At a handover one voice may follow another at once, so a breath ends an utterance."""
         self._recent.append(step)
+        self._powers.append(float(step.var()))
         self._steps += 1
-        if self._detector(step) > (_SURELY_SPEECH if self._first is None else _STILL_SPEECH):
-            self._first = self._steps - 1 if self._first is None else self._first
-            self._last = self._steps
-        if self._first is None or self._steps - self._last < _PAUSE:
+        power = sum(self._powers) / _SMOOTHING
+        if self._detector(step) > (_STILL_SPEECH if self._speech else _SURELY_SPEECH):
+            self._speech.append((self._steps, power))
+        if not self._speech:
             return None
-        first, self._first, sound = self._first, None, None
-        if self._last - first <= _LONGEST:
-            sound = np.concatenate(list(self._recent)[first - _LEAD - self._steps : _TAIL - _PAUSE])
-        return Utterance(first * STEP / RATE, self._last * STEP / RATE, sound)
+        loud = self._loud_steps()
+        if self._steps - self._speech[-1][0] >= _PAUSE or self._steps - loud[-1] >= _FADE:
+            return self._close(loud)
+        if is_handover and power < _BREATH * max(power for _, power in self._speech):
+            utterance, self._cut_at = self._close(loud), self._steps
+            return utterance
+        return None

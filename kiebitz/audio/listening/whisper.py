@@ -1,20 +1,23 @@
 """Run Whisper: how likely is each of some sentences, given a short sound?"""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from kiebitz.audio.listening.sound_files import RATE
+from vision.reading.networks import open_model
 
 _WINDOW, _HOP, _BANDS = 400, 160, 80
 # The encoder has a place for every 20 ms.
 _PLACE, _PLACES, _MARGIN, _SPREAD = 2 * _HOP, 1500, 20, 64
+# What the decoder attends to, by the names of its inputs.
+Encoded = dict[str, np.ndarray]
 
 
 @cache
@@ -37,13 +40,6 @@ def spectrogram(sound: np.ndarray) -> np.ndarray:
     return np.asarray((np.maximum(bands, bands.max() - 8) + 4) / 4, np.float32)
 
 
-def open_network(path: Path, threads: int) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = threads, 4
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
 @dataclass(frozen=True)
 class Branch:
     """A sentence so far: where its tokens lie in the decoder's memory, and what may follow."""
@@ -55,13 +51,19 @@ class Branch:
 class Decoding:
     """A tree of sentences for one sound."""
 
-    def __init__(self, decoder: Any, sound: dict[str, np.ndarray]) -> None:
+    def __init__(self, decoder: Any, sound: Encoded) -> None:
         self._decoder, self._sound, self._size = decoder, sound, 0
         self._past = {
             name.replace("sound", "past"): value[:, :, :0] if "_k" in name else value[:, :0]
             for name, value in sound.items()
             if name.startswith("sound")
         }
+
+    def of(self, sound: Encoded) -> "Decoding":
+        """A copy that keeps the branches so far, and goes on with another sound."""
+        other = copy(self)
+        other._sound = sound
+        return other
 
     def grow(self, shoots: Sequence[tuple[Branch | None, Sequence[int]]]) -> list[Branch]:
         """Add tokens to several branches, in one run of the network."""
@@ -88,16 +90,18 @@ class Decoding:
 
 class Whisper:
     def __init__(self, folder: Path, threads: int = 2) -> None:
-        onnxruntime.disable_telemetry_events()
-        self._encoder = open_network(folder / "encoder.onnx", threads)
-        self._decoder = open_network(folder / "decoder.onnx", threads)
+        self._encoder = open_model(folder / "encoder.onnx", threads)
+        self._decoder = open_model(folder / "decoder.onnx", threads)
         text = (folder / "tokenizer.json").read_text("utf-8")
         self._tokenizer = Tokenizer.from_str(text).compile()
 
     def tokens(self, text: str) -> tuple[int, ...]:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def listen(self, sound: np.ndarray) -> Decoding:
+    def decoding(self, sound: Encoded) -> Decoding:
+        return Decoding(self._decoder, sound)
+
+    def encode(self, sound: np.ndarray) -> Encoded:
         """Whisper expects 30 seconds, and stutters when the silence after a call is left out.
 
         A few places spread over that silence, each counted many times, do nearly as well as all.
@@ -110,4 +114,4 @@ class Whisper:
         inputs = {"spectrogram": bands[None], "places": places, "counts": counts}
         names = [output.name for output in self._encoder.get_outputs()]
         heard = dict(zip(names, self._encoder.run(None, inputs), strict=True))
-        return Decoding(self._decoder, heard | {"counts": counts})
+        return heard | {"counts": counts}

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from kiebitz.audio.listening import installation
+from kiebitz.audio.listening.messages import message
 from kiebitz.cli.commands.options import AsJson, Language, warn
 from kiebitz.i18n.phrases import choose_language
 from referee import InputError
@@ -33,7 +34,7 @@ def hear(
         try:
             call = call_in(read_clip(Path(clip)), ear)
         except InputError as error:
-            warn(str(error))
+            warn(error.text(language))
             has_failed = True
             continue
         line = json.dumps({"file": clip, "call": call}) if as_json else f"{clip}: {call or '-'}"
@@ -43,14 +44,29 @@ def hear(
 
 
 @app.command()
-def download_speech_model() -> None:
+def download_speech_model(language: Language = None) -> None:
     """Get the speech model for --listen. It is needed once, and is a download of 1 GB."""
+    language = choose_language(language)
     installation.check_extra()
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
+
     from kiebitz.audio.listening.download import DownloadFailed, download
 
+    columns = "{task.description}", BarColumn(), TimeRemainingColumn()
+    bar = Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )
+    task = bar.add_task("", total=1)
+
+    def show(share: float) -> None:
+        text = message("speech-model.fetching", percent=int(100 * share)).text(language)
+        bar.update(task, completed=share, description=text)
+
     try:
-        folder = download(lambda text: print(text, file=sys.stderr))
+        with bar:
+            folder = download(show)
     except DownloadFailed as error:
-        warn(str(error))
+        warn(error.text(language))
         raise typer.Exit(1) from None
-    print(f"The speech model is ready in {folder}")
+    print(message("speech-model.ready-in", folder=str(folder)).text(language))

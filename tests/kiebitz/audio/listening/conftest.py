@@ -22,9 +22,3 @@ def ear(models):
     from kiebitz.audio.listening.ear import open_ear
 
     return open_ear("en")
-
-
-@pytest.fixture
-def english_needs_no_confirming(monkeypatch):
-    """As a language is treated once it reaches the figures."""
-    monkeypatch.setattr("kiebitz.audio.listening.listener.CONFIRMED_LANGUAGES", ("de", "nl"))

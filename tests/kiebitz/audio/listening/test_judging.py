@@ -2,43 +2,40 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kiebitz.audio.listening import wordings
-from kiebitz.audio.listening.judging import Verdict, judge
+from kiebitz.audio.listening.calibration import combined
+from kiebitz.audio.listening.judging import Judgement, judge
 
 
 @pytest.mark.parametrize(
-    ("chances", "verdict"),
+    ("chances", "judgement"),
     [
-        ({"35": 0.8, "39": 0.01}, Verdict("35", True)),
-        ({"25": 0.5, "35": 0.01}, Verdict("25", False)),
-        ({"35": 0.02, "": 0.9}, None),
-        ({"35": 0.5, "25": 0.3}, Verdict("35", True)),
-        ({"35": 0.5, "39": 0.4}, Verdict("35", False)),
-        ({"25": 0.9, "35": 0.01}, Verdict("25", True)),
-        ({"35": 0.001}, None),
+        ({"35": 0.8, "39": 0.01}, Judgement("35", True)),
+        ({"25": 0.7, "35": 0.01}, Judgement("25", False)),
+        ({"35": 0.6, "25": 0.38}, Judgement("35", True)),
+        ({"35": 0.5, "39": 0.4}, Judgement("35", False)),
+        ({"25": 0.9, "35": 0.01}, Judgement("25", True)),
+        ({"35": 0.3}, None),
         ({}, None),
     ],
 )
-def test_the_rules_choose_between_close_calls(chances, verdict):
-    assert judge(chances, {"35", "39"}) == verdict
+def test_the_rules_choose_between_close_calls(chances, judgement):
+    assert judge(chances, {"35", "39"}) == judgement
 
 
 @given(st.floats(0, 0.5), st.floats(0, 0.5))
 def test_a_likelier_illegal_number_is_never_bent_into_a_legal_one(one, other):
     chances = {"35": min(one, other), "25": max(one, other) + 1e-9}
-    assert judge(chances, {"35"}) != Verdict("35", True)
+    assert judge(chances, {"35"}) != Judgement("35", True)
 
 
-@pytest.mark.parametrize(
-    ("language", "usual"),
-    [
-        ("en", {"Thirty-five": "35", "I doubt it": "doubt"}),
-        ("de", {"Ich schiebe": "pass", "ich klopfe": "knock", "Fünfunddreißig": "35"}),
-        ("nl", {"Ik twijfel": "doubt", "pas": "pass", "vijfendertig": "35", "5 en 30": "35"}),
-    ],
-)
-def test_each_spelling_is_one_call(language, usual):
-    pairs = list(wordings.spellings(language, range(121)))
-    calls = {text: call for call, text in pairs}
-    assert len(calls) == len(pairs)
-    assert usual.items() <= calls.items()
+scores = st.dictionaries(st.sampled_from(["13", "30", "pass"]), st.floats(0, 1 / 3))
+
+
+@given(st.tuples(scores, scores, scores), st.floats(0, 100))
+def test_chances_leave_room_for_talk(found, decibels):
+    assert 0 <= sum(combined(found, decibels).values()) < 1
+
+
+def test_the_same_scores_are_less_sure_in_noise():
+    found = [{"13": 0.3, "30": 0.05}] * 3
+    assert combined(found, 10)["30"] > 2 * combined(found, 40)["30"]

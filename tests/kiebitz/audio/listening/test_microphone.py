@@ -12,12 +12,11 @@ import pytest
 from datasets.sounds import rooms, voices
 from kiebitz.audio import listening
 from kiebitz.audio.listening import following, microphone
-from kiebitz.audio.speaking.speech import OWN_VOICE
+from kiebitz.audio.page_microphone import PageMicrophone
+from kiebitz.audio.speaking.own_voice import OWN_VOICE
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.running_game import RunningGame
 from referee import Match
-
-pytestmark = pytest.mark.usefixtures("english_needs_no_confirming")
 
 
 class Device:
@@ -91,10 +90,9 @@ def running(ear, monkeypatch):
 def test_its_own_voice_is_no_call_but_a_player_is(device, running):
     lines = running.sitting.match.lines
     with listening.attach(running, None, pytest.fail) as keep_up:
-        with OWN_VOICE.sounding():
+        with OWN_VOICE.sounding("Did I hear I knock?"):
             device.say("I knock")
             wait_until(lambda: not device.sound, keep_up)
-        time.sleep(0.5)
         device.say("I pass")
         wait_until(lambda: "heard" in lines[-1], keep_up)
     assert [line.split()[1:3] for line in lines if "heard" in line] == [["Anna", "pass"]]
@@ -118,6 +116,40 @@ def test_the_game_outlasts_a_lost_microphone(device, running, monkeypatch):
     ]
 
 
+class DeafEar:
+    def reset(self):
+        self.time = 0
+
+    def feed(self, sound, own, is_gap):
+        self.time += len(sound) / 16000
+        return []
+
+
+def test_a_denied_microphone_is_reported_once_and_so_is_its_return(device, monkeypatch):
+    monkeypatch.setattr(following, "_SILENT_FROM_THE_START", 0.2)
+    warnings, room, device.room = [], device.room, 0 * device.room
+    with closing(following.LiveSound(ear := DeafEar(), warnings.append)):
+        wait_until(lambda: warnings and ear.time > 1)
+        device.room = room
+        wait_until(lambda: len(warnings) > 1)
+        # A noise gate gives zeros too, between words.
+        device.room, since = 0 * room, ear.time
+        wait_until(lambda: ear.time > since + 1)
+    assert [warning.key for warning in warnings] == ["microphone.mute", "microphone.back"]
+
+
+def test_a_page_takes_over_from_the_system_without_a_warning(device, monkeypatch):
+    monkeypatch.setattr(microphone, "PAGE_MICROPHONE", page := PageMicrophone())
+    monkeypatch.setattr(microphone, "_PATIENCE", 60)
+    ear, loudest, warnings = DeafEar(), [0], []
+    ear.feed = lambda sound, *_, **__: loudest.append(sound.max(initial=0)) or []
+    sound = np.tile(np.array([-16384, 16384], "<i2"), 160).tobytes()
+    with closing(following.LiveSound(ear, warnings.append)):
+        wait_until(lambda: device.blocks > 3)
+        wait_until(lambda: max(loudest) > 0.4, lambda: page.put("phone", sound, 16000))
+        assert warnings == []
+
+
 def test_a_fault_in_hearing_ends_only_the_listening(device):
     class BrokenEar:
         def reset(self):
@@ -135,7 +167,8 @@ def test_a_fault_in_hearing_ends_only_the_listening(device):
 )
 def test_doctor_judges_the_level(device, gain, finding):
     device.room = np.clip(device.room * gain, -1, 1)
-    advice = listening.microphone_advice()[0]
+    is_fine, advice = listening.microphone_findings()[0]
+    assert is_fine == (finding == "fine")
     assert (advice.key, "Webcam" in advice.text("de")) == (f"microphone.{finding}", True)
 
 

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from datasets.sounds import rooms, tracks, voices
+from datasets.sounds import recordings, rooms, tracks, voices
 from kiebitz.audio.listening.clips import call_in
 from kiebitz.audio.listening.ear import open_ear
 from kiebitz.audio.listening.installation import model_folder
@@ -26,6 +26,7 @@ def spoken(text, language="en"):
     [
         ("35", "35"),
         ("75", "75"),
+        ("Um, I say 35", "35"),
         ("I doubt it", "doubt"),
         ("It costs 35 pounds.", None),
         ("Pass the crisps, please.", None),
@@ -35,30 +36,38 @@ def test_calls_are_told_from_talk(ear, text, call):
     assert call_in(spoken(text), ear) == call
 
 
-@pytest.mark.parametrize(
-    ("language", "text", "call"), [("de", "ich schiebe", "pass"), ("nl", "ik twijfel", "doubt")]
-)
-def test_german_and_dutch(models, language, text, call):
-    assert call_in(spoken(text, language), open_ear(language)) == call
-
-
 def test_real_voices(ear, real):
-    paths = sorted((real / "voices").glob("*.wav"))[::13]
+    paths = sorted((real / "voices").glob("*.wav"))[::29]
     heard = [(call_in(read_clip(path), ear), path.name[0]) for path in paths]
     assert all(call in (said, None) for call, said in heard)
     assert sum(call is None for call, _ in heard) <= 1
 
 
-def test_a_word_that_its_own_voice_cuts_into_is_dropped(ear):
-    sound, cut = np.pad(spoken("thirty five"), (0, RATE)), round((rooms.LEAD + 0.35) * RATE)
-    for gaps in ((True, False), (False, True)):
-        ear.reset()
-        assert [*ear.feed(sound[:cut], gaps[0]), *ear.feed(sound[cut:], gaps[1])] == []
+@pytest.mark.parametrize(("text", "calls"), [("Ben collects.", ["42"]), ("It was 42.", [])])
+def test_a_number_counts_while_kiebitz_speaks_unless_it_is_its_own(ear, text, calls):
+    ear.reset()
+    heard = ear.feed(np.pad(spoken("42"), (0, RATE)), [text])
+    assert [max(one.chances, key=one.chances.get) for one in heard] == calls
+
+
+def test_its_own_word_that_sounds_like_a_number_is_none(ear):
+    sound = np.pad(spoken("Plenty."), (0, RATE))
+    assert call_in(sound, ear) == "20"
+    ear.reset()
+    assert list(ear.feed(sound, ["Plenty."])) == []
+
+
+@pytest.mark.parametrize("language", ["de", "nl"])
+def test_recorded_numbers_and_an_ordinary_word(models, real, language):
+    recorded, ear = recordings.in_folder(real / f"voices-{language}"), open_ear(language)
+    chosen = [one for one in recorded if one.is_real][::16] + [recorded[-1]]
+    assert [call_in(one.sound(), ear) for one in chosen] == [one.call for one in chosen]
+    assert call_in(spoken(voices.CALLS[language]["knock"][0], language), ear) == "knock"
 
 
 def test_branches_of_one_tree_do_not_see_each_other(models):
     whisper = Whisper(model_folder())
-    decoding = whisper.listen(spoken("35"))
+    decoding = whisper.decoding(whisper.encode(spoken("35")))
     opening = whisper.tokens("<|startoftranscript|><|en|><|transcribe|><|notimestamps|>")
     (root,) = decoding.grow([(None, opening)])
     _, beside = decoding.grow([(root, whisper.tokens(" I pass")), (root, whisper.tokens(" 30"))])

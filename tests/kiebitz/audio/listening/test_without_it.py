@@ -31,6 +31,7 @@ def test_hear_ends_with_one_line(kiebitz):
 
 
 def test_the_interface_imports_nothing_heavy(kiebitz):
-    code = "import sys, kiebitz.commands.hearing; print({'numpy', 'onnx', 'av'} & set(sys.modules))"
+    heavy = "{'numpy', 'onnx', 'av'} & set(sys.modules)"
+    code = f"import sys, kiebitz.cli.commands.hearing; print({heavy})"
     done = subprocess.run([sys.executable, "-c", code], env=kiebitz.env, capture_output=True)
     assert done.stdout.strip() == b"set()"

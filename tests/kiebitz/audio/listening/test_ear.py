@@ -1,0 +1,85 @@
+"""Cutting sound into utterances, with tones for speech and stand-ins for both models."""
+
+import numpy as np
+import pytest
+
+from kiebitz.audio.listening.ear import Ear
+from kiebitz.audio.listening.own_words import is_among
+from kiebitz.audio.listening.sound_files import RATE
+
+TEXT = "Anna sagt 35."
+
+
+class Detector:
+    def reset(self):
+        pass
+
+    def __call__(self, step):
+        return float(step.std() > 0.002)
+
+
+class Scorer:
+    def __init__(self, call):
+        self.call, self.own = call, []
+
+    def chances(self, sound, own):
+        self.own.append(list(own))
+        return {self.call: 0.9}
+
+
+def heard(*tones, call="40", own=(0, 0), gap=(0, 0)):
+    """Tones are (start, end, loudness). Kiebitz sends TEXT to the loudspeaker during `own`."""
+    times, scorer = np.arange(10 * RATE) / RATE, Scorer(call)
+    loudness = sum(level * ((start <= times) & (times < end)) for start, end, level in tones)
+    ear, found = Ear(scorer, Detector(), "de"), []
+    for block in np.split((loudness * np.sin(2000 * times)).astype(np.float32), 200):
+        texts = [TEXT] if own[0] <= ear.time < own[1] else []
+        found += ear.feed(block, texts, gap[0] <= ear.time < gap[1])
+    return [(one.start, one.end) for one in found], scorer.own
+
+
+def near(*spans, within=0.1):
+    return [pytest.approx(span, abs=within) for span in spans]
+
+
+def test_a_pause_ends_an_utterance_and_long_talk_is_not_scored():
+    spans, _ = heard((0.5, 1, 0.1), (1.2, 1.5, 0.1), (2.1, 2.6, 0.1), (4, 8, 0.1))
+    assert spans == near((0.5, 1.5), (2.1, 2.6))
+
+
+def test_a_call_stands_out_from_talk_that_never_pauses():
+    spans, _ = heard((0, 9, 0.02), (4, 4.8, 0.1))
+    assert spans == near((3.9, 5.1), within=0.3)
+
+
+def test_a_word_that_a_gap_cuts_into_is_dropped():
+    assert heard((1, 2, 0.1), (5, 6, 0.1), gap=(1.5, 3))[0] == near((5, 6))
+
+
+@pytest.mark.parametrize("late", [0, 0.25, 0.5])
+@pytest.mark.parametrize("call", ["35", "30", "5"])
+def test_its_own_number_or_a_piece_of_it_never_counts(late, call):
+    sentence = (1 + late, 2 + late, 0.1), (2.75 + late, 3 + late, 0.1)
+    assert heard(*sentence, call=call, own=(1, 3)) == ([], [[TEXT], [TEXT]])
+
+
+def test_the_same_number_counts_a_moment_later():
+    assert heard((3.8, 4.4, 0.1), call="35", own=(1, 3)) == (near((3.8, 4.4)), [[]])
+
+
+@pytest.mark.parametrize("late", [0, 0.3])
+def test_a_call_on_the_heels_of_its_own_sentence_is_cut_from_it(late):
+    spans, own = heard((1 + late, 5 + late, 0.1), (5.2 + late, 6 + late, 0.1), own=(1, 5))
+    assert (spans, own) == (near((5.2 + late, 6 + late)), [[TEXT]])
+
+
+def test_a_loud_call_is_taken_in_the_middle_of_its_own_sentence():
+    spans, own = heard((1, 9, 0.02), (4.5, 5.2, 0.1), own=(1, 9))
+    assert (spans, own) == (near((4.4, 5.5), within=0.3), [[TEXT]])
+
+
+@pytest.mark.parametrize(
+    ("call", "is_own"), [("yes", True), ("no", True), ("knock", True), ("pass", False)]
+)
+def test_the_words_of_its_own_question_are_no_answer(call, is_own):
+    assert is_among(call, ["Habe ich „ich klopfe“ gehört? Ja oder nein?"], "de") == is_own
