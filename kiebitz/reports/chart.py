@@ -1,12 +1,14 @@
 """The geometry of the score chart: one stepped line for each player."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from math import ceil
 
 from kiebitz.reports.summary import clock
-from kiebitz.reports.wording import wording
-from referee import Match
+from kiebitz.reports.wording import CATALOGUES, wording
+from referee import Match, Message
 from referee.afterwards.replay import after_each
+from referee.messages import catalogue
 
 WIDTH, HEIGHT = 720, 250
 LEFT, RIGHT, TOP, BOTTOM = 34, 704, 18, 210
@@ -23,16 +25,27 @@ class Chart:
     up: list[tuple[float, int]]
 
 
+def title(game: str) -> Message:
+    """What the scores of this game count."""
+    return wording(f"chart.{game if game in catalogue('en', CATALOGUES)['chart'] else 'score'}")
+
+
 def score_chart(match: Match, language: str) -> Chart:
     """Runs over time where every move has one, and else over the moves."""
-    times = [entry.time for entry in match.timeline.entries]
+    entries = match.timeline.entries
+    # An added move bears the time of its correction, or none. It happened before the next one.
+    times = [entry.time for entry in entries if entry.time is not None or entry.number.isdecimal()]
     known = [time for time in times if time is not None]
     is_timed = len(known) == len(times) and any(known)
-    length = max(known) if is_timed else max(1, len(times))
+    latest = (
+        max(known, default=0) if entry.time is None else entry.time for entry in entries[::-1]
+    )
+    moments = list(accumulate(latest, min))[::-1]
+    length = (moments[-1] or 1) if is_timed else max(1, len(entries))
     game, moment = match.timeline.opening, 0.0
     steps = {name: [(moment, score)] for name, score in game.scores().items()}
-    for number, entry in enumerate(after_each(match, game), 1):
-        moment = max(moment, entry.time or 0) if is_timed else number
+    for number, _ in enumerate(after_each(match, game), 1):
+        moment = moments[number - 1] if is_timed else number
         for name, score in game.scores().items():
             if name not in steps or steps[name][-1][1] != score:
                 steps.setdefault(name, []).append((moment, score))

@@ -2,27 +2,25 @@
 
 import base64
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from kiebitz.reports import chart, summary
+from kiebitz.reports.season import game_title
+from kiebitz.reports.templating import template
 from kiebitz.reports.wording import wording
 from kiebitz.storage.outputs import new_file
-from referee import Match, afterwards
+from kiebitz.storage.pictures import Album
+from referee import Match, Message, afterwards
 from referee.afterwards import schnauz
 from referee.events import Event, Middle, Show, Swap
+from referee.schnauz.game import Schnauz
 from referee.timeline import Entry
 
 if TYPE_CHECKING:
     from kiebitz.session.review import Review
 
-_TITLES = {
-    "schnauz": "Schnauz",
-    "niet-twijfelen": "Niet twijfelen",
-    "kraak-de-code": "Kraak de code",
-}
 _SUIT_SIGNS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 _COURT_LETTERS = {"en": "JQK", "de": "BDK", "nl": "BVH"}
 
@@ -38,52 +36,70 @@ def _open_cards(event: Event) -> list[tuple[str, ...]]:
 
 
 def _round_starts(match: Match) -> dict[Entry, int]:
-    played = schnauz.rounds(match) if match.game == "schnauz" else []
+    played = schnauz.rounds(match) if isinstance(match.timeline.game, Schnauz) else []
     return {each.first: number for number, each in enumerate(played, 1)}
 
 
-def write_html(path: Path, review: "Review", name: str, language: str) -> None:
-    """`name` is that of the file reviewed. Pictures pass through memory one at a time."""
-    match, album = review.match, review.album
+def html_parts(
+    match: Match,
+    album: Album | None,
+    doubts: Sequence[tuple[float, Message]],
+    name: str,
+    language: str,
+    for_page: bool = False,
+) -> Iterator[str]:
+    """The report, piece by piece, so that its pictures pass through memory one at a time.
+
+    `for_page` numbers the moves as the page does. Else they go by the record's lines.
+    """
     ranks = dict(zip("JQK", _COURT_LETTERS[language], strict=True)) | {"T": "10"}
 
     def picture(time: float | None) -> str | None:
         data = album.get(time) if album else None
         return f"data:image/jpeg;base64,{base64.b64encode(data).decode()}" if data else None
 
+    def words(*messages: Message) -> str:
+        told = map(match.by_move_numbers, messages) if for_page else messages
+        return " ".join(message.text(language) for message in told)
+
+    def place(line: int) -> str:
+        if for_page and (entry := match.timeline.entry_on(line)):
+            return words(wording("report.move", number=entry.number))
+        return words(wording("report.line", line=line))
+
     insights = afterwards.insights(match)
     hands = defaultdict(list)
     for insight in insights:
         if insight.kind == "hand":
             hands[insight.facts["round"]].append(insight)
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {
-        "language": language,
-        "say": lambda key, **values: wording(key, **values).text(language),
+    helpers = {
+        "words": words,
+        "place": place,
         "clock": summary.clock,
         "picture": picture,
         "open_cards": _open_cards,
         "is_inferred": summary.is_inferred,
         "card_text": lambda card: ranks.get(card[0], card[0]) + _SUIT_SIGNS.get(card[1:], ""),
     }
-    parts = environment.get_template("report.html").generate(
+    return template("report.html", language, **helpers).generate(
         match=match,
-        title=_TITLES[match.game],
+        title=game_title(match.game),
+        chart_title=words(chart.title(match.game)),
+        unsure_note="report.unsure-page-note" if for_page else "report.unsure-note",
         name=name,
         ending=summary.ending(match).text(language),
         entries=match.timeline.entries,
         round_starts=_round_starts(match),
-        doubts=review.doubts,
+        doubts=doubts,
         hands=hands,
         insights=[insight for insight in insights if insight.kind != "hand"],
         chart=chart.score_chart(match, language),
         frame=chart,
     )
+
+
+def write_html(path: Path, review: "Review", name: str, language: str) -> None:
+    """`name` is that of the file reviewed."""
+    parts = html_parts(review.match, review.album, review.doubts, name, language)
     with new_file(path), path.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(parts)

@@ -1,5 +1,6 @@
-"""Past games: where they are kept, and the standings over all of them."""
+"""Past games: where their records are kept, and how each of them stands."""
 
+import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,40 +11,51 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from kiebitz.storage import journal
-from referee import InputError, Match
+from kiebitz.storage.results import Result, Results
+from referee import InputError, Message
 
+CATALOGUES = Path(__file__).with_name("catalogues")
+Warn = Callable[[Message], None]
 _LIST_HEADING = "kiebitz-records 1"
 
 
 @dataclass(frozen=True)
 class PastGame:
+    """`key` names the record in requests and in the season's edits, which so hold no path."""
+
     path: Path
-    started: str
+    key: str
     changed: float
-    match: Match
+    result: Result
 
 
-@dataclass
-class Standing:
-    player: str
-    played: int = 0
-    finished: int = 0
-    won: int = 0
+def data_folder() -> Path:
+    return user_data_path("kiebitz", appauthor=False)
 
 
 def games_folder() -> Path:
-    return user_data_path("kiebitz", appauthor=False) / "games"
+    return data_folder() / "games"
+
+
+def key_of(record: Path, folder: Path | None = None) -> str:
+    """The key of a record in the games' folder outlasts a move of that folder."""
+    name = record.name if record.parent == (folder or games_folder()) else record
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
 
 
 def _list_of_others() -> Path:
-    return games_folder().parent / "records-elsewhere"
+    return data_folder() / "records-elsewhere"
 
 
-def new_record_path(game: str) -> Path:
-    stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{game}"
+def new_record_path(game: str, started: datetime | None = None) -> Path:
+    stem = f"{started or datetime.now():%Y-%m-%d-%H%M%S}-{game}"
     paths = (games_folder() / f"{stem}{f'-{n}' if n > 1 else ''}.txt" for n in count(1))
     return next(path for path in paths if not os.path.lexists(path))
+
+
+def stamp(started: str, language: str) -> str:
+    """The comment that dates a record of a game played earlier."""
+    return f"# started {started} lang={language}"
 
 
 def _others() -> list[Path]:
@@ -66,34 +78,19 @@ def remember(path: Path) -> None:
                 file.write(heading + os.fsencode(path) + b"\n")
 
 
-def past_games(warn: Callable[[str], None]) -> list[PastGame]:
-    """Oldest first."""
-    games = []
-    for path in [*games_folder().glob("*.txt"), *filter(Path.exists, _others())]:
+def past_games(warn: Warn) -> list[PastGame]:
+    """Every record with a move in it, oldest first, as it was played."""
+    folder, games = games_folder(), []
+    results = Results(data_folder() / "results-cache.json")
+    for path in dict.fromkeys([*folder.glob("*.txt"), *_others()]):
         try:
-            stored = journal.load(path, forgiving=True)
+            result = results.of(path, status := path.stat())
         except InputError as error:
-            warn(f"skipped {error}")
-            continue
-        changed = path.stat().st_mtime
-        started = stored.started or f"{datetime.fromtimestamp(changed):%Y-%m-%d %H:%M:%S}"
-        games.append(PastGame(path, started, changed, stored.match))
-    return sorted(games, key=lambda game: (game.started, game.changed))
-
-
-def last_unfinished(warn: Callable[[str], None]) -> Path:
-    unfinished = [game for game in past_games(warn) if not game.match.finished]
-    if not unfinished:
-        raise InputError("there is no unfinished game to resume")
-    return max(unfinished, key=lambda game: game.changed).path
-
-
-def standings(games: list[PastGame]) -> list[Standing]:
-    by_name: dict[str, Standing] = {}
-    for game in games:
-        for player in game.match.players:
-            standing = by_name.setdefault(player.casefold(), Standing(player))
-            standing.played += 1
-            standing.finished += game.match.finished
-            standing.won += player in game.match.winners
-    return sorted(by_name.values(), key=lambda one: (-one.won, one.finished, one.player.casefold()))
+            warn(Message("archive.skipped", {"cause": error.message}, CATALOGUES))
+        except (OSError, ValueError):
+            continue  # It was moved or deleted, or lies on a drive that is not plugged in.
+        else:
+            if result.moves:
+                games.append(PastGame(path, key_of(path, folder), status.st_mtime, result))
+    results.save()
+    return sorted(games, key=lambda game: (game.result.started, game.changed))

@@ -1,37 +1,76 @@
 """The commands that print rules and past games."""
 
 import json
-from typing import Annotated
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from kiebitz.cli.commands.options import AsJson, GameName, Language, warn
+from kiebitz.cli.commands.options import AsJson, GameName, Language, names, warn
 from kiebitz.i18n.phrases import choose_language
-from kiebitz.reports import summary
 from referee import InputError
 from referee.games import find_game
+from referee.players import find_player
 
 
 def rules(game: GameName, lang: Language = None) -> None:
     """Print how a game is played, and its house rules."""
+    from kiebitz.reports import summary
+
     print(summary.rules_text(find_game(game), choose_language(lang)))
 
 
+def _day(flag: str, text: str) -> Any:
+    formats = ["%Y-%m-%d", "%d.%m.%Y", "%d-%m-%Y"]
+    return typer.Option(flag, formats=formats, metavar="DATE", help=text)
+
+
 def games(
+    game: Annotated[str | None, typer.Option(help="Only this game.")] = None,
+    players: Annotated[
+        str | None, typer.Option(help="A group: only games in which nobody else played.")
+    ] = None,
+    first: Annotated[datetime | None, _day("--from", "From this day on: 2026-09-01.")] = None,
+    last: Annotated[datetime | None, _day("--to", "Up to and including this day.")] = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a table for a spreadsheet.")] = False,
+    excel: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a CSV for German or Dutch Excel.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the standings as a sheet to print.")
+    ] = None,
     lang: Language = None,
 ) -> None:
     """List past games and each player's standings."""
-    from kiebitz.storage import archive
+    from kiebitz.reports import season as report
+    from kiebitz.storage import season
+    from kiebitz.storage.new_files import write_new
+    from kiebitz.storage.outputs import check_outputs
 
     if as_json and as_csv:
         raise InputError("choose --json or --csv, not both")
-    past = archive.past_games(warn)
-    standings = archive.standings(past)
+    if first and last and first > last:
+        raise InputError("the day of --from is after that of --to")
+    check_outputs(excel, html)
+    language = choose_language(lang)
+    past = season.games(lambda message: warn(message.text(language)))
+    known = dict.fromkeys(name for one in past for name in one.result.players)
+    selection = season.Selection(
+        find_game(game).name if game else None,
+        [find_player(name, known) for name in names(players)],
+        first.date() if first else None,
+        last.date() if last else None,
+    )
+    past = selection.of(past)
+    if excel:
+        write_new(excel, report.for_excel(past, language))
+    if html:
+        write_new(html, report.as_html(past, selection, language).encode("utf-8", "replace"))
     if as_json:
-        print(json.dumps(summary.games_json(past, standings)))
+        print(json.dumps(report.as_json(past)))
     elif as_csv:
-        print(summary.games_csv(past, standings), end="")
+        print(report.as_csv(past), end="")
     else:
-        print(summary.games_text(past, standings, choose_language(lang)))
+        print(report.as_text(past, selection, language))

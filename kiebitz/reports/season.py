@@ -1,0 +1,129 @@
+"""Past games and their standings as text, JSON, CSV and a sheet to print."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from kiebitz.i18n.phrases import phrase
+from kiebitz.reports.wording import wording
+from kiebitz.storage import season
+from kiebitz.storage.archive import PastGame
+from kiebitz.storage.season import Selection, Standing
+from referee import Message
+
+COLUMNS = ("rank", "player", "finished", "won", "average-place", "rounds-lost")
+
+
+def game_title(game: str) -> str:
+    return game.replace("-", " ").capitalize()
+
+
+def _standing_json(standing: Standing) -> dict[str, Any]:
+    keys = "player", "played", "finished", "won", "average_place", "rounds_lost"
+    return {key: getattr(standing, key) for key in keys}
+
+
+def as_json(games: Sequence[PastGame]) -> dict[str, Any]:
+    keys = "started", "game", "finished", "winners", "scores"
+    listed = [
+        {"file": str(game.path)} | {key: getattr(game.result, key) for key in keys}
+        for game in games
+    ]
+    return {"games": listed, "standings": list(map(_standing_json, season.standings(games)))}
+
+
+def _as_text(cell: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running a name, or reading it as a number."""
+    is_truth_value = cell.casefold() in ("true", "false", "wahr", "falsch", "waar", "onwaar")
+    return cell if cell[:1].isalpha() and not is_truth_value else f"'{cell}"
+
+
+def as_csv(games: Sequence[PastGame]) -> str:
+    """One row for each player of each game, with that player's totals over all games."""
+    totals = {standing.player.casefold(): standing for standing in season.standings(games)}
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow("started game finished player score won games_played games_won file".split())
+    for game in games:
+        result = game.result
+        for player, score in result.scores.items():
+            total, won = totals[player.casefold()], int(player in result.winners)
+            facts = result.started, result.game, int(result.finished), _as_text(player), score, won
+            writer.writerow([*facts, total.played, total.won, str(game.path)])
+    return table.getvalue()
+
+
+def for_excel(games: Sequence[PastGame], language: str) -> bytes:
+    """One row for each player of each finished game, as German and Dutch Excel expects it.
+
+    That takes semicolons, and a byte order mark to tell it that the text is UTF-8.
+    """
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter=";", lineterminator="\r\n")
+    columns = "started", "game", "player", "place", "won", "score", "rounds-lost"
+    writer.writerow(wording(f"season.{column}").text(language) for column in columns)
+    for result in (game.result for game in games if game.result.finished):
+        for player, score in result.scores.items():
+            about = result.started[:16], game_title(result.game), _as_text(player)
+            won = int(player in result.winners)
+            writer.writerow([*about, result.places[player], won, score, result.rounds_lost[player]])
+    return table.getvalue().encode("utf-8-sig", "replace")
+
+
+def table(games: Sequence[PastGame], language: str) -> list[list[str]]:
+    """The standings: a row of headings, and a row for each player who finished a game."""
+    point = wording("season.decimal-point").text(language)
+    rows = [[wording(f"season.{column}").text(language) for column in COLUMNS]]
+    for rank, one in season.ranking(games):
+        average = f"{one.average_place:.2f}".replace(".", point)
+        cells = rank, one.player, one.finished, one.won, average, one.rounds_lost
+        rows.append(list(map(str, cells)))
+    return rows
+
+
+def caption(games: Sequence[PastGame], selection: Selection) -> Message:
+    """What the standings cover."""
+    finished = [game.result for game in games if game.result.finished]
+    if not finished:
+        return wording("season.none")
+    return wording(
+        "season.caption",
+        count=len(finished),
+        games=sorted({game_title(result.game) for result in finished}),
+        first=selection.first or finished[0].started[:10],
+        last=selection.last or finished[-1].started[:10],
+    )
+
+
+def as_text(games: Sequence[PastGame], selection: Selection, language: str) -> str:
+    from rich.cells import cell_len
+
+    if not games:
+        return phrase("games.none").text(language)
+    lines = []
+    for game in games:
+        result = game.result
+        scores = ", ".join(f"{name} {score}" for name, score in result.scores.items())
+        scores = f"{phrase(f'games.{result.game}').text(language)}: {scores}"
+        key = "games.won" if result.finished else "games.unfinished"
+        ending = phrase(key, players=result.winners).text(language)
+        lines += [f"{result.started[:16]}  {result.game}  {scores}  ({ending})", f"    {game.path}"]
+    lines += ["", caption(games, selection).text(language)]
+    rows = table(games, language)
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows if rows[1:] else ():
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = zip(COLUMNS, row, gaps, strict=True)
+        lines.append("  ".join(c + gap if key == "player" else gap + c for key, c, gap in cells))
+    return "\n".join(lines)
+
+
+def as_html(games: Sequence[PastGame], selection: Selection, language: str) -> str:
+    """The standings on one sheet of A4 or Letter, in smaller type for a larger club."""
+    from kiebitz.reports.templating import template
+
+    headings, *rows = table(games, language)
+    return template("standings.html", language).render(
+        caption=caption(games, selection).text(language), headings=headings, rows=rows
+    )

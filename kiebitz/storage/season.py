@@ -1,0 +1,91 @@
+"""The season: the past games with their edits, a selection of them, and its standings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from kiebitz.storage import archive, season_edits
+from kiebitz.storage.archive import PastGame, Warn
+from referee import InputError, Message
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`group` keeps the games in which nobody else played. Both dates are included."""
+
+    game: str | None = None
+    group: Sequence[str] = ()
+    first: date | None = None
+    last: date | None = None
+
+    def of(self, games: Sequence[PastGame]) -> list[PastGame]:
+        group = {name.casefold() for name in self.group}
+        first, last = str(self.first or date.min), str(self.last or date.max)
+        return [
+            game
+            for game in games
+            if self.game in (None, game.result.game)
+            and first <= game.result.started[:10] <= last
+            and (not group or group.issuperset(map(str.casefold, game.result.players)))
+        ]
+
+
+@dataclass
+class Standing:
+    """Only `played` counts unfinished games too."""
+
+    player: str
+    played: int = 0
+    finished: int = 0
+    won: int = 0
+    rounds_lost: int = 0
+    sum_of_places: int = 0
+
+    @property
+    def average_place(self) -> float | None:
+        return round(self.sum_of_places / self.finished, 2) if self.finished else None
+
+    @property
+    def merit(self) -> tuple[int, float, int]:
+        """The least is the best."""
+        return -self.won, self.average_place or float("inf"), self.rounds_lost
+
+
+def games(warn: Warn = lambda _: None) -> list[PastGame]:
+    """Oldest first, under the players' present names, and without the deleted ones."""
+    return season_edits.applied(archive.past_games(warn), season_edits.readable(warn))
+
+
+def played_last(past: Sequence[PastGame]) -> PastGame | None:
+    """Of the unfinished games, the one whose record was written to last."""
+    unfinished = (game for game in past if not game.result.finished)
+    return max(unfinished, key=lambda game: game.changed, default=None)
+
+
+def last_unfinished(warn: Warn) -> Path:
+    if game := played_last(games(warn)):
+        return game.path
+    raise InputError(Message("archive.nothing-to-resume", {}, archive.CATALOGUES))
+
+
+def standings(past: Sequence[PastGame]) -> list[Standing]:
+    """The best first: by wins, then by average place, then by rounds lost."""
+    by_name: dict[str, Standing] = {}
+    for result in (game.result for game in past):
+        for player in result.players:
+            standing = by_name.setdefault(player.casefold(), Standing(player))
+            standing.played += 1
+            if result.finished:
+                standing.finished += 1
+                standing.won += player in result.winners
+                standing.rounds_lost += result.rounds_lost[player]
+                standing.sum_of_places += result.places[player]
+    return sorted(by_name.values(), key=lambda one: (one.merit, one.player.casefold()))
+
+
+def ranking(past: Sequence[PastGame]) -> list[tuple[int, Standing]]:
+    """Those who finished a game, each with a rank. Equals share one."""
+    ranked = [standing for standing in standings(past) if standing.finished]
+    ranks: dict[object, int] = {}
+    return [(ranks.setdefault(one.merit, rank), one) for rank, one in enumerate(ranked, 1)]

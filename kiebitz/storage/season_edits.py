@@ -1,0 +1,93 @@
+"""Renamed players and deleted games. They are a list beside the records, which never change."""
+
+import secrets
+import threading
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from kiebitz.storage import archive, stored_json
+from kiebitz.storage.archive import PastGame, Warn
+from referee import InputError, Message, text_file
+
+_KIND, _VERSION = "kiebitz-season-edits", 1
+_editing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Edit:
+    """In the games with these keys, `old` is called `new`. With no names, they are deleted."""
+
+    games: list[str]
+    old: str = ""
+    new: str = ""
+    key: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def is_deletion(self) -> bool:
+        return not self.old
+
+
+def file() -> Path:
+    return archive.data_folder() / "season-edits.json"
+
+
+def load() -> list[Edit]:
+    """A list that is damaged, or from a later release, raises InputError and so stays as it is."""
+    if not file().exists():
+        return []
+    unreadable = InputError(Message("archive.unreadable", {"path": file()}, archive.CATALOGUES))
+    try:
+        edits = [
+            Edit(**edit) for edit in (stored_json.read(file(), _KIND, _VERSION) or {})["edits"]
+        ]
+        texts = [text for edit in edits for text in (*edit.games, edit.old, edit.new, edit.key)]
+    except (KeyError, TypeError):
+        raise unreadable from None
+    if not all(isinstance(text, str) for text in texts):
+        raise unreadable
+    return edits
+
+
+def readable(warn: Warn) -> list[Edit]:
+    try:
+        return load()
+    except InputError as error:
+        warn(error.message)
+        return []
+
+
+def _save(edits: Sequence[Edit]) -> None:
+    try:
+        stored_json.write(file(), _KIND, _VERSION, {"edits": list(map(asdict, edits))})
+    except OSError as error:
+        raise text_file.cannot("write", file(), error) from None
+
+
+def add(edit: Edit) -> None:
+    with _editing:
+        _save([*load(), edit])
+
+
+def undo(key: str) -> None:
+    with _editing:
+        _save([edit for edit in load() if edit.key != key])
+
+
+def would_meet(game: PastGame, old: str, new: str) -> bool:
+    """Whether both names sat at this table, so that they cannot be one player."""
+    both = {old.casefold(), new.casefold()}
+    return len(both) == 2 and both <= {name.casefold() for name in game.result.players}
+
+
+def applied(games: Sequence[PastGame], edits: Sequence[Edit]) -> list[PastGame]:
+    by_key = {game.key: game for game in games}
+    for edit in edits:
+        for game in [by_key[key] for key in dict.fromkeys(edit.games) if key in by_key]:
+            if edit.is_deletion:
+                del by_key[game.key]
+            elif not would_meet(game, edit.old, edit.new):
+                olds = [n for n in game.result.players if n.casefold() == edit.old.casefold()]
+                result = game.result.renamed(dict.fromkeys(olds, edit.new))
+                by_key[game.key] = replace(game, result=result)
+    return list(by_key.values())
