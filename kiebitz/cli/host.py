@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kiebitz.cli.game_loop import IDLE_SECONDS, QUIT, Attendant
-from kiebitz.cli.setups import DEMO, Options, Setup, demo_game, new_game, resumed_game
+from kiebitz.cli.setups import (
+    BROWSER_CAMERAS,
+    DEMO,
+    Options,
+    Setup,
+    demo_game,
+    new_game,
+    resumed_game,
+    with_camera,
+)
 from kiebitz.cli.terminal import Keyboard, Terminal
 from kiebitz.i18n.phrases import choose_language
 from kiebitz.session.new_match import new_match, open_deck
@@ -49,10 +58,10 @@ def _served(options: Options, language: str, is_needed: bool) -> Iterator["House
 
     terminal = Terminal(language)
     try:
-        server = Server(language, needs_token=options.share)
+        server = Server(language)
     except OSError as error:
         if is_needed:
-            raise InputError(f"cannot serve the start page: {error.strerror}") from None
+            raise InputError(wording("terminal.no-start-page", cause=error.strerror)) from None
         terminal.warn(wording("terminal.no-page", cause=error.strerror))
         yield None
         return
@@ -68,9 +77,12 @@ def _served(options: Options, language: str, is_needed: bool) -> Iterator["House
 
 
 def _once_more(last: Setup) -> AbstractContextManager[Setup]:
+    from kiebitz.web.game_view import parts_of
+
     match = last.sitting.match
-    players = [name for name, stage in match.view.standings.items() if stage.key != "stage.left"]
-    options = replace(last.options, language=last.sitting.language, is_from_page=True)
+    players = parts_of(match.game)(match).players_of_next_game()
+    language = last.sitting.language
+    options = replace(last.options, language=language, is_from_page=True, observations=None)
     return new_game(Match(match.game, players, match.rules, match.deck), None, options)
 
 
@@ -81,13 +93,13 @@ def _as_chosen(wish: Wish) -> AbstractContextManager[Setup]:
     if wish.word == "demo":
         return demo_game(chosen.game, options)
     options = replace(
-        options, source=chosen.source, mirror=chosen.is_mirrored, listen=chosen.listen
+        options, mirror=chosen.is_mirrored, listen=chosen.listen, keep_video=chosen.keep_video
     )
     if wish.word == "resume":
-        return resumed_game(wish.record, options)
+        return resumed_game(wish.record, options, known_stream=chosen.source)
     deck = open_deck(chosen.deck)
     match = new_match(chosen.game, chosen.players, chosen.rules.get(chosen.game, {}), deck)
-    return new_game(match, None, replace(options, deck=deck))
+    return new_game(match, None, replace(options, source=chosen.source, deck=deck))
 
 
 def _wish_on_start_page(house: "House", keyboard: Keyboard) -> Wish:
@@ -97,6 +109,30 @@ def _wish_on_start_page(house: "House", keyboard: Keyboard) -> Wish:
     return Wish("quit")
 
 
+def _attend(
+    setup: Setup, begun: Wish, game: ExitStack, house: "House | None", keyboard: Keyboard
+) -> tuple[Wish | None, Setup]:
+    """Run one game, with one camera after another. Returns what ended it, and its last setup."""
+    while True:
+        if house:
+            house.source, house.address = setup.source, setup.options.source or "none"
+            house.is_recording = setup.options.keep_video
+        attendant = Attendant(setup, keyboard, house)
+        try:
+            wish = attendant.run(has_begun=begun.answer)
+        finally:
+            begun.answer()
+        setup = replace(setup, options=replace(setup.options, mute=attendant.loudspeaker.is_muted))
+        if not (wish and wish.camera):
+            return wish, setup
+        begun = wish
+        try:
+            setup = game.enter_context(with_camera(setup, *wish.camera))
+        except CannotRecord as error:
+            wish.answer(error)
+            raise
+
+
 def host(setup: Setup | None, game: ExitStack, house: "House | None", keyboard: Keyboard) -> None:
     """Run games until one ends by itself or someone quits. `game` holds what each has open."""
     wish: Wish | None = Wish("play")
@@ -104,10 +140,7 @@ def host(setup: Setup | None, game: ExitStack, house: "House | None", keyboard: 
     try:
         while wish:
             if setup:
-                attendant = Attendant(setup, keyboard, house)
-                wish = attendant.run(has_begun=wish.answer)
-                options = replace(setup.options, mute=attendant.loudspeaker.is_muted)
-                last = replace(setup, options=options)
+                wish, last = _attend(setup, wish, game, house, keyboard)
                 game.close()
             else:
                 assert house
@@ -134,6 +167,8 @@ def host(setup: Setup | None, game: ExitStack, house: "House | None", keyboard: 
 def _run(first: AbstractContextManager[Setup] | None, options: Options) -> None:
     if options.share and not options.page:
         raise InputError("choose --share or --no-page, not both")
+    if (options.source or "").casefold() in BROWSER_CAMERAS and not options.page:
+        raise InputError(wording("terminal.needs-page", source=options.source))
     with ExitStack() as game:
         # The game comes first, so that bad input opens no page.
         setup = game.enter_context(first) if first else None
@@ -160,5 +195,5 @@ def demo(game: str, options: Options) -> None:
 def start(share: bool) -> None:
     from kiebitz.web.choices import remembered
 
-    language = remembered(choose_language(None)).language
+    language = last.language if (last := remembered()) else choose_language(None)
     _run(None, Options(language=language, page=True, share=share))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,20 +12,21 @@ from kiebitz.i18n.phrases import choose_language, phrase
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.new_match import check_kind, open_deck
 from kiebitz.session.running_game import RunningGame
-from kiebitz.storage import archive, journal
+from kiebitz.storage import archive, journal, season
 from kiebitz.storage.journal import Journal
 from kiebitz.storage.pictures import Album
+from kiebitz.web.wishes import NoPicture
 from kiebitz.web.wording import wording
 from referee import InputError, Match, read_record
 from referee.deck_file import DeckFile
 from referee.errors import shown
 from referee.games import find_game
-from vision.sources.passwords import open_quietly
 
 if TYPE_CHECKING:
     from vision.sources.source import Source
 
 DEMO = Path(__file__).parent.with_name("demo")
+BROWSER_CAMERAS = ("phone", "browser")
 
 
 @dataclass(frozen=True)
@@ -56,19 +57,17 @@ class Setup:
     options: Options
 
 
-class NoPicture(InputError):
-    """The source could not be opened."""
-
-
 @contextmanager
 def _opened(source: str | None) -> Iterator["Source | None"]:
     if source is None or source.casefold() == "none":
         yield None
         return
+    from vision.sources.source import open_source
+
     try:
-        opened = open_quietly(source)
+        opened = open_source(source)
     except InputError as error:
-        raise NoPicture(str(error)) from None
+        raise NoPicture(error.message) from None
     with closing(opened):
         yield opened
 
@@ -98,47 +97,99 @@ def _check_listening(options: Options) -> None:
         listening.check_ready()
 
 
+def _camera_note(source: "Source | None") -> str:
+    """The record's comment on its camera. A stream's name holds no password."""
+    if not (source and source.is_live):
+        return "# camera none"
+    return f"# {source.name}" if source.name.startswith("camera ") else f"# camera {source.name}"
+
+
+def _noted(match: Match, word: str) -> str | None:
+    notes = (re.fullmatch(rf"# {word} (.+)", line) for line in reversed(match.lines))
+    return next((note[1] for note in notes if note), None)
+
+
+def _discard(record: Path) -> None:
+    with suppress(OSError, InputError):
+        record.unlink()
+        Album.beside(record).delete()
+
+
 @contextmanager
 def new_game(match: Match, record: Path | None, options: Options) -> Iterator[Setup]:
+    """A game that ends with no move leaves nothing behind, unless the user named its record."""
     path = record or archive.new_record_path(match.game)
     language = choose_language(options.language)
     journal.refuse_existing(path)
     _check_listening(options)
     with _opened(options.source) as opened:
         match.play(journal.stamp(language))
-        if opened and opened.is_live and opened.name.startswith("camera "):
-            match.play(f"# {opened.name}")
+        if opened and opened.is_live:
+            match.play(_camera_note(opened))
         if options.deck and options.deck.path and options.deck.pictures:
             match.play(f"# enrolled {options.deck.path.resolve()}")
-        with closing(Journal.create(path, match.lines)) as created:
+        created = Journal.create(path, match.lines)
+        Album.beside(path).set_aside()
+        try:
             yield Setup(Sitting(match, language, created), opened, options)
-
-
-def _noted(match: Match, word: str) -> str | None:
-    notes = (re.fullmatch(rf"# {word} (.+)", line) for line in match.lines)
-    return next((note[1] for note in notes if note), None)
+        finally:
+            created.close()
+            if not (record or match.timeline.entries):
+                _discard(path)
 
 
 @contextmanager
-def resumed_game(path: Path | None, options: Options) -> Iterator[Setup]:
-    warn = Terminal("en").warn
+def with_camera(setup: Setup, address: str, source: "Source | None") -> Iterator[Setup]:
+    """The same game, seen through another source that is already open."""
+    with closing(source) if source else nullcontext():
+        if setup.source:
+            setup.source.close()
+        setup.sitting.record([_camera_note(source)])
+        options = replace(setup.options, source=address, is_from_page=True, observations=None)
+        yield Setup(setup.sitting, source, options)
+
+
+def _own_camera(match: Match, options: Options, known_stream: str) -> str | None:
+    """A record alone never makes Kiebitz dial an address: the user must have named it too."""
+    camera = _noted(match, "camera") or ""
+    has_page = options.page or options.is_from_page
+    if camera.isdecimal() or (camera in BROWSER_CAMERAS and has_page):
+        return camera
+    if "://" not in camera:
+        return None
+    from vision.sources.streams import without_secrets
+
+    return known_stream if camera == without_secrets(known_stream) else None
+
+
+@contextmanager
+def resumed_game(path: Path | None, options: Options, known_stream: str = "") -> Iterator[Setup]:
+    """With the game's own camera, or none, unless the options name a source."""
+    warn = Terminal(choose_language(options.language)).warn
     _check_listening(options)
-    record, stored = Journal.reopen(path or archive.last_unfinished(warn))
-    with closing(record):
+    record, stored = Journal.reopen(path or season.last_unfinished(warn))
+    with closing(record), ExitStack() as stack:
+        language = choose_language(options.language or stored.language)
+        sitting = Sitting(stored.match, language, record)
         if stored.torn:
             torn = shown(stored.torn.rstrip("\0"))
-            warn(f"the last line was half-written, and is set aside: {torn}")
-        # The game's camera, if it had one; a file or a stream has to be named again.
-        camera = _noted(stored.match, "camera")
-        if camera and camera.isdecimal() and not options.source:
-            options = replace(options, source=camera)
+            Terminal(language).warn(wording("terminal.half-written", line=torn))
         enrolled = _noted(stored.match, "enrolled")
         if enrolled and Path(enrolled).is_file() and not options.deck:
             options = replace(options, deck=open_deck(Path(enrolled)))
         check_kind(options.deck, stored.match.game)
-        language = choose_language(options.language or stored.language)
-        with _opened(options.source) as opened:
-            yield Setup(Sitting(stored.match, language, record), opened, options)
+        source = options.source or _own_camera(stored.match, options, known_stream)
+        try:
+            opened = stack.enter_context(_opened(source))
+        except NoPicture:
+            if not options.is_from_page:
+                raise
+            source, opened = None, None
+            sitting.tell(wording("name.camera-gone"))
+        note = _camera_note(opened)
+        if options.source and note != f"# camera {_noted(stored.match, 'camera') or 'none'}":
+            sitting.record([note])
+        yield Setup(sitting, opened, replace(options, source=source))
 
 
 @contextmanager

@@ -1,22 +1,18 @@
 """What was chosen on the start page, and the file that remembers it."""
 
-import json
 import re
 import sys
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from platformdirs import user_config_path
-
+from kiebitz.storage import settings
 from kiebitz.web import refusals
 from kiebitz.web.refusals import Refusal, checked
 from kiebitz.web.wording import Json
 from referee.games import GAMES
 from referee.messages import LANGUAGES
 
-FORMAT_VERSION = 1
-_VERSION_KEY = "kiebitz-choices"
 _MIRROR = {"auto": None, "yes": True, "no": False}
 
 
@@ -32,6 +28,7 @@ class Choices:
     mirror: str = "auto"
     speak: bool = True
     listen: bool = False
+    keep_video: bool = False
 
     @property
     def is_mirrored(self) -> bool | None:
@@ -64,6 +61,7 @@ def read_choices(body: Json) -> Choices:
         refusals.field(body, "mirror", str, usual.mirror),
         refusals.field(body, "speak", bool, usual.speak),
         refusals.field(body, "listen", bool, usual.listen),
+        refusals.field(body, "keep_video", bool, usual.keep_video),
     )
     for name, valid in (("game", GAMES), ("language", LANGUAGES), ("mirror", _MIRROR)):
         if getattr(choices, name) not in valid:
@@ -77,9 +75,9 @@ def may_hold_password(source: str) -> bool:
 
 
 def cameras() -> dict[str, str]:
-    """Each camera's index, with its name where the system tells it without opening the camera."""
+    """Each camera's index and name. Only Linux tells them; elsewhere the browser lists cameras."""
     if sys.platform != "linux":
-        return dict.fromkeys("012", "")
+        return {}
     found = {}
     for device in sorted(Path("/sys/class/video4linux").glob("video*")):
         with suppress(OSError, ValueError):
@@ -90,25 +88,17 @@ def cameras() -> dict[str, str]:
     return found
 
 
-def _file() -> Path:
-    return user_config_path("kiebitz", appauthor=False) / "choices.json"
-
-
-def remembered(language: str) -> Choices:
-    with suppress(OSError, ValueError, RecursionError, Refusal):
-        stored = checked(json.loads(_file().read_bytes()), dict, "choices")
-        if stored.get(_VERSION_KEY) == FORMAT_VERSION:
-            return read_choices(stored)
+def first(language: str) -> Choices:
     return Choices(language=language, source=next(iter(cameras()), "none"))
 
 
+def remembered() -> Choices | None:
+    with suppress(Refusal):
+        return read_choices(stored) if (stored := settings.load()) else None
+    return None
+
+
 def remember(choices: Choices) -> None:
-    if may_hold_password(choices.source):
-        choices = replace(choices, source="none")
-    text = json.dumps({_VERSION_KEY: FORMAT_VERSION, **asdict(choices)}, indent=1)
-    # The game is safe without this file.
-    with suppress(OSError):
-        _file().parent.mkdir(parents=True, exist_ok=True)
-        draft = _file().with_suffix(".new")
-        draft.write_text(text + "\n", "utf-8")
-        draft.replace(_file())
+    """Whether to record the video is asked anew each evening."""
+    source = "none" if may_hold_password(choices.source) else choices.source
+    settings.save(asdict(replace(choices, source=source, keep_video=False)))

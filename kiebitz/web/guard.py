@@ -1,8 +1,10 @@
 """The door of the server: Host, Origin, token and size are checked before any route runs."""
 
 import json
+import re
 import secrets
 from collections.abc import Callable
+from typing import NamedTuple
 
 from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.responses import Response
@@ -22,6 +24,8 @@ _HEADERS = {
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
+# These routes take a file, and check its size themselves.
+_UPLOADS = ("/api/photo", "/api/deck/photo", "/api/review/file")
 
 
 def is_at_home(scope: Scope) -> bool:
@@ -29,16 +33,26 @@ def is_at_home(scope: Scope) -> bool:
     return bool(scope["server"][0] == LOOPBACK)
 
 
-def asked_language(scope: Scope) -> str | None:
-    language = QueryParams(scope["query_string"]).get("lang")
-    return language if language in LANGUAGES else None
+class Visitor(NamedTuple):
+    """`asked` is the language in the request's address, and `preferred` that of its browser."""
+
+    is_at_home: bool
+    asked: str | None
+    preferred: str | None
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Visitor":
+        asked = QueryParams(scope["query_string"]).get("lang")
+        accepted = Headers(scope=scope).get("accept-language", "").casefold().split(",")
+        known = (
+            code for tag in accepted if (code := re.split("[-;]", tag.strip())[0]) in LANGUAGES
+        )
+        return cls(is_at_home(scope), asked if asked in LANGUAGES else None, next(known, None))
 
 
 def refused(refusal: Refusal, scope: Scope) -> Response:
-    headers = Headers(scope=scope)
-    preferred = headers.get("accept-language", "")[:2]
-    language = asked_language(scope) or (preferred if preferred in LANGUAGES else "en")
-    text = refusal.message.text(language)
+    headers, visitor = Headers(scope=scope), Visitor.of(scope)
+    text = refusal.message.text(visitor.asked or visitor.preferred or "en")
     if headers.get("accept", "").startswith("text/html"):
         return Response(text, refusal.status, media_type="text/plain")
     answer = json.dumps({"error": refusal.code, "message": text})
@@ -46,7 +60,7 @@ def refused(refusal: Refusal, scope: Scope) -> Response:
 
 
 class Guard:
-    """While there is a token, it is the first part of every path."""
+    """A phone's every path begins with the token. The computer itself needs none."""
 
     def __init__(self, app: ASGIApp, token: Callable[[], str | None]) -> None:
         self._app, self._token = app, token
@@ -59,12 +73,17 @@ class Guard:
             raise Refusal(403, "wrong-host")
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             raise Refusal(403, "wrong-origin")
-        if (token := self._token()) or not is_at_home(scope):
-            given, _, rest = scope["path"][1:].partition("/")
-            if not (token and secrets.compare_digest(given.encode(), token.encode())):
-                raise Refusal(403, "no-token")
-            scope = {**scope, "path": f"/{rest}", "lacks_slash": scope["path"] == f"/{token}"}
-        if int(headers.get("content-length", "0")) > MOST_BYTES:
+        given, slash, rest = scope["path"][1:].partition("/")
+        if is_at_home(scope):
+            # An address with a token, even an outdated one, still leads the computer in.
+            has_token = bool(re.fullmatch("[0-9a-f]{32}", given))
+        elif not (
+            has_token := secrets.compare_digest(given.encode(), (self._token() or "/").encode())
+        ):
+            raise Refusal(403, "no-token")
+        if has_token:
+            scope = {**scope, "path": f"/{rest}", "lacks_slash": not slash}
+        if int(headers.get("content-length", "0")) > MOST_BYTES and scope["path"] not in _UPLOADS:
             raise Refusal(413, "too-large")
         return scope
 
@@ -82,7 +101,9 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 for name, value in _HEADERS.items():
-                    MutableHeaders(scope=message)[name] = value.format(host=headers["host"])
+                    MutableHeaders(scope=message).setdefault(
+                        name, value.format(host=headers["host"])
+                    )
             await send(message)
 
         await self._app(scope, receive, send_guarded)

@@ -1,81 +1,67 @@
-"""What the start page shows: the games on offer, the last choices, past games and standings."""
+"""What the start page shows: the games on offer, the last choices, and the latest games."""
 
-import hashlib
-import os
 from dataclasses import asdict
-from pathlib import Path
 
-from kiebitz.storage import archive
-from kiebitz.web import choices
-from kiebitz.web.refusals import Refusal
-from kiebitz.web.wording import Json, wording
-from referee import InputError
+from kiebitz.games.page_parts.base import about, house_rule, title
+from kiebitz.storage import season
+from kiebitz.web import choices, past_games
+from kiebitz.web.game_view import parts_of
+from kiebitz.web.wording import Json
 from referee.game import Game
 from referee.games import GAMES
+from referee.number_deck import DEFAULT_DECK
 
 _MOST_LISTED = 100
 
 
 def _house_rule(name: str, values: tuple[str, ...]) -> Json:
-    is_count = values[0].isdecimal()
-    options = [
-        {"value": value, "label": value if is_count else wording(f"rule.{name}-{value}")}
-        for value in (sorted(values, key=int) if is_count else values)
-    ]
-    return {"name": name, "label": wording(f"rule.{name}"), "usual": values[0], "options": options}
+    ordered = sorted(values, key=int) if all(map(str.isdecimal, values)) else values
+    options = [{"value": value, "label": house_rule(name, value)[1]} for value in ordered]
+    label = house_rule(name, values[0])[0]
+    return {"name": name, "label": label, "usual": values[0], "options": options}
 
 
 def _game(game: type[Game]) -> Json:
+    emblem = parts_of(game.name).emblem
     return {
         "name": game.name,
-        "title": wording(f"game.{game.name}"),
-        "about": wording(f"game.{game.name}-about"),
+        "title": title(game.name),
+        "about": about(game),
+        "emblem": emblem,
+        "shapes": {card: DEFAULT_DECK[card] for card in emblem if isinstance(card, int)},
+        "deckKind": game.deck_kind,
         "fewest": game.fewest_players,
         "most": game.most_players,
         "rules": [_house_rule(*rule) for rule in game.house_rules.items()],
     }
 
 
-def _key(path: Path) -> str:
-    """Pages name a record by this, so that no request can point at another file."""
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+def listening_status() -> Json:
+    from kiebitz.audio import listening
+
+    if not hasattr(listening, "SPEECH_MODEL"):
+        return {"state": "ready", "share": 1, "message": ""}
+    status = listening.SPEECH_MODEL.status()
+    return {"state": str(status.state), "share": status.share, "message": status.message}
 
 
-def _past_game(game: archive.PastGame) -> Json:
-    match = game.match
-    return {
-        "key": _key(game.path),
-        "title": wording(f"game.{match.game}"),
-        "started": game.started[:16],
-        "winners": match.winners,
-        "standings": list(match.view.standings.items()),
-    }
+def fetch_speech_model() -> Json:
+    from kiebitz.audio import listening
 
-
-def _can_listen() -> bool:
-    try:
-        from kiebitz.audio import listening
-
-        listening.check_ready()
-    except (ImportError, InputError):
-        return False
-    return True
+    listening.SPEECH_MODEL.fetch()
+    return listening_status()
 
 
 def start_page(language: str) -> Json:
-    past = archive.past_games(lambda _: None)
+    past, listening = season.games(), listening_status()
+    last = season.played_last(past)
     return {
         "games": [_game(game) for game in GAMES.values()],
-        "choices": asdict(choices.remembered(language)),
+        "choices": asdict(choices.remembered() or choices.first(language)),
         "cameras": list(choices.cameras().items()),
-        "canListen": _can_listen(),
-        "past": [_past_game(game) for game in reversed(past[-_MOST_LISTED:])],
-        "standings": [asdict(standing) for standing in archive.standings(past)],
+        "listening": listening,
+        "canListen": listening["state"] == "ready",
+        "past": [past_games.listed(game, language) for game in reversed(past[-_MOST_LISTED:])],
+        "last": last and last.key,
+        "standings": [asdict(standing) for standing in season.standings(past)],
     }
-
-
-def record_named(key: str) -> Path:
-    for game in archive.past_games(lambda _: None):
-        if _key(game.path) == key:
-            return game.path
-    raise Refusal(404, "not-found")

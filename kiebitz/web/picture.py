@@ -3,10 +3,13 @@
 import base64
 import threading
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kiebitz.session.running_game import RunningGame
+from kiebitz.web.refusals import Refusal
 from kiebitz.web.wording import Json
+from referee import InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,6 +27,16 @@ def as_address(picture: "np.ndarray") -> str:
     from kiebitz.session.scene import jpeg
 
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg(picture)).decode()}"
+
+
+def uploaded_photo(file: Path) -> "np.ndarray":
+    from vision.sources.photos import open_photo
+
+    try:
+        return open_photo(file)
+    except InputError:
+        # Its words would name our copy, which means nothing to the user.
+        raise Refusal(422, "no-photo") from None
 
 
 def _drawn(scene: "Scene") -> Json:

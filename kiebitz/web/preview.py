@@ -12,10 +12,10 @@ from kiebitz.web.choices import Choices
 from kiebitz.web.picture import as_address
 from kiebitz.web.wording import Json
 from referee import InputError
-from referee.deck_file import NUMBERS, PLAYING, DeckFile
-from vision.reading.table_reader import TableReader
-from vision.sources.passwords import open_quietly
-from vision.sources.source import Source
+from referee.deck_file import DeckFile
+from referee.games import find_game
+from vision.enrolment.deck_reader import DeckReader
+from vision.sources.source import Source, open_source
 
 _WIDTH = 640
 _SECONDS_BETWEEN_CHECKS = 2.0
@@ -27,7 +27,7 @@ class Preview:
     def __init__(self, choices: Choices) -> None:
         self._choices, self._asked = choices, time.monotonic()
         self._picture: str | None = None
-        self._findings: list[doctor.Finding] = []
+        self.findings: list[doctor.Finding] = []
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -43,13 +43,13 @@ class Preview:
 
     def look(self) -> Json:
         self._asked = time.monotonic()
-        findings = [{"fine": found.is_fine, "text": found.message} for found in self._findings]
+        findings = [{"fine": found.is_fine, "text": found.message} for found in self.findings]
         return {"picture": self._picture, "findings": findings}
 
     def _is_wanted(self, after: float = 0) -> bool:
         return not self._closing.wait(after) and time.monotonic() - self._asked < _IDLE_SECONDS
 
-    def _follow(self, source: Source, reader: TableReader) -> None:
+    def _follow(self, source: Source, reader: DeckReader) -> None:
         checked = 0.0
         for frame in source.frames():
             if not self._is_wanted(after=0 if source.is_live else 0.09):
@@ -58,21 +58,21 @@ class Preview:
                 scale = min(1, _WIDTH / frame.picture.shape[1])
                 self._picture = as_address(cv2.resize(frame.picture, None, fx=scale, fy=scale))
                 if time.monotonic() - checked > _SECONDS_BETWEEN_CHECKS:
-                    self._findings = doctor.examine(frame.picture, reader)
+                    self.findings = doctor.examine(frame.picture, reader)
                     checked = time.monotonic()
         if source.is_live or not self._picture:
-            self._picture, self._findings = None, [doctor.no_picture(self._choices.source)]
+            self._picture, self.findings = None, [doctor.no_picture(self._choices.source)]
 
     def _run(self) -> None:
         choices = self._choices
-        deck = DeckFile(PLAYING if choices.game == "schnauz" else NUMBERS)
+        deck = DeckFile(find_game(choices.game).deck_kind)
         with suppress(InputError):  # Starting the game reports it.
             deck = open_deck(choices.deck) or deck
         try:
-            with closing(open_quietly(choices.source)) as source:
-                self._follow(source, TableReader(deck))
+            with closing(open_source(choices.source)) as source:
+                self._follow(source, DeckReader(deck))
         except InputError:
-            self._findings = [doctor.no_picture(choices.source)]
+            self.findings = [doctor.no_picture(choices.source)]
         # Its last word stands while the page asks; a new Preview would try again at once.
         while self._is_wanted(after=0.2):
             pass

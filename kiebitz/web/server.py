@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import uvicorn
 
 from kiebitz.web import network
+from kiebitz.web.devices import Devices
 from kiebitz.web.guard import Guard
 from kiebitz.web.house import House
 from kiebitz.web.refusals import MOST_BYTES, Refusal
@@ -36,13 +37,12 @@ def printed_qr_code(address: str) -> str:
 class Server:
     """Listens on loopback alone, until `share` is called."""
 
-    def __init__(
-        self, language: str, needs_token: bool = False, first_port: int = network.FIRST_PORT
-    ) -> None:
+    def __init__(self, language: str, first_port: int = network.FIRST_PORT) -> None:
         self.house, self._sharing = House(language), threading.Lock()
-        if needs_token:
-            self._make_token()
-        self._app = Guard(Routes(self.house, self.share).app(), lambda: self.house.token)
+        self.devices = Devices(advice=self.house.framing_advice)
+        self.house.devices_path = self.devices.path
+        routes = Routes(self.house, self.share).app()
+        self._app = self.devices.around(Guard(routes, lambda: self.house.token))
         self._serving: list[tuple[uvicorn.Server, threading.Thread]] = []
         listener = network.listen(network.LOOPBACK, first_port)
         self.port: int = listener.getsockname()[1]
@@ -50,13 +50,13 @@ class Server:
 
     @property
     def address(self) -> str:
-        token = self.house.token
-        return f"http://{network.LOOPBACK}:{self.port}/{f'{token}/' if token else ''}"
+        return f"http://{network.LOOPBACK}:{self.port}/"
 
     def _serve(self, listeners: list[socket.socket]) -> None:
         config = uvicorn.Config(
             self._app,
-            loop="asyncio",
+            # Windows' usual loop closes the listener when a client drops while it is accepted.
+            loop="asyncio:SelectorEventLoop",
             http="h11",
             ws="websockets-sansio",
             ws_max_size=MOST_BYTES,
@@ -76,7 +76,7 @@ class Server:
         self._serving.append((server, thread))
 
     def share(self) -> None:
-        """From now on every request needs the token, also one from this computer."""
+        """From now on phones get in, with the token."""
         house = self.house
         with self._sharing:
             if house.invitations:
@@ -87,7 +87,7 @@ class Server:
                     listeners.append(network.listen(address, self.port))
             if not listeners:
                 raise Refusal(409, "no-network")
-            self._make_token()
+            house.token = secrets.token_hex(16)
             for host, port in (listener.getsockname() for listener in listeners):
                 address = f"http://{host}:{port}/{house.token}/"
                 code = _qr_code(address).svg_data_uri(scale=8, light="white")
@@ -95,15 +95,13 @@ class Server:
             self._serve(listeners)
         house.changed()
 
-    def _make_token(self) -> None:
-        self.house.token = self.house.token or secrets.token_hex(16)
-
     def close(self) -> None:
         """Open pages are told the last state, and keep showing it."""
         self.house.end()
         deadline = time.monotonic() + _FAREWELL_SECONDS
         while self.house.listeners and time.monotonic() < deadline:
             time.sleep(0.01)
+        self.devices.close()
         for server, _ in self._serving:
             server.should_exit = server.force_exit = True
         for _, thread in self._serving:

@@ -2,22 +2,34 @@
 
 import math
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from kiebitz.audio.speaking.loudspeaker import Loudspeaker
+from kiebitz.games.page_parts.controls import pick_player
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage.journal import CannotRecord
-from kiebitz.web import board, forms, offers, story
-from kiebitz.web.picture import LivePicture
+from kiebitz.web import corrections, news
+from kiebitz.web.game_view import GameView
+from kiebitz.web.picture import LivePicture, as_address
 from kiebitz.web.refusals import Refusal, field
-from kiebitz.web.wording import Json, wording
-from referee import InputError, Message, words
-from referee.timeline import Entry
+from kiebitz.web.wording import Json, joined, wording
+from referee import InputError, Message
+from referee.events import Correction
 
 _RECENT_MOVES = 30
 # After a move the buttons rest this long on every page, so that a second tap is no second move.
 REST_MILLISECONDS = 700
+# The same call from another page within this time most likely reports the same move.
+ECHO_SECONDS = 2.5
+
+
+class _Tap(NamedTuple):
+    page: str
+    call: str
+    time: float
 
 
 class Table:
@@ -30,41 +42,56 @@ class Table:
     ) -> None:
         self.running, self._loudspeaker, self._changed = running, loudspeaker, changed
         self.picture, self.can_repeat_game = LivePicture(running), can_repeat_game
+        # Every game but a demo has a record.
+        self.is_demo = running.sitting.journal is None
         # The main thread stops the game when a tap could not be recorded.
         self.failure: CannotRecord | None = None
         self.is_over = False
-        self._name, self._settled_fouls = secrets.token_hex(4), set[int]()
+        self._name = secrets.token_hex(4)
         # A camera may hold a call back, so not every tap adds a line at once.
         self._taps = 0
+        self._last_call: _Tap | None = None
         self._close_up: tuple[int, str | None] = 0, None
         self._notice: tuple[Message | str, int] = "", 0
-        self._told, self._told_at_line = 0, 0
-        running.on_change += [self._keep_close_up, self._note_telling, changed]
+        running.on_change += [self._keep_close_up, changed]
+
+    @property
+    def view(self) -> GameView:
+        """Hold the game's lock while using it."""
+        running = self.running
+        return GameView(running.sitting.match, running.album, running.watcher is not None)
 
     def _keep_close_up(self) -> None:
         """Taken as the question is asked: later, another card may lie in that place."""
-        asked = self.running.questions.open
+        asked, scene = self.running.questions.open, self.running.scene
         if asked and asked.serial != self._close_up[0]:
-            self._close_up = asked.serial, story.close_up(asked, self.running)
+            picture = as_address(scene.close_up(asked.card)) if asked.card and scene else None
+            self._close_up = asked.serial, picture
 
-    def _note_telling(self) -> None:
-        sitting = self.running.sitting
-        if sitting.told != self._told:
-            self._told, self._told_at_line = sitting.told, len(sitting.match.lines)
-
-    def _latest_word(self, entries: list[Entry]) -> tuple[Message, ...]:
+    def _latest_ruling(self, view: GameView) -> list[Message]:
         """The last announcement or, if one came after it, the last move."""
-        sitting = self.running.sitting
-        # Questions and fouls have boxes of their own, and are no news once those are gone.
-        said = tuple(m for m in sitting.last_said if not m.key.startswith(("ask.", "foul.")))
-        if said and self._told_at_line == len(sitting.match.lines):
-            return said
-        return next((entry.ruling.said for entry in reversed(entries) if entry.ruling.accepted), ())
+        sitting, match = self.running.sitting, view.match
+        if getattr(sitting, "last_ruling", ()) and sitting.ruling_at == len(match.lines):
+            return view.told(sitting.last_ruling)
+        for ruling in (entry.ruling for entry in reversed(match.timeline.entries)):
+            # Fouls have a box of their own, and are no news once that is gone.
+            if ruling.accepted:
+                fouls = [foul.message for foul in ruling.fouls]
+                return view.told(message for message in ruling.said if message not in fouls)
+        return []
 
     def notify(self, notice: Message | str) -> None:
         """It shows until the next move."""
         self._notice = notice, len(self.running.sitting.match.lines)
         self._changed()
+
+    def _notices(self) -> list[Message | str]:
+        (notice, line), sitting = self._notice, self.running.sitting
+        now = len(sitting.match.lines)
+        return [
+            *([notice] if notice and line == now else []),
+            *(sitting.last_note if getattr(sitting, "note_at", 0) == now else ()),
+        ]
 
     @property
     def _version(self) -> str:
@@ -72,41 +99,38 @@ class Table:
         lines = len(self.running.sitting.match.lines)
         return f"{self._name}-{lines}-{asked.serial if asked else 0}-{self._taps}"
 
-    def _waiting(self) -> Message:
-        return wording("name.answer") if self.running.questions.open else self.running.waiting()
-
-    def _news(self, entries: list[Entry]) -> Json:
-        running, asked = self.running, self.running.questions.open
-        foul, (notice, line) = story.open_foul(entries, self._settled_fouls), self._notice
+    def _offers(self, view: GameView) -> Json:
+        parts, is_open = view.parts, not (view.match.finished or self.is_demo)
+        # A camera sees no passes, so whoever calls may not be the one in turn.
+        callers = view.match.players if parts.has_camera else ()
         return {
-            "question": asked and story.question(asked, running, self._close_up[1]),
-            "foul": foul and story.foul(foul, running),
-            "heard": story.heard(entries, running),
-            "said": self._latest_word(entries),
-            "notice": notice if line == len(running.sitting.match.lines) else "",
+            "prompt": parts.prompt() if is_open else None,
+            "calls": sorted(parts.calls(), key=lambda call: not call["isMain"]) if is_open else [],
+            "callers": pick_player("who", callers)["options"],
+            "numbers": parts.numbers() if is_open else None,
+            "turn": parts.turn() if is_open else None,
+            "hints": parts.hints() if is_open else None,
+            "scoresPhotos": is_open and parts.scores_photos,
         }
 
     def state(self) -> Json:
-        running, match = self.running, self.running.sitting.match
+        running = self.running
         with running.lock:
-            entries, has_camera = match.timeline.entries, running.watcher is not None
-            return self._news(entries) | {
+            view, asked = self.view, running.questions.open
+            return {
+                **view.state(_RECENT_MOVES),
+                **self._offers(view),
+                "said": self._latest_ruling(view),
                 "name": self._name,
                 "version": self._version,
                 "rest": REST_MILLISECONDS,
-                "game": match.game,
-                "title": wording(f"game.{match.game}"),
-                "shapes": {} if match.game == "schnauz" else dict(match.deck),
-                "waiting": self._waiting(),
-                "winners": match.winners,
-                "players": board.scoreboard(match),
-                "cards": board.open_cards(match),
-                "calls": offers.calls(match, has_camera),
-                "numbers": offers.numbers(match, has_camera),
-                "everyMove": forms.every_move(match),
-                "moves": [story.move(entry, running) for entry in entries[-_RECENT_MOVES:]],
-                "moveCount": len(entries),
-                "hasCamera": has_camera,
+                "waiting": wording("name.answer") if asked else running.waiting(),
+                "question": asked and news.question(asked, view, self._close_up[1]),
+                "foul": news.foul(view),
+                "heard": news.heard(view),
+                "notice": joined(self._notices()),
+                "hasCamera": view.parts.has_camera,
+                "isDemo": self.is_demo,
                 "isPaused": running.is_paused,
                 "isMuted": self._loudspeaker.is_muted,
                 "canRepeatGame": self.can_repeat_game,
@@ -114,48 +138,70 @@ class Table:
 
     def moves(self) -> list[Json]:
         with self.running.lock:
-            entries = self.running.sitting.match.timeline.entries
-            return [story.move(entry, self.running) for entry in entries]
+            return list(map(self.view.move, self.running.sitting.match.timeline.entries))
 
     def picture_of(self, line: int) -> bytes:
         with self.running.lock:
-            entries, album = self.running.sitting.match.timeline.entries, self.running.album
-        time = next((entry.time for entry in entries if entry.line == line), None)
-        if album and (picture := album.get(time)):
-            return picture
-        raise Refusal(404, "not-found")
+            return self.view.picture_of(line)
 
     @contextmanager
     def as_seen(self, body: Json) -> Iterator[None]:
         """A tap counts only on the state that its page showed, so two alike count once."""
         version = field(body, "version", str)
+        if self.is_demo:
+            raise Refusal(409, "demo")
         try:
             with self.running.changing():
                 if self.is_over or version != self._version:
                     raise Refusal(409, "stale")
                 yield
-                self._taps += 1
-                self._changed()
         except InputError as error:
-            raise Refusal(422, "not-taken", cause=str(error)) from None
+            cause = self.running.sitting.match.by_move_numbers(
+                getattr(error, "reason", error.message)
+            )
+            raise Refusal(422, "not-taken", cause=cause) from None
         except CannotRecord as error:
             self.failure, self.is_over = error, True
             raise Refusal(507, "not-saved") from None
 
+    def _count_tap(self) -> None:
+        self._taps += 1
+        self._changed()
+
     def _enter(self, line: str) -> None:
-        parts = words.split(line)
-        if not parts.words or parts.time is not None or parts.notes.keys() - {"verdict"}:
-            raise Refusal(400, "bad-field", field="line")
-        # Undo while a guess waits for its answer means that guess, which is no line yet.
-        if line == "undo" and self.running.questions.is_about("ask.hit-or-miss"):
-            self.running.questions.withdraw("ask.hit-or-miss")
-        else:
-            self.running.enter(line, source="page")
+        corrections.tapped(line)
+        self.running.enter(line, source="page")
+        self._count_tap()
+
+    def _refuse_echo(self, tap: _Tap) -> None:
+        """Only once: whoever taps again has read why."""
+        last, self._last_call = self._last_call, None
+        is_echo = last and last.page != tap.page and last.call == tap.call
+        if last and is_echo and tap.time - last.time < ECHO_SECONDS:
+            raise Refusal(409, "just-counted")
 
     def call(self, body: Json) -> None:
-        line = field(body, "line", str)
+        line, questions = field(body, "line", str), self.running.questions
         with self.as_seen(body):
-            self._enter(line)
+            last_word = corrections.tapped(line).words[-1]
+            self._refuse_echo(
+                tap := _Tap(field(body, "page", str, ""), last_word, time.monotonic())
+            )
+            # Undo while a guess waits for its answer means that guess, which is no line yet.
+            if line == "undo" and questions.open and questions.open.kind == "place":
+                questions.open = None
+                self._count_tap()
+            else:
+                self._enter(line)
+            self._last_call = tap
+
+    def correct(self, body: Json) -> Json | None:
+        with self.as_seen(body):
+            correction = corrections.read_correction(body, self.view)
+            if not (changes := corrections.to_confirm(body, correction, self.view)):
+                self.running.enter(str(correction), source="page")
+                self._count_tap()
+            return changes
 
     def answer(self, body: Json) -> None:
         """An empty answer leaves the question to its fallback."""
@@ -167,15 +213,19 @@ class Table:
                 questions.settle()
             elif not questions.answer(text):
                 raise Refusal(400, "bad-field", field="answer")
+            self._count_tap()
 
     def settle_foul(self, body: Json) -> None:
-        line, match = field(body, "line", str), self.running.sitting.match
+        """With no line, the record notes that the players have dealt with it."""
+        line = field(body, "line", str)
         with self.as_seen(body):
-            if not (foul := story.open_foul(match.timeline.entries, self._settled_fouls)):
+            if not (foul := news.open_foul(self.running.sitting.match)):
                 raise Refusal(409, "stale")
             if line:
                 self._enter(line)
-            self._settled_fouls.add(foul.line)
+            else:
+                self.running.enter(str(Correction("settle", foul.line)), source="page")
+                self._count_tap()
 
     def move_seat(self, body: Json) -> None:
         player, degrees = field(body, "player", str), field(body, "degrees", int)

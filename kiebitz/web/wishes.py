@@ -5,15 +5,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from referee import InputError
+
 if TYPE_CHECKING:
     from kiebitz.web.choices import Choices
+    from vision.sources.source import Source
+
+
+class NoPicture(InputError):
+    """The source could not be opened."""
 
 
 @dataclass(frozen=True)
 class Wish:
-    word: Literal["play", "resume", "demo", "again", "leave", "quit"]
+    word: Literal["play", "resume", "demo", "again", "camera", "leave", "quit"]
     choices: "Choices | None" = None
     record: Path | None = None
+    # The camera to go on with: its address, and itself, already open.
+    camera: "tuple[str, Source | None] | None" = None
     # None once it is granted; otherwise the reason why not.
     outcome: Future[Exception | None] = field(default_factory=Future)
 

@@ -1,11 +1,14 @@
-"""The words of the pages and of `kiebitz doctor`."""
+"""The words of the pages."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from referee import Message
 from referee.cards import RANKS, SUITS, UNSEEN
+from referee.games import GAMES
 from referee.messages import catalogue, say
 
 CATALOGUES = Path(__file__).with_name("catalogues")
@@ -14,6 +17,13 @@ Json = dict[str, Any]
 
 def wording(key: str, **values: object) -> Message:
     return Message(key, values, CATALOGUES)
+
+
+def joined(messages: Sequence[Message | str]) -> Message | str:
+    """One after the other, as one text."""
+    return (
+        reduce(lambda a, b: wording("name.both", first=a, second=b), messages) if messages else ""
+    )
 
 
 def for_tapping(question: Message) -> Message:
@@ -33,6 +43,13 @@ def worded(value: Any, language: str) -> Any:
     return value
 
 
+def _how_to_play(game: str, language: str) -> str:
+    try:
+        return say(f"how-to-play.{game}").text(language)
+    except KeyError:
+        return ""
+
+
 def vocabulary(language: str) -> Json:
     """What the browser needs to label things by itself."""
     cards = [UNSEEN, *(rank + suit for rank in RANKS for suit in SUITS)]
@@ -40,8 +57,5 @@ def vocabulary(language: str) -> Json:
         "ui": catalogue(language, CATALOGUES)["ui"],
         "cards": {card: wording("name.card", card=card).text(language) for card in cards},
         "shapes": catalogue(language)["words"]["shapes"],
-        "rules": {
-            game: say(f"how-to-play.{game}").text(language)
-            for game in catalogue(language)["how-to-play"]
-        },
+        "rules": {game: _how_to_play(game, language) for game in GAMES},
     }

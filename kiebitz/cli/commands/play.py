@@ -29,6 +29,11 @@ Share = Annotated[
 Listen = Annotated[bool, typer.Option("--listen", help="Hear the calls through the microphone.")]
 
 
+KeepVideo = Annotated[
+    bool, typer.Option("--keep-video", help="Record the camera's video beside the record.")
+]
+
+
 def start(context: typer.Context, share: Share = False) -> None:
     """With no command, open the start page."""
     if context.invoked_subcommand is None:
@@ -68,10 +73,18 @@ def play(
     no_page: NoPage = False,
     share: Share = False,
     listen: Listen = False,
+    keep_video: KeepVideo = False,
+    observations: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Log what the camera observed to this new file."),
+    ] = None,
 ) -> None:
     """Referee a game, through the first camera unless --source says otherwise."""
     from kiebitz.cli import host
+    from kiebitz.storage.outputs import check_outputs
 
+    if observations:
+        check_outputs(observations, record)
     deck_file = open_deck(deck)
     match = new_match(game, names(players), house_rules(rule), deck_file)
     options = host.Options(
@@ -83,6 +96,8 @@ def play(
         page=not no_page,
         share=share,
         listen=listen,
+        keep_video=keep_video,
+        observations=observations,
     )
     host.play(match, record, options)
 
@@ -97,6 +112,7 @@ def resume(
     no_page: NoPage = False,
     share: Share = False,
     listen: Listen = False,
+    keep_video: KeepVideo = False,
 ) -> None:
     """Go on with a recorded game."""
     from kiebitz.cli import host
@@ -111,5 +127,6 @@ def resume(
         page=not no_page,
         share=share,
         listen=listen,
+        keep_video=keep_video,
     )
     host.resume(file, options)

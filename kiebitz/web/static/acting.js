@@ -4,6 +4,10 @@ import { closeDialog, complainInDialog } from "./dialog.js";
 import { h, toast } from "./dom.js";
 import { post } from "./link.js";
 
+// Tells Kiebitz that two taps came from the same page.
+const PAGE = Math.random().toString(36).slice(2);
+
+// The game that taps go to: the running one, or a past one, whose routes begin with its `base`.
 let table = null;
 let isSending = false;
 let isOffline = false;
@@ -43,19 +47,27 @@ export function complain(error) {
   if (!complainInDialog(error.message)) toast(error.message);
 }
 
+// Returns Kiebitz's answer, or null if the tap did not count.
 export async function send(path, body) {
-  if (isSending) return;
+  if (isSending) return null;
   isSending = true;
   markResting();
+  const { base = "", version, reload } = table;
+  let answer = null;
   try {
-    await post(path, { version: table.version, ...body });
-    closeDialog();
-    if (table) rest();
+    answer = await post(base + path, { version, page: PAGE, ...body });
+    // An answer with changes only says what a correction would do.
+    if (!answer.changes) {
+      closeDialog();
+      if (table) rest();
+    }
   } catch (error) {
     complain(error);
   }
+  if (!answer?.changes) await reload?.();
   isSending = false;
   markResting();
+  return answer;
 }
 
 // A button that changes the game.

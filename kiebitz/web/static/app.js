@@ -4,13 +4,13 @@ import { actOn, markResting, setOffline } from "./acting.js";
 import { drawBar } from "./bar.js";
 import { closeDialog, tellDialog } from "./dialog.js";
 import { h, replace } from "./dom.js";
+import { homeScreen } from "./home.js";
 import { follow, getWords } from "./link.js";
-import { startScreen } from "./start.js";
 import { tableScreen } from "./table.js";
 import { t, useWords, words } from "./words.js";
 
 const waitScreen = () => ({ node: h("p.wait", {}, t("wait")), update() {} });
-const SCREENS = { start: startScreen, table: tableScreen, wait: waitScreen };
+const SCREENS = { start: homeScreen, table: tableScreen, wait: waitScreen };
 
 let latest = null;
 let screen = null;
@@ -25,17 +25,18 @@ function showConnection(key) {
 
 function draw(state) {
   const { table, language } = state;
-  // Sharing was switched on, and from now on each request needs the token.
-  if (state.path !== location.pathname) history.replaceState(null, "", state.path);
+  if (state.devices) import(`${state.devices}static/devices.js`);
   // While a game starts, the start page stays, so that it can tell why that failed.
   const name = state.screen === "wait" && shown.name === "start" ? "start" : state.screen;
   const wanted = { name, language, game: table?.name, hasCamera: table?.hasCamera };
-  actOn(table);
+  // On the start page, taps go to whichever past game is open.
+  if (name !== "start" || shown.name !== "start") actOn(table);
   if (JSON.stringify(wanted) !== JSON.stringify(shown)) {
     if (wanted.game !== shown.game) {
       closeDialog();
       scrollTo(0, 0);
     }
+    if (table && location.hash) history.replaceState(null, "", location.pathname);
     [shown, screen] = [wanted, SCREENS[name](state)];
     replace(document.getElementById("screen"), screen.node);
   }

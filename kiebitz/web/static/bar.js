@@ -1,6 +1,8 @@
 // The bar at the top, with its menu and the invitation for phones.
 
 import { complain, send } from "./acting.js";
+import { ruleText } from "./board.js";
+import { showCameraChange } from "./camera.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { h, labelled, redraw, select } from "./dom.js";
 import { icon } from "./icons.js";
@@ -35,7 +37,14 @@ function showPhones() {
 
 function showRules() {
   const paragraphs = words.rules[state.table.game].split("\n").map((text) => h("p", {}, text));
-  showDialog(t("how-to-play"), paragraphs, { back: showMenu });
+  const { rules } = state.table;
+  const rule = (one) =>
+    h("li", {}, one.isUsual ? ruleText(one) : [h("b", {}, ruleText(one)), ` (${t("own-rule")})`]);
+  const inForce = rules.length > 0 && [
+    h("h3", {}, t("rules-in-force")),
+    h("ul.changes", {}, [...rules].sort((a, b) => a.isUsual - b.isUsual).map(rule)),
+  ];
+  showDialog(t("how-to-play"), [paragraphs, inForce], { back: showMenu });
 }
 
 function showMenu() {
@@ -45,13 +54,15 @@ function showMenu() {
   const content = [
     state.screen !== "start" && labelled(t("language"), select({}, LANGUAGES, language, speak)),
     labelled(t("look"), select({}, looks, chosenLook(), chooseLook)),
+    h("kiebitz-voice"),
     h(
       "div.stack",
       {},
       table && large("how-to-play", showRules),
+      table?.canChangeCamera && isAtHome && large("change-camera", showCameraChange),
       (isAtHome || state.invitations.length > 0) && large("phones-title", showPhones),
       table?.canRepeatGame && isAtHome && large("again", () => send("again")),
-      table && isAtHome && large("leave", closing("leave")),
+      table && isAtHome && large(table.isDemo ? "to-start" : "leave", closing("leave")),
       isAtHome && large("quit", closing("quit")),
     ),
   ];
@@ -66,11 +77,13 @@ function tool(key, sign, label, onclick) {
 export function drawBar(newState) {
   state = newState;
   const { table, isAtHome } = state;
-  const { title = "Kiebitz", hasCamera, isPaused, isMuted } = table ?? {};
+  const { title = "Kiebitz", hasCamera, isPaused, isMuted, isRecording } = table ?? {};
   document.title = table ? `${title} · Kiebitz` : title;
-  redraw(document.getElementById("bar"), [title, hasCamera, isPaused, isMuted], () => [
+  const shown = [title, hasCamera, isPaused, isMuted, isRecording];
+  redraw(document.getElementById("bar"), shown, () => [
     h("img", { src: "static/kiebitz.svg", alt: "" }),
     h("h1", {}, title),
+    isRecording && h("span.recording", { role: "img", "aria-label": t("recording"), title: t("recording") }),
     hasCamera &&
       tool("pause", isPaused ? "play" : "pause", isPaused ? "go-on" : "pause", () =>
         tell("pause", { on: !isPaused }),

@@ -7,11 +7,24 @@ import { listed, t, words } from "./words.js";
 
 const MOST_LIVES_DRAWN = 6;
 
-export function awaited({ winners, waiting, isPaused }) {
-  if (isPaused) return [h("span.caption", {}, t("pause")), " ", h("strong", {}, t("paused"))];
-  if (!winners.length) return [h("span.caption", {}, t("waiting")), " ", h("strong", {}, waiting)];
+export function awaited({ winners, waiting, isPaused, isDemo }) {
+  const caption = (key) => h("span.caption", {}, isDemo && `${t("demo-mark")} · `, t(key));
+  if (isPaused) return [caption("pause"), " ", h("strong", {}, t("paused"))];
+  if (!winners.length) return [caption("waiting"), " ", h("strong", {}, waiting)];
   const text = t(winners.length > 1 ? "share-win" : "wins", { players: listed(winners) });
-  return [h("span.caption", {}, t("game-over")), " ", h("strong", {}, icon("cup"), text)];
+  return [caption("game-over"), " ", h("strong", {}, icon("cup"), text)];
+}
+
+export function ending({ ending: [why, ...more] }) {
+  const lines = more.map((line) => h("p", {}, line));
+  return why && h("div.news.ending", {}, h("p.prompt", {}, why), lines);
+}
+
+export const ruleText = ({ label, value }) => `${label}: ${value}`;
+
+export function houseRules(rules) {
+  const own = rules.filter((rule) => !rule.isUsual).map(ruleText);
+  return own.length > 0 && h("p.hint.own-rules", {}, h("b", {}, t("house-rules")), " · ", own.join(" · "));
 }
 
 function lives(player) {
@@ -40,13 +53,20 @@ function group(caption, cards, classes = "") {
   return h(`div.group.${classes}`, {}, h("h3.caption", {}, caption), h("div.cards", {}, cards));
 }
 
-function middle({ middle, shown }) {
+function middle({ middle, shown, values, losers }) {
   const slots = [0, 1, 2].map((at) =>
     middle[at] ? playingCard(middle[at]) : h("span.card.empty"),
   );
-  const hands = shown.map(([player, cards]) => group(player, cards.map(playingCard), "hand"));
+  const hands = shown.map(([player, cards], at) => {
+    const hasLost = losers.includes(player);
+    const caption = [player, h("b.worth", {}, ` ${values[at]}`), hasLost && ` · ${t("loses")}`];
+    return group(caption, cards.map(playingCard), hasLost ? "hand.lost" : "hand");
+  });
+  const isOver = !middle.length && hands.length > 0;
   return [
-    group(t(middle.length ? "middle" : "no-middle"), slots),
+    isOver
+      ? h("h3.caption.over", {}, t("last-showdown"))
+      : group(t(middle.length ? "middle" : "no-middle"), slots, middle.length ? "" : "undealt"),
     hands.length > 0 && h("div.hands", {}, hands),
   ];
 }
@@ -76,5 +96,7 @@ function code({ owner, cards }, shapes) {
 
 export function openCards({ cards, shapes }) {
   if (cards.middle) return middle(cards);
-  return cards.pile ? pile(cards.pile) : cards.codes.map((one) => code(one, shapes));
+  if (cards.pile) return pile(cards.pile);
+  if (cards.codes) return cards.codes.map((one) => code(one, shapes));
+  return cards.lines.map((line) => h("p.prompt", {}, line));
 }

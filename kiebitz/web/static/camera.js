@@ -1,8 +1,10 @@
-// The start page's choice of camera, with its preview and advice.
+// The choice of camera: on the start page with a preview and advice, and during a game.
 
+import { complain, currentTable } from "./acting.js";
+import { closeDialog, showDialog } from "./dialog.js";
 import { h, labelled, redraw, select, spoken } from "./dom.js";
 import { icon } from "./icons.js";
-import { poll, post } from "./link.js";
+import { get, poll, post } from "./link.js";
 import { t } from "./words.js";
 
 const ELSEWHERE = "elsewhere";
@@ -18,15 +20,46 @@ function finding({ fine, text }) {
   return h(`li.${style}`, {}, icon(sign), h("span", {}, style && spoken(`${t(style)}: `), text));
 }
 
-export function cameraPanel(choices, cameras) {
-  const known = cameras.map(([index, name]) => [
-    index,
-    name || t("camera-number", { place: Number(index) + 1 }),
+function cameraOptions(cameras) {
+  const named = ([index, name]) => [index, name || t("camera-number", { place: Number(index) + 1 })];
+  return [
+    ["phone", t("camera-phone")],
+    ["browser", t("camera-browser")],
+    ...cameras.map(named),
+    [ELSEWHERE, t("elsewhere")],
+    ["none", t("no-camera")],
+  ];
+}
+
+export async function showCameraChange() {
+  const { cameras } = await get("camera").catch(() => ({ cameras: [] }));
+  const address = h("input", { placeholder: "rtsp://…", autocomplete: "off", spellcheck: "false" });
+  const addressField = Object.assign(labelled(t("address"), address), { hidden: true });
+  const menu = select({}, cameraOptions(cameras), "phone", (kind) => {
+    addressField.hidden = kind !== ELSEWHERE;
+  });
+  const button = (classes, label, body) => {
+    const onclick = async ({ currentTarget }) => {
+      currentTarget.disabled = true;
+      await post("camera", body()).then(closeDialog, complain);
+      currentTarget.disabled = false;
+    };
+    return h(`button.button.large.${classes}`, { onclick }, t(label));
+  };
+  const source = () => (menu.value === ELSEWHERE ? address.value.trim() : menu.value);
+  showDialog(t("change-camera"), [
+    currentTable().hasCamera && button("", "reconnect", () => ({ reconnect: true })),
+    labelled(t("camera"), menu),
+    addressField,
+    button("main", "use-camera", () => ({ source: source() })),
   ]);
-  const options = [...known, [ELSEWHERE, t("elsewhere")], ["none", t("no-camera")]];
+}
+
+export function cameraPanel(choices, cameras) {
+  const options = cameraOptions(cameras);
   // A remembered camera that is unplugged now.
-  if (/^\d+$/.test(choices.source) && !known.some(([index]) => index === choices.source))
-    choices.source = options[0][0];
+  if (/^\d+$/.test(choices.source) && !cameras.some(([index]) => index === choices.source))
+    choices.source = cameras[0]?.[0] ?? "none";
   if (choices.source === ELSEWHERE) choices.source = "none";
   let kind = options.some(([value]) => value === choices.source) ? choices.source : ELSEWHERE;
 
@@ -68,6 +101,7 @@ export function cameraPanel(choices, cameras) {
     h("h3", { id: "camera-title" }, t("camera")),
     menu,
     addressField,
+    h("kiebitz-camera"),
     view,
     advice,
   );

@@ -23,6 +23,12 @@ export function numberCard(number, shape, note = "") {
   return face(`number.${shape}`, name, h("b", {}, number), shape && icon(shape));
 }
 
+// A playing card's name, a number, a back's shape, or null for a card that is not known.
+export function anyCard(card, shapes = {}) {
+  if (typeof card === "number") return numberCard(card, shapes[card]);
+  return card === null || card in words.cards ? playingCard(card ?? "?") : cardBack(card);
+}
+
 export function cardBack(shape) {
   const isKnown = isIcon(shape);
   const name = isKnown ? `${t("closed")}, ${words.shapes[shape]}` : t("closed");

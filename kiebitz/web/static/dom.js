@@ -63,6 +63,19 @@ export function select(attributes, options, chosen, change) {
 
 export const labelled = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
+// Looks like a button, and calls `chosen` with the files that were picked.
+export function fileButton(classes, attributes, chosen, ...content) {
+  const onchange = ({ target }) => {
+    const files = [...target.files];
+    target.value = "";
+    if (files.length) chosen(files);
+  };
+  const input = h("input.spoken-only", { ...attributes, type: "file", onchange });
+  return h(`label.file.${classes}`, {}, input, content);
+}
+
+export const panel = (title, ...content) => h("section.panel", {}, h("h3", {}, title), content);
+
 let toastTimer;
 export function toast(text) {
   const box = document.getElementById("toast");

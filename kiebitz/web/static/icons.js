@@ -13,6 +13,7 @@ const LINES = {
   muted: `${SPEAKER}M16 9.5l5 5M21 9.5l-5 5`,
   repeat: "M20 12a8 8 0 1 1-2.6-5.9L20 8.5M20 3.5v5h-5",
   phone: "M8 2.5h8a2 2 0 0 1 2 2v15a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2v-15a2 2 0 0 1 2-2zM11 18h2",
+  camera: "M3 7.5h4l2-3h6l2 3h4v12H3zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7z",
   menu: "M4 6h16M4 12h16M4 18h16",
   close: "M6 6l12 12M18 6L6 18",
   back: "M14.5 5l-7 7 7 7",

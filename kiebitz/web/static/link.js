@@ -1,15 +1,21 @@
 // The connection to Kiebitz. Every message holds the whole state, so catching up is reconnecting.
 
-import { t } from "./words.js";
+import { keep, recall } from "./memory.js";
+import { t, words } from "./words.js";
 
 const SILENCE_BEFORE_RECONNECTING = 10000;
 const BETWEEN_TRIES = 1000;
 
-let socket, timer, listener;
-// Null follows the language of the game.
-let language = null;
+const LANGUAGE_KEY = "kiebitz-language-1";
 
-const address = (path) => `api/${path}${language ? `?lang=${language}` : ""}`;
+let socket, timer, listener;
+// Null leaves it to Kiebitz, which follows the game or the browser.
+let language = recall(LANGUAGE_KEY);
+
+export function address(path, query = []) {
+  const shown = language ?? (words && path !== "live" && document.documentElement.lang);
+  return `api/${path}?${new URLSearchParams(shown ? [...query, ["lang", shown]] : query)}`.replace(/\?$/, "");
+}
 
 function connectIn(milliseconds) {
   clearTimeout(timer);
@@ -50,7 +56,7 @@ export function follow(newListener) {
 }
 
 export function speak(newLanguage) {
-  language = newLanguage;
+  keep(LANGUAGE_KEY, (language = newLanguage));
   connect();
 }
 
@@ -66,12 +72,28 @@ async function request(url, options) {
   return answer;
 }
 
-export const get = (path) => request(address(path));
+export const get = (path, query) => request(address(path, query));
 export const getWords = (wanted) => request(`api/words?lang=${wanted}`);
 
 export function post(path, body = {}) {
   const headers = { "content-type": "application/json" };
   return request(address(path), { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+// The browser streams the file from its disk. `progress` is told the share that has been sent.
+export function upload(path, file, { query = [], progress = () => {}, signal } = {}) {
+  return new Promise((resolve, reject) => {
+    const sending = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    sending.open("POST", address(path, query));
+    sending.setRequestHeader("content-type", "application/octet-stream");
+    sending.upload.onprogress = ({ loaded, total }) => progress(loaded / (total || 1));
+    sending.onloadend = () =>
+      sending.status === 200
+        ? resolve(sending.response)
+        : reject(new Error(sending.response?.message ?? t("not-uploaded")));
+    signal?.addEventListener("abort", () => sending.abort());
+    sending.send(file);
+  });
 }
 
 // Asks again and again, one request at a time, while `node` is on a page that can be seen.

@@ -4,125 +4,56 @@ import { complain } from "./acting.js";
 import { rankOf } from "./cards.js";
 import { h, redraw, svg } from "./dom.js";
 import { icon } from "./icons.js";
+import { boxAround, claimPlace } from "./labels.js";
 import { get, poll, post } from "./link.js";
+import { Seat } from "./seats.js";
 import { t, words } from "./words.js";
 
 const BETWEEN_PICTURES = 250;
-const KEY_STEPS = { ArrowRight: 15, ArrowUp: 15, ArrowLeft: -15, ArrowDown: -15 };
-// How far from the centre the seats are drawn, in parts of the picture.
-const REACH = [0.42, 0.5];
+const TAG_HEIGHT = 2.8;
 
-// As in seats.py: a wide picture flattens the ring of seats.
-const stretchOf = ([width, height]) => (width / height) ** 0.75;
+function nameOf(card) {
+  if (card in words.cards) return rankOf(card);
+  return /^\d+$/.test(card) ? card : card === "back" ? "" : "?";
+}
 
-// `placed` holds the names drawn so far, which this one steps away from.
-function tag({ card, shape, corners }, unit, height, placed) {
-  const isPlayingCard = card in words.cards;
-  const text = isPlayingCard
-    ? rankOf(card)
-    : /^\d+$/.test(card)
-      ? card
-      : card === "back"
-        ? ""
-        : "?";
+// A card with no room near it goes unnamed: the drawn cards below the picture name it too.
+function tag({ card, shape, corners }, [width, height], taken) {
+  const [text, isPlayingCard] = [nameOf(card), card in words.cards];
   const sign = isPlayingCard ? card[1] : card === "back" && shape;
   if (!text && !sign) return null;
-  const width = 0.9 + text.length * 1.25 + (sign ? 2 : 0);
-  const x = corners.reduce((sum, corner) => sum + corner[0], 0) / corners.length;
-  const [top, bottom] = [Math.min, Math.max].map((end) =>
-    end(...corners.map((corner) => corner[1])),
-  );
-  // Near the top edge the name goes below the card, clear of the seats.
-  const isBelow = top < height / 4;
-  let y = isBelow ? bottom + 3.4 * unit : top;
-  const clashes = (other) =>
-    Math.abs(other.x - x) < ((other.width + width) / 2 - 0.3) * unit &&
-    Math.abs(other.y - y) < 2.9 * unit;
-  while (placed.some(clashes)) y += (isBelow ? 0.5 : -0.5) * unit;
-  placed.push({ x, y, width });
+  const [unit, own] = [Math.max(width, height) / 75, boxAround(corners)];
+  const length = 0.9 + text.length * 1.25 + (sign ? 2 : 0);
+  const size = { width: (length + 0.2) * unit, height: (TAG_HEIGHT + 0.2) * unit };
+  const wanted = { ...size, x: own.x, y: own.y - (own.height + size.height) / 2 - 1 };
+  const bounds = { x: width / 2, y: height / 2, width, height };
+  const box = claimPlace(wanted, taken, bounds, own.height + 2 * size.height);
+  if (!box) return null;
+  const shift = `translate(${-length / 2} ${-TAG_HEIGHT / 2})`;
   return svg(
     "g",
     {
       class: `tag ${isPlayingCard ? `suit-${sign}` : ""}`,
-      transform: `translate(${x} ${y}) scale(${unit}) translate(${-width / 2} -3.1)`,
+      transform: `translate(${box.x} ${box.y}) scale(${unit}) ${shift}`,
     },
-    svg("rect", { width, height: 2.8, rx: 0.6 }),
+    svg("rect", { width: length, height: TAG_HEIGHT, rx: 0.6 }),
     svg("text", { x: 0.45 + text.length * 0.625, y: 2.1 }, text),
-    sign && icon(sign, { x: width - 2.35, y: 0.45, width: 1.9, height: 1.9, class: "" }),
+    sign && icon(sign, { x: length - 2.35, y: 0.45, width: 1.9, height: 1.9, class: "" }),
   );
 }
 
-function overlay({ size: [width, height], cards }) {
+function overlay({ size, cards }, taken) {
+  const [width, height] = size;
   const outlines = () => cards.map(({ corners }) => svg("polygon", { points: corners.join(" ") }));
-  const placed = [];
-  const mask = svg(
-    "mask",
-    { id: "cloth" },
-    svg("rect", { width, height, fill: "white" }),
-    outlines(),
-  );
+  const cloth = svg("rect", { width, height, fill: "white" });
   return svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
-    mask,
+    svg("mask", { id: "cloth" }, cloth, outlines()),
     svg("rect", { class: "cloth", width, height, mask: "url(#cloth)" }),
     svg("g", { class: "outlines" }, outlines()),
-    cards.map((card) => tag(card, Math.max(width, height) / 75, height, placed)),
+    cards.map((card) => tag(card, size, taken)),
   );
-}
-
-class Seat {
-  constructor(player, frame) {
-    this.node = h(
-      "div.seat",
-      {
-        role: "slider",
-        tabindex: 0,
-        "aria-label": t("seat", { player }),
-        "aria-valuemin": 0,
-        "aria-valuemax": 359,
-      },
-      player,
-    );
-    // A picture that was asked for before the move must not put the seat back.
-    this.heldUntil = 0;
-    const save = () => {
-      this.heldUntil = Date.now() + 4 * BETWEEN_PICTURES;
-      post("seat", { player, degrees: this.degrees }).catch(complain);
-    };
-    this.node.onpointerdown = ({ pointerId }) => {
-      this.node.setPointerCapture(pointerId);
-      this.heldUntil = Infinity;
-    };
-    this.node.onpointermove = (event) =>
-      this.heldUntil === Infinity && this.drag(event, frame.getBoundingClientRect());
-    this.node.onlostpointercapture = save;
-    this.node.onkeydown = (event) => {
-      if (!KEY_STEPS[event.key]) return;
-      event.preventDefault();
-      this.place(this.degrees + KEY_STEPS[event.key], this.size);
-      save();
-    };
-  }
-
-  drag({ clientX, clientY }, box) {
-    const [x, y] = [clientX - box.left - box.width / 2, clientY - box.top - box.height / 2];
-    this.place((Math.atan2(y * stretchOf(this.size), x) * 180) / Math.PI, this.size);
-  }
-
-  place(degrees, size) {
-    [this.degrees, this.size] = [((Math.round(degrees) % 360) + 360) % 360, size];
-    const angle = (degrees * Math.PI) / 180;
-    const [x, y] = [Math.cos(angle) / size[0], Math.sin(angle) / stretchOf(size) / size[1]];
-    const distance = 1 / Math.max(Math.abs(x) / REACH[0], Math.abs(y) / REACH[1]);
-    this.node.style.left = `${50 + 100 * x * distance}%`;
-    this.node.style.top = `${50 + 100 * y * distance}%`;
-    this.node.setAttribute("aria-valuenow", this.degrees);
-    this.node.setAttribute(
-      "aria-valuetext",
-      t("seat-at", { hour: ((Math.round(this.degrees / 30) + 2) % 12) + 1 }),
-    );
-  }
 }
 
 export function livePicture() {
@@ -133,19 +64,25 @@ export function livePicture() {
   const seats = new Map();
   let due = null;
 
+  function seatOf(player) {
+    const moved = (degrees) => post("seat", { player, degrees }).catch(complain);
+    if (!seats.has(player)) seats.set(player, new Seat(player, frame, moved));
+    return seats.get(player);
+  }
+
   function show(scene) {
     if (!scene.picture) return;
     if (image.src !== scene.picture) image.src = scene.picture;
     if (!image.isConnected) frame.prepend(image);
     frame.style.setProperty("--aspect", scene.size[0] / scene.size[1]);
-    redraw(drawing, [scene.size, scene.cards], () => overlay(scene));
+    frame.classList.toggle("crowded", scene.seats.length > 5);
+    const taken = scene.cards.map(({ corners }) => boxAround(corners));
     for (const [player, bearing] of scene.seats) {
-      if (!seats.has(player))
-        frame.append(seats.set(player, new Seat(player, frame)).get(player).node);
-      const seat = seats.get(player);
-      if (Date.now() > seat.heldUntil) seat.place((bearing * 180) / Math.PI, scene.size);
+      const seat = seatOf(player);
+      if (!seat.isHeld) seat.place((bearing * 180) / Math.PI, scene.size, taken);
       seat.node.classList.toggle("due", player === due);
     }
+    redraw(drawing, [scene.size, scene.cards, taken], () => overlay(scene, taken));
   }
 
   // A phone often has the picture below the fold, and need not fetch it there.

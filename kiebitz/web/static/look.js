@@ -1,8 +1,10 @@
 // Light or dark: as the device has it, unless the menu says otherwise.
 
+import { keep, recall } from "./memory.js";
+
 const deviceIsDark = matchMedia("(prefers-color-scheme: dark)");
 const KEY = "kiebitz-look-1";
-let look = "auto";
+let look = recall(KEY) ?? "auto";
 
 function apply() {
   const isDark = look === "dark" || (look !== "light" && deviceIsDark.matches);
@@ -14,17 +16,8 @@ export const chosenLook = () => look;
 export function chooseLook(chosen) {
   look = chosen;
   apply();
-  try {
-    localStorage.setItem(KEY, look);
-  } catch {
-    // A browser that stores nothing keeps the choice until the page is closed.
-  }
+  keep(KEY, look);
 }
 
-try {
-  look = localStorage.getItem(KEY) ?? look;
-} catch {
-  // As above.
-}
 deviceIsDark.addEventListener("change", apply);
 apply();

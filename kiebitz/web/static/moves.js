@@ -1,54 +1,36 @@
-// The moves so far, the latest first. Each can be corrected.
+// The moves so far, the latest first. A tap on a move or on one of its cards corrects it.
 
-import { complain, send } from "./acting.js";
-import { closeDialog, showDialog } from "./dialog.js";
-import { h, redraw } from "./dom.js";
+import { complain } from "./acting.js";
+import { anyCard } from "./cards.js";
+import { correctCard, openMove, pictureOf } from "./corrections.js";
+import { h, redraw, spoken } from "./dom.js";
 import { icon } from "./icons.js";
 import { get } from "./link.js";
-import { enterAnyMove } from "./picker.js";
 import { t } from "./words.js";
 
-export function pictureOf(move, game, alt) {
-  const src = `api/moves/${move.line}.jpg?game=${game}`;
-  return move.hasPicture && h("img.move-picture", { src, alt, loading: "lazy" });
-}
-
-function openMove(move, game) {
-  const { line } = move;
-  const again = () => openMove(move, game);
-  const button = (label, onclick) => h("button.button.large", { onclick }, t(label));
-  const content = [
-    h("p.prompt", {}, move.said.join(" ")),
-    pictureOf(move, game, t("move-picture")),
-    h(
-      "div.stack",
-      {},
-      button("fix", () => enterAnyMove(t("fix-title"), `fix ${line} `, again)),
-      button("insert", () => enterAnyMove(t("insert-title"), `insert ${line} `, again)),
-      button("drop", () => send("call", { line: `drop ${line}` })),
-    ),
-  ];
-  const follow = (state) => state.table?.name === game || closeDialog();
-  showDialog(t("move-title", { line }), content, { follow });
-}
-
-function row(move, game) {
+function row(move, { shapes, isDemo }) {
   const marks = move.marks.map((mark) => h(`span.mark.${mark}`, {}, t(mark)));
-  const facts = h(
-    "span.facts",
-    {},
-    t("move-title", { line: move.line }),
-    move.clock && ` · ${move.clock}`,
-    " ",
-    marks,
-  );
+  const title = t("move-title", { number: move.number });
+  const facts = h("span.facts", {}, title, move.clock && ` · ${move.clock}`, " ", marks);
   const text = h("span.move-text", {}, h("span", {}, move.said.join(" ")), " ", facts);
-  const attributes = { "data-key": move.line, onclick: () => openMove(move, game) };
-  return h("li", {}, h("button.move", attributes, pictureOf(move, game, ""), text, icon("edit")));
+  const card = (name, place) =>
+    h(
+      "button.card-button",
+      { disabled: isDemo, onclick: () => correctCard(move, place) },
+      spoken(t("fix-card", { number: move.number })),
+      anyCard(name, shapes),
+    );
+  const attributes = { "data-key": move.number, disabled: isDemo, onclick: () => openMove(move) };
+  return h(
+    "li",
+    {},
+    h("button.move", attributes, pictureOf(move, ""), text, !isDemo && icon("edit")),
+    move.cards.length > 0 && h("div.move-cards", {}, move.cards.map(card)),
+  );
 }
 
 export function moveList() {
-  const list = h("div.move-list");
+  const list = h("div.move-list", { tabindex: 0 });
   let table,
     showsAll = false;
 
@@ -56,7 +38,7 @@ export function moveList() {
   let rows = new Map();
   function rowsFor(moves) {
     const keyed = moves.map((move) => [JSON.stringify(move), move]);
-    rows = new Map(keyed.map(([key, move]) => [key, rows.get(key) ?? row(move, table.name)]));
+    rows = new Map(keyed.map(([key, move]) => [key, rows.get(key) ?? row(move, table)]));
     return [...rows.values()];
   }
 

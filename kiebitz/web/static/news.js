@@ -1,10 +1,11 @@
 // What needs the players' word: a question, a foul, a call that was heard.
 
 import { act, send } from "./acting.js";
+import { showCameraChange } from "./camera.js";
 import { numberCard, playingCard } from "./cards.js";
+import { dropMove, pictureOf } from "./corrections.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { pictureOf } from "./moves.js";
 import { enter } from "./picker.js";
 import { t } from "./words.js";
 
@@ -20,8 +21,8 @@ function answerButton(choice, shapes) {
   );
 }
 
-export function questionBox({ question, shapes }) {
-  if (!question) return null;
+export function questionBox({ question, shapes, isDemo }) {
+  if (!question || isDemo) return null;
   const isDue = (table) => table.question?.serial === question.serial;
   const other = () => enter(question.other, (answer) => send("answer", { answer }), { isDue });
   const areCards = question.answers.some((choice) => !choice.label);
@@ -49,22 +50,28 @@ export function questionBox({ question, shapes }) {
   );
 }
 
-export function foulBox({ foul, name }) {
+export function foulBox({ foul, isDemo }) {
   if (!foul) return null;
-  const way = ({ label, line, isMain }) =>
-    act(
-      isMain ? "button.main" : "button",
-      label,
-      () => send("foul", { line: line.join(" ") }),
-      label,
-    );
+  const way = ({ label, line, isMain, removes }) => {
+    const settle = () => (removes ? dropMove(removes) : send("foul", { line: line.join(" ") }));
+    const note = removes && h("small", {}, t("removes", { number: removes.number }));
+    return act(isMain ? "button.main" : "button", label, settle, label, " ", note);
+  };
   return h(
     "div.news.foul",
     {},
     h("h2.caption", {}, icon("warning"), t("foul")),
-    h("div.told", {}, pictureOf(foul, name, t("move-picture")), h("p", {}, foul.said.join(" "))),
-    h("div.choices", {}, foul.ways.map(way)),
+    h("div.told", {}, pictureOf(foul, t("move-picture")), h("p", {}, foul.said.join(" "))),
+    !isDemo && h("div.choices", {}, foul.ways.map(way)),
   );
+}
+
+// Advice and warnings, which are no rulings. Those for the terminal begin in lower case.
+export function noteBox({ notice, isCameraAway }, isAtHome) {
+  if (!notice) return null;
+  const text = notice.replace(/^./, (first) => first.toUpperCase());
+  const mend = h("button.button", { onclick: showCameraChange }, t("change-camera"));
+  return h("div.news.note", {}, icon("info"), h("p", {}, text), isCameraAway && isAtHome && mend);
 }
 
 export function heardBox({ heard }) {

@@ -1,73 +1,37 @@
-// Unfinished games, past games and standings, on the start page.
+// Lists of past games. Each opens its own view.
 
-import { h, replace } from "./dom.js";
+import { h, panel, replace } from "./dom.js";
 import { listed, t } from "./words.js";
 
-const FIRST_SHOWN = 3;
-
-function when(started) {
-  const date = new Date(started.replace(" ", "T"));
-  return date.toLocaleString(document.documentElement.lang, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
+export function when(started) {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  return new Date(started.replace(" ", "T")).toLocaleString(document.documentElement.lang, style);
 }
+
+export const headingOf = ({ title, winners }) =>
+  winners.length ? `${title}, ${t("won-by", { players: listed(winners) })}` : title;
 
 function gameRow(game, resume) {
   const standings = game.standings.map(([name, standing]) => `${name}: ${standing}`).join(" · ");
-  const heading = game.winners.length
-    ? `${game.title}, ${t("won-by", { players: listed(game.winners) })}`
-    : game.title;
-  const text = h(
-    "div",
-    { id: `game-${game.key}` },
-    h("b", {}, heading),
+  const link = h(
+    "a",
+    { id: `game-${game.key}`, href: `#game/${game.key}` },
+    h("b", {}, headingOf(game)),
     h("span.hint", {}, when(game.started)),
     h("span.hint", {}, standings),
   );
-  const attributes = { "aria-describedby": text.id, onclick: () => resume(game.key) };
-  return h("li", {}, text, !game.winners.length && h("button.button", attributes, t("resume")));
+  const attributes = { "aria-describedby": link.id, onclick: () => resume(game.key) };
+  return h("li", {}, link, resume && h("button.button", attributes, t("resume")));
 }
 
-function gameList(title, games, resume) {
+export function gameList(title, games, { resume, firstShown = 3 } = {}) {
   if (!games.length) return null;
-  const rows = games.map((game) => gameRow(game, resume));
-  const list = h("ul.games", {}, rows.slice(0, FIRST_SHOWN));
+  const rows = (some) => some.map((game) => gameRow(game, resume));
+  const list = h("ul.games", {}, rows(games.slice(0, firstShown)));
   const onclick = () => {
-    replace(list, rows);
+    replace(list, rows(games));
     more.remove();
   };
-  const more = rows.length > FIRST_SHOWN && h("button.button.quiet", { onclick }, t("show-all"));
-  return h("section.panel", {}, h("h3", {}, t(title)), list, more);
-}
-
-export const unfinishedGames = (past, resume) =>
-  gameList(
-    "unfinished",
-    past.filter((game) => !game.winners.length),
-    resume,
-  );
-export const finishedGames = (past) =>
-  gameList(
-    "past",
-    past.filter((game) => game.winners.length),
-  );
-
-export function standingsTable(standings) {
-  if (!standings.some((one) => one.finished)) return null;
-  const head = h(
-    "tr",
-    {},
-    ["name", "played", "won"].map((key) => h("th", { scope: "col" }, t(key))),
-  );
-  const row = (one) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, one.player),
-      h("td", {}, one.played),
-      h("td", {}, one.won),
-    );
-  const table = h("table", {}, h("thead", {}, head), h("tbody", {}, standings.map(row)));
-  return h("section.panel", {}, h("h3", {}, t("standings")), table);
+  const more = games.length > firstShown && h("button.button.quiet", { onclick }, t("show-all"));
+  return panel(t(title), list, more);
 }

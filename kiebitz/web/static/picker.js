@@ -9,6 +9,7 @@ import { t, words } from "./words.js";
 
 const isPick = (part) => typeof part !== "string";
 const identity = (call) => JSON.stringify([call.label, call.line.filter((part) => !isPick(part))]);
+const SUITS = 4;
 
 function cards(pick, choose, count) {
   const chosen = [];
@@ -46,6 +47,7 @@ function cards(pick, choose, count) {
     h("button.button", { "data-repeats": "yes", onclick: () => toggle("?") }, t("unseen"));
   show();
   const grid = h(buttons.length > 4 ? "div.card-grid" : "div.card-few", {}, buttons);
+  grid.style.setProperty("--ranks", Math.max(8, Math.ceil(buttons.length / SUITS)));
   return [count > 1 && soFar, grid, h("div.row", {}, unseen, done)];
 }
 
@@ -113,6 +115,21 @@ function oneWord(pick, choose) {
   return h("div.choices", {}, pick.options.map(button));
 }
 
+function several(pick, choose) {
+  const chosen = new Set();
+  const onclick = () => choose([...chosen]);
+  const done = h("button.button.main.large", { disabled: true, onclick }, t("done"));
+  const button = ({ value, label }) => {
+    const toggle = ({ currentTarget }) => {
+      if (!chosen.delete(value)) chosen.add(value);
+      currentTarget.setAttribute("aria-pressed", chosen.has(value));
+      done.disabled = !chosen.size;
+    };
+    return h("button.button.large", { "aria-pressed": "false", onclick: toggle }, label);
+  };
+  return [h("div.choices", {}, pick.options.map(button)), done];
+}
+
 function name(pick, choose) {
   const input = h("input", { "aria-label": pick.prompt, required: true, maxlength: 60 });
   const onsubmit = (event) => {
@@ -122,15 +139,17 @@ function name(pick, choose) {
   return h("form.row", { onsubmit }, input, h("button.button.main", { type: "submit" }, t("done")));
 }
 
-const STEPS = { cards, numbers, shapes, gaps, name, words: oneWord };
+const STEPS = { cards, numbers, shapes, gaps, name, several, words: oneWord };
 
 // `finish` gets the whole line. `isDue` says whether the move still makes sense in a new state.
-export function enter(call, finish, { back, isDue = () => true } = {}) {
+// `above` is shown over each pick.
+export function enter(call, finish, { back, above, isDue = () => true } = {}) {
+  const game = currentTable().name;
   const picks = call.line.filter(isPick).sort((a, b) => Boolean(b.first) - Boolean(a.first));
   const picked = new Map();
 
-  function follow(state) {
-    if (state.table && isDue(state.table)) return;
+  function follow() {
+    if (currentTable()?.name === game && isDue(currentTable())) return;
     closeDialog();
     if (picked.size < picks.length) toast(t("overtaken"));
   }
@@ -144,8 +163,9 @@ export function enter(call, finish, { back, isDue = () => true } = {}) {
     };
     // A pick of no set count takes as many cards as the one before it.
     const count = pick.count || picked.get(picks[at - 1])?.length;
-    const content = [h("h3.prompt", {}, pick.prompt), STEPS[pick.kind](pick, choose, count)];
-    showDialog(call.label, content, { back: at ? () => step(at - 1) : back, follow });
+    const content = [h("h3.prompt", {}, pick.prompt), above, STEPS[pick.kind](pick, choose, count)];
+    const title = call.player ? `${call.player}: ${call.label}` : call.label;
+    showDialog(title, content, { back: at ? () => step(at - 1) : back, follow });
     document.querySelector("#dialog .prompt").tabIndex = -1;
     document.querySelector("#dialog .prompt").focus();
   }
@@ -153,16 +173,15 @@ export function enter(call, finish, { back, isDue = () => true } = {}) {
   step(0);
 }
 
-export function makeCall(call) {
-  const isDue = (table) => table.calls.some((other) => identity(other) === identity(call));
+// The call stays open as long as `offered` is among the table's calls.
+export function makeCall(call, offered) {
+  const isDue = (table) => table.calls.some((other) => identity(other) === identity(offered));
   enter(call, (line) => send("call", { line }), { isDue });
 }
 
-// Any move at all, legal or not. `prefix` turns it into a correction.
-export function enterAnyMove(title, prefix = "", back = undefined) {
-  const again = () => enterAnyMove(title, prefix, back);
-  const start = (call) =>
-    enter(call, (line) => send("call", { line: prefix + line }), { back: again });
+// Any move at all, legal or not. `finish` gets its line.
+export function enterAnyMove(title, finish, back = undefined) {
+  const start = (call) => enter(call, finish, { back: () => enterAnyMove(title, finish, back) });
   const button = (call) => h("button.button.large", { onclick: () => start(call) }, call.label);
   showDialog(title, h("div.choices", {}, currentTable().everyMove.map(button)), { back });
 }

@@ -10,6 +10,7 @@ import pytest
 from kiebitz.cli import host
 from kiebitz.cli.setups import Options, new_game
 from kiebitz.cli.terminal import Keyboard
+from kiebitz.storage import archive
 from kiebitz.web import network, table
 from kiebitz.web.server import Server
 from kiebitz.web.wishes import Wish
@@ -67,6 +68,14 @@ class Evening:
     def table(self):
         return self.get("state").json()["table"]
 
+    def store(self, name, text):
+        """A record from an earlier evening. Its lines are parted by semicolons."""
+        archive.games_folder().mkdir(parents=True, exist_ok=True)
+        (path := archive.games_folder() / f"{name}.txt").write_text(
+            "".join(f"{line.strip()}\n" for line in text.split(";")), "utf-8"
+        )
+        return path
+
     def share(self):
         """Returns the address for phones."""
         self.server.share()
@@ -95,11 +104,12 @@ def evening(tmp_path, monkeypatch):
         "kiebitz.storage.archive.user_data_path", lambda *_, **__: tmp_path / "data"
     )
     monkeypatch.setattr(
-        "kiebitz.web.choices.user_config_path", lambda *_, **__: tmp_path / "config"
+        "kiebitz.storage.settings.user_config_path", lambda *_, **__: tmp_path / "config"
     )
     monkeypatch.setattr("kiebitz.web.choices.cameras", dict)
     monkeypatch.setattr(network, "home_addresses", lambda: [WIFI])
     monkeypatch.setattr(table, "REST_MILLISECONDS", 0)
+    monkeypatch.setattr(table, "ECHO_SECONDS", 0)
     evening = Evening()
     yield evening
     evening.close()
@@ -128,7 +138,7 @@ def visit(browser, evening):
 
     def visit(address=None, phone=False, **settings):
         address = address or evening.server.address
-        size = PHONE if phone else LAPTOP
+        size, settings = PHONE if phone else LAPTOP, {"locale": "en-GB"} | settings
         contexts.append(browser.new_context(viewport=size, has_touch=phone, **settings))
         page, own = contexts[-1].new_page(), ("/".join(address.split("/")[:3]), "data:")
         page.on("pageerror", lambda error: faults.append(error))

@@ -1,5 +1,7 @@
 """Ways to tap and read a page, by the names that a screen reader would say."""
 
+import re
+
 from referee.messages import say
 
 # Another address of this computer's loopback stands in for the home network.
@@ -7,8 +9,10 @@ WIFI = "127.0.0.2"
 
 
 def button(page, name):
-    dialog = page.get_by_role("dialog")
-    return (dialog if dialog.count() else page).get_by_role("button", name=name, exact=True)
+    """A call's button begins with its player's name, which may be left out here."""
+    dialog, text = page.get_by_role("dialog"), re.escape(name).replace("/", r"\/")
+    named = re.compile(f"^(?!Correct in)(.+ ?: )?{text}( Removes move .+)?$")
+    return (dialog if dialog.count() else page).get_by_role("button", name=named)
 
 
 def tap(page, *names):
@@ -28,6 +32,12 @@ def move(evening, page, *names):
     now = evening.table["version"]
     page.locator(f'.table-page[data-version="{now}"]').wait_for()
     page.get_by_role("dialog").wait_for(state="hidden")
+
+
+def is_cut(page, selector):
+    """Whether any of these elements hides a part of its text."""
+    hides = "all => all.some(one => one.scrollWidth > one.clientWidth + 1)"
+    return page.locator(selector).evaluate_all(hides)
 
 
 def awaited(page):

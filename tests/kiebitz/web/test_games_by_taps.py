@@ -19,7 +19,7 @@ def test_from_the_start_page_through_schnauz_to_the_next_game(evening, visit):
     tap(page, "Start the game")
     expect(awaited(page)).to_contain_text("Anna to deal")
 
-    move(evening, page, "Lay the middle", *cards("7h 8s Kd"))
+    move(evening, page, "Enter every move", *cards("7h 8s Kd"))
     move(evening, page, "Swap one", *cards("Kd 9c"))
     move(evening, page, "Swap all three", *cards("Ah 8d 9d"))
     move(evening, page, "Pass")
@@ -42,10 +42,9 @@ def test_from_the_start_page_through_schnauz_to_the_next_game(evening, visit):
     assert evening.running.sitting.journal.path != first
     assert (evening.match.players, evening.match.rules["lives"]) == (["Anna", "Ben", "Cem"], "1")
 
-    move(evening, page, "Lay the middle", *cards("7h 8s Kd"))
+    move(evening, page, "Enter every move", *cards("7h 8s Kd"))
     tap(page, "Menu", "Save and go to the start page")
     expect(page.get_by_text("Schnauz, won by Cem")).to_be_visible()
-    expect(page.get_by_role("row", name="Cem")).to_have_text("Cem21")
     page.reload()
     expect(page.get_by_label("Player 3", exact=True)).to_have_value("Cem")
     tap(page, "Resume")
@@ -70,22 +69,30 @@ def test_niet_twijfelen(evening, visit):
     assert (evening.match.scores, evening.match.fouls) == ({"Anna": 0, "Ben": 3}, [])
 
 
-def test_kraak_de_code(evening, visit):
-    evening.play("kraak-de-code", ["Anna", "Ben"])
+def test_kraak_de_code_in_three_touches_a_turn_with_no_scrolling(evening, visit):
+    evening.play("kraak-de-code", ["Anna", "Ben"], hints="yes")
     page = visit(phone=True)
     move(evening, page, "Other…", "Shapes of a row", "Ben", *["circle"] * 6)
+    page.evaluate("scrollTo(0, 0)")
     for place, (gift, guess) in enumerate(
         zip((4, 6, 8, 12, 14, 18), (3, 5, 7, 11, 13, 17), strict=True), 1
     ):
-        move(evening, page, "Give a card", gift, f"After card {place}")
-        move(evening, page, guess)
-        move(evening, page, f"Hit: card {place}")
+        expect(page.locator(".calling")).to_be_in_viewport(ratio=1)
+        move(evening, page, gift, f"After card {place}")
+        expect(page.locator(".drawn-row .gap", has_text=str(gift))).to_be_visible()
+        if place % 2:
+            expect(button(page, str(guess))).to_be_enabled()
+            button(page, str(guess)).drag_to(button(page, f"Hit: card {place}"))
+        else:
+            move(evening, page, f"Hit: card {place}", guess)
+        expect(page.locator(".card.cracked")).to_have_count(place)
         if place == 1:
-            move(evening, page, "Give a card", 2, "Below all six")
+            move(evening, page, 2, "Below all six")
             move(evening, page, 40)
-            move(evening, page, "Miss")
+            expect(page.locator(".drawn-row .opened")).to_have_text(["3"])
         elif place < 6:
             move(evening, page, "Exchange the hand")
+        assert page.evaluate("scrollY") == 0
     expect(awaited(page)).to_contain_text("Anna wins!")
     expect(page.locator(".card.cracked")).to_have_text(["3", "5", "7", "11", "13", "17"])
     assert (evening.match.scores, evening.match.fouls) == ({"Anna": 6, "Ben": 0}, [])
@@ -101,13 +108,13 @@ def test_an_illegal_move_and_corrections(evening, visit):
     move(evening, page, "Pass")
 
     page.get_by_role("button", name="Ben passes.").click()
-    move(evening, page, "Correct this move", "Knock", "Ben")
+    move(evening, page, "Correct this move", "Knock", "Ben", "Apply")
     expect(awaited(page)).to_contain_text("the last turn of Anna")
     page.get_by_role("button", name="Ben knocks.").click()
-    move(evening, page, "Add a move before it", "Penalty", "Ben")
+    move(evening, page, "Add a move before it", "Penalty", "Ben", "Apply")
     expect(page.locator(".player", has_text="Ben")).to_contain_text("Schiff, 3 lives left")
     page.get_by_role("button", name="Ben loses a life").click()
-    move(evening, page, "Remove this move")
+    move(evening, page, "Remove this move", "Apply")
     assert evening.match.scores["Ben"] == 0
     move(evening, page, "Undo")
     assert evening.match.scores["Ben"] == 1

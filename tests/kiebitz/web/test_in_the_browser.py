@@ -100,7 +100,7 @@ def test_a_heard_call_shows_with_its_undo(evening, visit):
 def test_by_keyboard_and_in_another_language(evening, visit):
     evening.play("schnauz", ["Anna", "Ben", "Cem"], "middle 7h 8s Kd")
     page = visit()
-    while page.evaluate("document.activeElement.textContent") != "Pass":
+    while page.evaluate("document.activeElement.textContent") != "Cem: Pass":
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(awaited(page)).to_contain_text("Anna to swap")
@@ -135,6 +135,8 @@ def test_axe_finds_no_serious_fault(evening, visit, look):
         assert not is_wider_than_the_screen(page)
 
     check("Hit or miss?")
+    evening.tap("call", line="undo")
+    check("Anna guesses.")
     evening.post("leave")
     check("Unfinished games")
     evening.post("play", players=["Anna", "Ben", "Cem"], speak=False)

@@ -28,22 +28,19 @@ def test_only_loopback_listens_until_sharing(game):
     assert game.client.get(f"{game.share()}api/state").json()["isAtHome"] is False
 
 
-def test_without_the_token_nothing_is_read_or_sent(game):
+def test_without_the_token_a_phone_reads_and_sends_nothing(game):
     game.share()
     record, tap = game.match.record, {"line": "pass", "version": game.table["version"]}
-    for host in (WIFI, network.LOOPBACK):
-        for token in ("", "0" * 32 + "/", game.house.token[:-1] + "/", "ü/"):
-            base = f"http://{host}:{game.server.port}/{token}"
-            for path in (*READ, "api/moves/5.jpg"):
-                assert game.client.get(base + path).status_code == 403
-            assert game.client.post(f"{base}api/call", json=tap).status_code == 403
-            with pytest.raises(InvalidStatus):
-                live(base)
+    for token in ("", "0" * 32 + "/", game.house.token[:-1] + "/", "ü/"):
+        base = f"http://{WIFI}:{game.server.port}/{token}"
+        for path in (*READ, "api/moves/5.jpg"):
+            assert game.client.get(base + path).status_code == 403
+        assert game.client.post(f"{base}api/call", json=tap).status_code == 403
+        with pytest.raises(InvalidStatus):
+            live(base)
     assert game.match.record == record
     assert all(game.client.get(game.server.address + path).is_success for path in READ)
-    assert (
-        game.client.get(game.server.address[:-1], follow_redirects=True).url == game.server.address
-    )
+    assert game.client.get(game.share()[:-1], follow_redirects=True).url == game.share()
 
 
 @pytest.mark.parametrize(
@@ -65,8 +62,15 @@ def test_another_sites_page_cannot_follow_the_game(game):
 
 def test_a_phone_cannot_reach_the_computers_side(game):
     phone, version = game.share(), game.table["version"]
-    assert game.client.get(f"{phone}api/start").status_code == 403
-    for path in ("play", "resume", "demo", "preview", "leave", "quit", "share", "again"):
+    key = game.get("start").json()["past"][0]["key"]
+    own = "", "/report.html", "/moves/5.jpg", "/videos/0.mp4", "/replays/0.webp"
+    lists = "start season season.html season.csv disk camera listening review review/frame.jpg"
+    for path in (*lists.split(), *(f"games/{key}{part}" for part in own)):
+        assert game.client.get(f"{phone}api/{path}").status_code == 403, path
+    changes = "play resume demo preview leave quit share again camera listening rename restore disk"
+    files = "review/file review/start review/cancel review/discard deck/photo deck/save"
+    own = "correct", "answer", "delete", "pictures"
+    for path in (*changes.split(), *files.split(), *(f"games/{key}/{part}" for part in own)):
         assert game.client.post(f"{phone}api/{path}", json={"version": version}).status_code == 403
 
 

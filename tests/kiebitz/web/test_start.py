@@ -1,6 +1,7 @@
 import json
 import socket
 from contextlib import contextmanager
+from dataclasses import asdict
 
 import pytest
 
@@ -18,7 +19,7 @@ def test_choices_are_remembered_with_a_version(evening, tmp_path):
     assert evening.match.rules["lives"] == "2"
     stored = json.loads((tmp_path / "config" / "choices.json").read_text())
     assert stored["kiebitz-choices"] == 1
-    assert choices.remembered("en").language == "nl"
+    assert choices.remembered().language == "nl"
     assert evening.get("start").json()["choices"]["players"] == ["Anna", "Ben"]
 
 
@@ -35,7 +36,7 @@ def test_choices_are_remembered_with_a_version(evening, tmp_path):
 def test_damaged_choices_are_no_failure(evening, tmp_path, damaged):
     (tmp_path / "config").mkdir()
     (tmp_path / "config" / "choices.json").write_bytes(damaged)
-    assert choices.remembered("de") == choices.Choices(language="de")
+    assert evening.get("start?lang=de").json()["choices"] == asdict(choices.Choices(language="de"))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_damaged_choices_are_no_failure(evening, tmp_path, damaged):
 def test_a_game_that_cannot_begin_leaves_no_record(evening, wrong, status, cause):
     refused = evening.open().post("play", **PLAYERS | wrong)
     assert (refused.status_code, cause in refused.json()["message"]) == (status, True)
-    assert archive.past_games(print) == []
+    assert list(archive.games_folder().glob("*")) == []
     assert evening.post("play", **PLAYERS).is_success
 
 
@@ -67,8 +68,7 @@ def test_listening_is_attached_for_the_length_of_the_game(evening, monkeypatch):
 
     monkeypatch.setattr(listening, "check_ready", lambda: None)
     monkeypatch.setattr(listening, "attach", attach)
-    assert evening.open().get("start").json()["canListen"]
-    evening.post("play", **PLAYERS, listen=True)
+    evening.open().post("play", **PLAYERS, listen=True)
     evening.until(lambda: calls)
     evening.post("leave")
     assert (calls[0], calls[-1]) == (None, "detached")

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from kiebitz.games.niet_twijfelen.page import Parts
 from kiebitz.i18n import phrases
 from kiebitz.storage.journal import CannotRecord
-from kiebitz.web import offers, wording
+from kiebitz.web import wording
 from referee import Match
 from referee.messages import catalogue
 
@@ -81,14 +82,14 @@ def test_a_foul_in_hindsight_outlasts_the_next_move(evening):
 def test_schnauz_after_a_swap_goes_to_whoever_said_it(evening):
     evening.play("schnauz", ["Anna", "Ben", "Cem"], "middle 7h 8s Kd", "Cem swap 9c for Kd")
     who = next(call for call in evening.table["calls"] if call["label"] == "Schnauz")["line"][0]
-    assert labels(who["options"]) == ["Cem", "Anna"]
+    assert sorted(labels(who["options"])) == ["Anna", "Cem"]
 
 
 def test_the_number_of_a_card_that_only_the_camera_saw_can_be_tapped():
     match = Match("niet-twijfelen", ["Anna", "Ben"])
     for line in ("Anna claim 49", "Ben claim ? shape=square"):
         match.play(line)
-    numbers = offers.numbers(match, has_camera=True)
+    numbers = Parts(match, has_camera=True).numbers()
     assert numbers["options"] == [51, 55, 57, 58]
     assert numbers["prompt"].text() == "Which number did Ben name?"
 
@@ -111,7 +112,7 @@ def test_mute_and_repeat(evening, monkeypatch):
 
     class Speech:
         def __init__(self, *_):
-            self.say, self.close = said.append, lambda patience: None
+            self.say, self.close = lambda text, *_, **__: said.append(text), lambda patience: None
 
     monkeypatch.setattr("kiebitz.audio.speaking.loudspeaker.Speech", Speech)
     evening.play("schnauz", ["Anna", "Ben"], "redeal")

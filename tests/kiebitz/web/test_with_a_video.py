@@ -75,11 +75,11 @@ def test_a_question_a_correction_and_a_dragged_seat(evening, visit, doubtful):
     expect(first).to_contain_text(cards(twin)[0])
     tap(page, "Pause")
     expect(awaited(page)).to_contain_text("The camera is not watching")
-    first.click()
+    page.get_by_role("button", name=f"Correct in move 1: {cards(twin)[0]}").click()
     expect(page.get_by_role("img", name="The table at this move")).to_have_js_property(
         "naturalWidth", 640
     )
-    tap(page, "Correct this move", "Lay the middle", *cards(" ".join(MIDDLE)))
+    tap(page, *cards(card))
     expect(first).to_contain_text(cards(card)[0])
     assert evening.match.timeline.entries[0].event.cards == MIDDLE
 

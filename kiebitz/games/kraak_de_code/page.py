@@ -1,0 +1,146 @@
+"""Kraak de code on the page: both codes, a row to play a turn on, and the hints."""
+
+from collections.abc import Iterator, Sequence
+
+from kiebitz.games.page_parts.base import PageParts
+from kiebitz.games.page_parts.controls import (
+    Json,
+    Line,
+    pick,
+    pick_number,
+    pick_word,
+    players_button,
+    text,
+)
+from referee import Message
+from referee.cards import UNSEEN
+from referee.events import Event, Give, Guess
+from referee.kraak_de_code.code import LENGTH
+from referee.kraak_de_code.game import KraakDeCode
+from referee.words import quoted
+
+_GAP = pick("gaps", "gap", range(LENGTH + 1))
+
+
+class Parts(PageParts[KraakDeCode]):
+    emblem = (15, "circle", 30)
+    labels = {"dealer": "opener"}
+
+    def _opened_by(self, name: str) -> int:
+        return len(self.game.codes[self.game.opponent(name)].open_places)
+
+    def _awarded_to(self, name: str) -> int:
+        return self.game.penalties[self.game.opponent(name)]
+
+    def player(self, name: str) -> Json:
+        opened, awarded = self._opened_by(name), self._awarded_to(name)
+        detail = text(
+            "board.opened-awarded" if awarded else "board.opened", opened=opened, count=awarded
+        )
+        return super().player(name) | {"detail": detail}
+
+    def _code(self, owner: str) -> Json:
+        code = self.game.codes[owner]
+        cards = [
+            {"number": card, "isGiven": card not in code.opened.values()}
+            if isinstance(card, int)
+            else {"back": card}
+            for card in code.layout()
+        ]
+        return {"owner": owner, "cards": cards}
+
+    def open_cards(self) -> Json:
+        return {"codes": [self._code(owner) for owner in self.game.players]}
+
+    def ending(self) -> list[Message]:
+        winner = self.match.winners[0]
+        why = text(
+            "ending.cracked-awarded" if self._awarded_to(winner) else "ending.cracked",
+            player=winner,
+            other=self.game.opponent(winner),
+            opened=self._opened_by(winner),
+            count=self._awarded_to(winner),
+        )
+        return [why, text("ending.opened")]
+
+    @property
+    def _may_give(self) -> bool:
+        return not self.match.view.numbers
+
+    def _not_face_up(self) -> list[int]:
+        lying = {card for code in self.game.codes.values() for card in code.layout()}
+        return sorted(number for number in self.game.deck if number not in lying)
+
+    def calls(self) -> Iterator[Json]:
+        for call in self.word_calls():
+            yield call | {"isMain": self.has_camera}
+        if self.has_camera and self._may_give:
+            gift = pick_number("gift", self._not_face_up())
+            yield players_button("give", self.game.turn, "give", gift, "after", _GAP)
+
+    def numbers(self) -> Json | None:
+        if not self.has_camera or self._may_give:
+            return None
+        return {"verb": "guess", "prompt": text("pick.guessed"), "options": self.match.view.numbers}
+
+    def _row(self) -> Json:
+        """The opponent's six places, and the cards given into the seven gaps around them."""
+        code = self.game.codes[self.game.opponent(self.game.turn)]
+        return {
+            "owner": code.owner,
+            "places": [
+                {"number": code.opened.get(at), "isOpen": at in code.open_places, "back": shape}
+                for at, shape in enumerate(code.shapes)
+            ],
+            "gaps": [
+                sorted(number for number, below in code.given.items() if below == gap)
+                for gap in range(LENGTH + 1)
+            ],
+        }
+
+    def turn(self) -> Json | None:
+        if self.has_camera:
+            return None
+        return self._row() | {
+            "player": self.game.turn,
+            "who": quoted(self.game.turn),
+            "isGiving": self._may_give,
+            "numbers": sorted(self.game.deck),
+            "options": self._not_face_up() if self._may_give else self.match.view.numbers,
+        }
+
+    def hints(self) -> Json | None:
+        if self.game.rules["hints"] != "yes":
+            return None
+        row = self._row()
+        cards = [
+            {"place": at + 1, "back": place["back"], "numbers": sorted(numbers)}
+            for at, (place, numbers) in enumerate(
+                zip(row["places"], self.match.possible(row["owner"]), strict=True)
+            )
+            if not place["isOpen"]
+        ]
+        return {"owner": row["owner"], "cards": cards}
+
+    def likely_answers(self, kind: str, choices: Sequence[str]) -> list[str]:
+        code = self.game.codes[self.game.opponent(self.game.turn)]
+        opened = {str(place + 1) for place in code.open_places} if kind == "place" else set()
+        return [choice for choice in choices if choice not in opened]
+
+    def line_for(self, verb: str, who: Json) -> Line:
+        match verb:
+            case "row":
+                return who, verb, self.pick_shapes(LENGTH)
+            case "give":
+                return who, verb, pick_number("gift", self.game.deck), "after", _GAP
+            case "guess":
+                hits = [(f"hit {n}", text("call.hit", place=n)) for n in range(1, LENGTH + 1)]
+                answer = pick_word("answer", [("miss", text("call.miss")), *hits])
+                return who, verb, pick_number("guessed", self.game.deck, unseen=UNSEEN), answer
+        return super().line_for(verb, who)
+
+    def cards_of(self, event: Event) -> Sequence[int | None]:
+        match event:
+            case Guess(_, number) | Give(_, int(number)):
+                return (number,)
+        return ()

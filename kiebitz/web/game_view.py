@@ -1,0 +1,91 @@
+"""What a page shows of any game, running or past, from public knowledge alone."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kiebitz.games import registry
+from kiebitz.games.page_parts.base import PageParts, house_rule, title
+from kiebitz.reports.summary import clock
+from kiebitz.storage.pictures import Album
+from kiebitz.web.refusals import Refusal
+from kiebitz.web.wording import Json, wording
+from referee import Match, Message
+from referee.cards import NUMBERS
+from referee.timeline import Entry
+
+
+def parts_of(game: str) -> type[PageParts[Any]]:
+    """The `Parts` in the game's own `page.py`, or else those that suit any game."""
+    own = registry.module(game, "page")
+    return own.Parts if own else PageParts
+
+
+class GameView:
+    """Only rulings are told. The record's lines can hold hidden cards, and stay on the server."""
+
+    def __init__(self, match: Match, album: Album | None, has_camera: bool = False) -> None:
+        self.match, self._album = match, album
+        self.parts = parts_of(match.game)(match, has_camera)
+
+    def told(self, messages: Iterable[Message]) -> list[Message]:
+        """Players know moves by their numbers, and never see the record's lines."""
+        return list(map(self.match.by_move_numbers, messages))
+
+    def move(self, entry: Entry) -> Json:
+        ruling = entry.ruling
+        objections = [foul.message for foul in ruling.fouls if foul.message not in ruling.said]
+        marks = {
+            "foul": ruling.fouls,
+            "refused": not ruling.accepted,
+            "inferred": entry.notes.get("inferred") == "yes",
+            "heard": entry.notes.get("source") == "heard",
+        }
+        return {
+            "line": entry.line,
+            "number": entry.number,
+            "clock": None if entry.time is None else clock(entry.time),
+            "said": self.told([*ruling.said, *objections]) or [wording("name.laid-down")],
+            "cards": self.parts.cards_of(entry.event),
+            "marks": [mark for mark, applies in marks.items() if applies],
+            "hasPicture": bool(self._album and entry.time in self._album),
+        }
+
+    def picture_of(self, line: int) -> bytes:
+        entry = self.match.timeline.entry_on(line)
+        if entry and self._album and (picture := self._album.get(entry.time)):
+            return picture
+        raise Refusal(404, "not-found")
+
+    def _scoreboard(self) -> list[Json]:
+        view = self.match.view
+        return [
+            {"name": name, "standing": standing, "isDue": name == view.turn}
+            | {"hasWon": name in self.match.winners}
+            | self.parts.player(name)
+            for name, standing in view.standings.items()
+        ]
+
+    def _house_rules(self) -> list[Json]:
+        rules = []
+        for name, values in self.parts.game.house_rules.items():
+            label, value = house_rule(name, chosen := self.match.rules[name])
+            rules.append({"label": label, "value": value, "isUsual": chosen == values[0]})
+        return rules
+
+    def state(self, recent: int = 0) -> Json:
+        """With this many of the latest moves, or all."""
+        match, parts, entries = self.match, self.parts, self.match.timeline.entries
+        return {
+            "game": match.game,
+            "title": title(match.game),
+            "rules": self._house_rules(),
+            "shapes": dict(match.deck) if parts.game.deck_kind == NUMBERS else {},
+            "winners": match.winners,
+            "ending": parts.ending() if match.finished else [],
+            "players": self._scoreboard(),
+            "cards": parts.open_cards(),
+            "everyMove": parts.every_move(),
+            "anyCard": parts.pick_any_card(),
+            "moves": list(map(self.move, entries[-recent:])),
+            "moveCount": len(entries),
+        }

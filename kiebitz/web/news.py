@@ -1,0 +1,80 @@
+"""What needs the players' word: a foul, a question, a heard call."""
+
+from collections.abc import Iterator
+
+from kiebitz.games.page_parts.controls import button, text
+from kiebitz.session.questions import Question
+from kiebitz.web.game_view import GameView
+from kiebitz.web.wording import Json, for_tapping
+from referee import Match
+from referee.events import Call, Correction, Redeal
+from referee.timeline import Entry
+
+# A camera records several lines at once, so news stays up for more than one line.
+_FOUL_STAYS_FOR, _HEARD_STAYS_FOR = 10, 3
+
+
+def open_foul(match: Match) -> Entry | None:
+    """A refused move is settled by the next one. A foul in hindsight waits for the players."""
+    entries = match.timeline.entries
+    for entry in reversed(entries[-_FOUL_STAYS_FOR:]):
+        is_refused = not entry.ruling.accepted and entry is entries[-1]
+        is_proved = any(foul.hindsight for foul in entry.ruling.fouls)
+        if (is_refused or is_proved) and not match.is_settled(entry):
+            return entry
+    return None
+
+
+def _ways_on(entry: Entry, view: GameView) -> Iterator[Json]:
+    foul, game = entry.ruling.fouls[-1], view.match.timeline.game
+    yield button("play-on" if entry.ruling.accepted else "take-back", main=True)
+    if not entry.ruling.accepted and game.can_allow(foul):
+        yield button("allow", "allow")
+    if foul.player and foul.player in game.players and "penalty" in game.verbs:
+        penalty = Call(foul.player, "penalty")
+        if not game.objection(penalty):
+            yield button(text("call.punish", player=foul.player), str(penalty))
+    if "redeal" in game.verbs and not game.objection(Redeal()):
+        yield button("redeal", "redeal")
+    yield button("misread", str(Correction("drop", entry.line))) | {"removes": view.move(entry)}
+
+
+def foul(view: GameView) -> Json | None:
+    if not (entry := open_foul(view.match)):
+        return None
+    fouls = [found for found in entry.ruling.fouls if found.hindsight or not entry.ruling.accepted]
+    said = view.told(found.message for found in fouls)
+    return view.move(entry) | {"said": said, "ways": list(_ways_on(entry, view))}
+
+
+def heard(view: GameView) -> Json | None:
+    for entry in reversed(view.match.timeline.entries[-_HEARD_STAYS_FOR:]):
+        if entry.notes.get("source") == "heard" and entry.notes.get("inferred") != "yes":
+            # `undo` also restores a move that the call only completed.
+            is_last = entry.line == len(view.match.lines)
+            undo = Correction("undo") if is_last else Correction("drop", entry.line)
+            return view.move(entry) | {"undo": str(undo)}
+    return None
+
+
+def _answer(kind: str, choice: str) -> Json:
+    if kind in ("card", "number"):
+        return {"value": choice, kind: choice}
+    if kind == "player":
+        return {"value": choice, "label": choice}
+    if kind == "place" and choice.isdecimal():
+        return {"value": choice, "label": text("call.hit", place=choice)}
+    return {"value": choice, "label": button(choice)["label"]}
+
+
+def question(asked: Question, view: GameView, picture: str | None) -> Json:
+    kind, parts = asked.kind, view.parts
+    return {
+        "serial": asked.serial,
+        "text": for_tapping(view.match.by_move_numbers(asked.message)),
+        "picture": picture,
+        "answers": [_answer(kind, choice) for choice in parts.likely_answers(kind, asked.choices)],
+        "other": kind in ("card", "number") and button(f"other-{kind}", parts.pick_any_card()),
+        # Until this one is answered, no other call makes sense.
+        "isAlone": kind == "place",
+    }

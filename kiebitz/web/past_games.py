@@ -1,0 +1,212 @@
+"""A past game on the page: its moves, pictures and report, its corrections and unsure moments."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from kiebitz.games.page_parts.base import title
+from kiebitz.reports.summary import clock
+from kiebitz.storage import archive, doubts, journal, season, season_edits
+from kiebitz.storage.archive import PastGame
+from kiebitz.storage.journal import CannotRecord, Journal
+from kiebitz.storage.pictures import Album
+from kiebitz.web import corrections
+from kiebitz.web.endpoints import DOCUMENT, Endpoints, number_in
+from kiebitz.web.game_view import GameView
+from kiebitz.web.refusals import Refusal, field
+from kiebitz.web.wording import Json, wording
+from referee import Match, words
+from referee.events import Correction
+
+# A double tap must find the record as the first tap left it.
+_correcting = threading.Lock()
+
+
+def listed(game: PastGame, language: str) -> Json:
+    result = game.result
+    return {
+        "key": game.key,
+        "title": title(result.game),
+        "started": result.started[:16],
+        "winners": result.winners,
+        "standings": [(name, texts[language]) for name, texts in result.standings.items()],
+    }
+
+
+def named(key: str) -> PastGame:
+    """Pages name a game by its key, so that no request can point at another file."""
+    for game in season.games():
+        if game.key == key:
+            return game
+    raise Refusal(404, "not-found")
+
+
+def _version(match: Match) -> str:
+    return hashlib.sha256(match.record.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def _ends_with_correction(match: Match) -> bool:
+    for parts in map(words.split, reversed(match.lines)):
+        if parts.words:
+            step = match.parse(parts)
+            return isinstance(step, Correction) and step.word in ("fix", "insert", "drop")
+    return False
+
+
+@contextmanager
+def _appending(game: PastGame, body: Json, language: str) -> Iterator[Match]:
+    """The lines that are played meanwhile are added to the record, all of them or none."""
+    with _correcting:
+        record, stored = Journal.reopen(game.path)
+        with closing(record):
+            match, known = stored.match, len(stored.match.lines)
+            if field(body, "version", str) != _version(match):
+                raise Refusal(409, "stale")
+            yield match
+            if match.lines[known:] and not stored.started:
+                # Its date was that of its last change, and must not become today.
+                match.play(archive.stamp(game.result.started, language))
+            try:
+                if match.lines[known:]:
+                    record.append(match.lines[known:])
+            except CannotRecord:
+                raise Refusal(507, "disk-full") from None
+
+
+class PastGames:
+    def __init__(self, endpoints: Endpoints) -> None:
+        self._endpoints, self._language = endpoints, endpoints.language
+        # The game opened last. Its many pictures are asked for at once, and replay it only once.
+        self._opened: tuple[str, GameView] | None = None
+
+    def _game(self, request: Request) -> PastGame:
+        return named(request.path_params["key"])
+
+    def _open(self, game: PastGame) -> GameView:
+        view = GameView(journal.load(game.path, forgiving=True).match, Album.beside(game.path))
+        self._opened = game.key, view
+        return view
+
+    def _chart(self, match: Match, language: str) -> Json:
+        from kiebitz.reports import chart
+
+        drawn = chart.score_chart(match, language)
+        return {
+            "title": chart.title(match.game),
+            "frame": (chart.WIDTH, chart.HEIGHT, chart.LEFT, chart.RIGHT),
+            "lines": [(player, path) for player, (path, _) in drawn.lines.items()],
+            "across": drawn.across,
+            "up": drawn.up,
+        }
+
+    def _state(self, request: Request, _: Json) -> Json:
+        game, language = self._game(request), self._language(request)
+        view, album = self._open(game), Album.beside(game.path)
+        match = view.match
+        names = zip(match.players, game.result.players, strict=False)
+        return (
+            view.state()
+            | listed(game, language)
+            | {
+                "name": game.key,
+                "version": _version(match),
+                "rest": 0,
+                "renamed": [wording("name.renamed", old=a, new=b) for a, b in names if a != b],
+                "chart": self._chart(match, language),
+                "isCorrected": _ends_with_correction(match),
+                "doubts": [
+                    {
+                        "key": doubt.key,
+                        "clock": clock(doubt.time),
+                        "text": doubt.text[language],
+                        "hasReplay": album.has_replay(doubt.time),
+                        "answers": [answer.label[language] for answer in doubt.answers],
+                    }
+                    for doubt in doubts.load(game.path)
+                ],
+                "videos": list(range(len(album.videos()))),
+                "bytes": album.size(),
+            }
+        )
+
+    def _picture(self, request: Request, _: Json) -> bytes:
+        key, view = self._opened or ("", None)
+        if not view or key != request.path_params["key"]:
+            view = self._open(self._game(request))
+        return view.picture_of(number_in(request, "line"))
+
+    def _replay(self, request: Request, _: Json) -> Response:
+        game, key = self._game(request), number_in(request, "doubt")
+        for doubt in doubts.load(game.path):
+            if doubt.key == key and (replay := Album.beside(game.path).replay(doubt.time)):
+                return Response(replay, media_type="image/webp")
+        raise Refusal(404, "not-found")
+
+    def _video(self, request: Request, _: Json) -> Response:
+        number = number_in(request, "number")
+        for video in Album.beside(self._game(request).path).videos()[number : number + 1]:
+            return FileResponse(video, media_type="video/mp4")
+        raise Refusal(404, "not-found")
+
+    def _report(self, request: Request, _: Json) -> Response:
+        from kiebitz.reports.html_report import html_parts
+
+        game, language = self._game(request), self._language(request)
+        match, album = self._open(game).match, Album.beside(game.path)
+        unsure = [
+            (doubt.time, wording("name.plain", text=doubt.text[language]))
+            for doubt in doubts.load(game.path)
+        ]
+        parts = html_parts(match, album, unsure, game.result.started[:16], language, for_page=True)
+        return StreamingResponse(
+            (part.encode("utf-8", "replace") for part in parts), headers=DOCUMENT
+        )
+
+    def _correct(self, request: Request, body: Json) -> Json | None:
+        with _appending(self._game(request), body, self._language(request)) as match:
+            view = GameView(match, None)
+            correction = corrections.read_correction(body, view)
+            if not (changes := corrections.to_confirm(body, correction, view)):
+                match.play(correction, notes={"source": "page"})
+            return changes
+
+    def _answer(self, request: Request, body: Json) -> None:
+        """With no answer, the moment stays as it was judged."""
+        game, key = self._game(request), field(body, "doubt", int)
+        with _appending(game, body, self._language(request)) as match:
+            unsure = doubts.load(game.path)
+            if not (doubt := next((one for one in unsure if one.key == key), None)):
+                raise Refusal(409, "stale")
+            if "answer" in body:
+                if not 0 <= (answer := field(body, "answer", int)) < len(doubt.answers):
+                    raise Refusal(400, "bad-field", field="answer")
+                for line in doubt.answers[answer].lines:
+                    match.play(line)
+        doubts.save(game.path, [one for one in unsure if one is not doubt])
+
+    def _delete(self, request: Request, _: Json) -> None:
+        season_edits.add(season_edits.Edit([self._game(request).key]))
+
+    def routes(self) -> list[Route]:
+        handlers = {
+            ("GET", ""): self._state,
+            ("GET", "/moves/{line}.jpg"): self._picture,
+            ("GET", "/replays/{doubt}.webp"): self._replay,
+            ("GET", "/videos/{number}.mp4"): self._video,
+            ("GET", "/report.html"): self._report,
+            ("POST", "/correct"): self._correct,
+            ("POST", "/answer"): self._answer,
+            ("POST", "/delete"): self._delete,
+            ("POST", "/pictures"): lambda request, _: Album.beside(
+                self._game(request).path
+            ).delete(),
+        }
+        return [
+            self._endpoints.route(method, f"games/{{key}}{path}", handle)
+            for (method, path), handle in handlers.items()
+        ]

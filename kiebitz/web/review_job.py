@@ -1,0 +1,243 @@
+"""One video's review, from its uploaded files to games in the season. It outlasts any page."""
+
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kiebitz.session.new_match import new_match, open_deck
+from kiebitz.storage import archive, doubts
+from kiebitz.storage.journal import CannotRecord, Journal
+from kiebitz.storage.pictures import Album
+from kiebitz.web.choices import Choices
+from kiebitz.web.refusals import Refusal
+from kiebitz.web.wording import wording
+from referee import InputError, Match, Message
+from referee.messages import LANGUAGES
+
+if TYPE_CHECKING:
+    from kiebitz.session.review import Review
+    from kiebitz.web.footage import Part
+
+# An upload leaves this much free, for the records and pictures that come of it.
+SPARE_BYTES = 200_000_000
+_LEFT_OVER_AFTER = timedelta(days=1)
+
+
+class Stage(StrEnum):
+    EMPTY = "empty"
+    READY = "ready"
+    WATCHING = "watching"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Order:
+    """`seats` are bearings in radians. With none, the players sit evenly spread."""
+
+    choices: Choices
+    seats: Mapping[str, float]
+
+    def match(self) -> Match:
+        chosen = self.choices
+        rules = chosen.rules.get(chosen.game, {})
+        return new_match(chosen.game, chosen.players, rules, open_deck(chosen.deck))
+
+
+def _new_folder() -> Path:
+    """Beside the games, since a temporary folder may lie in memory. Crashes leave old ones."""
+    (parent := archive.data_folder() / "uploads").mkdir(parents=True, exist_ok=True)
+    for old in parent.glob("review-*"):
+        if time.time() - old.stat().st_mtime > _LEFT_OVER_AFTER.total_seconds():
+            shutil.rmtree(old, ignore_errors=True)
+    return Path(tempfile.mkdtemp(prefix="review-", dir=parent))
+
+
+def _texts(match: Match, words: Message | str) -> doubts.Texts:
+    message = match.by_move_numbers(
+        wording("name.plain", text=words) if isinstance(words, str) else words
+    )
+    return {language: message.text(language) for language in LANGUAGES}
+
+
+def _doubts(game: "Review") -> list[doubts.Doubt]:
+    return [
+        doubts.Doubt(
+            key,
+            doubt.time,
+            _texts(game.match, doubt.message),
+            [
+                doubts.Answer(_texts(game.match, label), list(lines))
+                for label, lines in doubt.answers
+            ],
+        )
+        for key, doubt in enumerate(game.doubts)
+    ]
+
+
+class ReviewJob:
+    def __init__(self) -> None:
+        self.stage, self.seconds = Stage.EMPTY, 0.0
+        self.parts: list[Part] = []
+        self.records: list[Path] = []
+        self.problems: list[Message | str] = []
+        # When the recording began, as far as its first file tells.
+        self.started = datetime.now()
+        self._folder: Path | None = None
+        self._lock, self._cancelled = threading.Lock(), threading.Event()
+        self._thread: threading.Thread | None = None
+        # Kept until it is saved, so that a full disk does not cost the hour again.
+        self._judged: tuple[Order, Review] | None = None
+
+    @contextmanager
+    def _idle(self) -> Iterator[None]:
+        if self.stage is Stage.WATCHING or not self._lock.acquire(timeout=5):
+            raise Refusal(409, "review-running")
+        try:
+            if self.stage is Stage.WATCHING:
+                raise Refusal(409, "review-running")
+            yield
+        finally:
+            self._lock.release()
+
+    @contextmanager
+    def landing(self, size: int) -> Iterator[Path]:
+        """The place for the next file. It stays only if `add` has taken it."""
+        if self.stage is Stage.WATCHING:
+            raise Refusal(409, "review-running")
+        folder = self._folder = self._folder or _new_folder()
+        if size + SPARE_BYTES > (free := shutil.disk_usage(folder).free):
+            raise Refusal(507, "no-room", needed=(size + SPARE_BYTES) // 10**6, free=free // 10**6)
+        path = folder / f"part-{time.monotonic_ns()}"
+        try:
+            yield path
+        finally:
+            if path not in [part.path for part in self.parts]:
+                with suppress(OSError):
+                    path.unlink()
+
+    def add(self, path: Path, name: str, modified: datetime) -> None:
+        from kiebitz.web.footage import Part
+
+        part = None
+        with suppress(InputError):  # Its words would name our copy, and not the user's file.
+            part = Part.of(path, name)
+        if not part:
+            raise Refusal(422, "no-video", name=name)
+        with self._idle():
+            if not self.parts:
+                self.started = part.filmed or modified - timedelta(seconds=part.seconds)
+            self.parts.append(part)
+            self.stage, self.problems, self._judged = Stage.READY, [], None
+
+    def _remove_files(self) -> None:
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder, self.parts, self._judged = None, [], None
+
+    def discard(self) -> None:
+        with self._idle():
+            self._remove_files()
+            self.stage, self.problems = Stage.EMPTY, []
+
+    def start(self, order: Order, started: datetime) -> None:
+        with self._idle():
+            if self.stage is not Stage.READY:
+                raise Refusal(409, "stale")
+            match = order.match()
+            self.stage, self.seconds, self.problems, self.started = Stage.WATCHING, 0, [], started
+            self._cancelled.clear()
+            self._thread = threading.Thread(target=self._run, args=(order, match), daemon=True)
+            self._thread.start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        if self._thread:
+            self._thread.join(timeout=10)
+
+    def close(self) -> None:
+        self.cancel()
+        self._remove_files()
+
+    def _watch(self, order: Order, match: Match) -> "Review":
+        from kiebitz.session.review import review_video
+
+        return review_video(
+            [part.path for part in self.parts],
+            match,
+            (),
+            order.choices.language,
+            lambda warning: self._warn(warning, order.choices.language),
+            open_deck(order.choices.deck),
+            order.choices.is_mirrored,
+            seats=dict(order.seats) or None,
+            progress=lambda seconds: setattr(self, "seconds", seconds),
+            is_cancelled=self._cancelled.is_set,
+        )
+
+    def _warn(self, warning: Message | str, language: str) -> None:
+        text = warning if isinstance(warning, str) else warning.text(language)
+        for part in self.parts:
+            text = text.replace(str(part.path), part.name)
+        self.problems.append(text)
+
+    def _save(self, game: "Review", language: str, saved: list[Path]) -> None:
+        from kiebitz.web import footage
+
+        times = [entry.time for entry in game.match.timeline.entries if entry.time is not None]
+        started = self.started + timedelta(seconds=min(times, default=0))
+        path = archive.new_record_path(game.match.game, started)
+        saved.append(path)
+        # The doubts come first: a record without them would pass for a certain one.
+        doubts.save(path, unsure := _doubts(game))
+        # The date goes last, where it shifts none of the lines that the answers name.
+        stamp = archive.stamp(f"{started:%Y-%m-%d %H:%M:%S}", language)
+        Journal.create(path, [*game.match.lines, stamp]).close()
+        moments = [doubt.time for doubt in unsure]
+        album = game.album.copy_beside(path, times + moments) if game.album else Album.beside(path)
+        for moment in set(moments):
+            if replay := footage.replay(self.parts, moment):
+                album.add_replay(moment, replay)
+
+    def _keep(self, review: "Review", language: str) -> None:
+        """All games of the video join the season, or none."""
+        saved: list[Path] = []
+        try:
+            for game in review.games:
+                if game.match.timeline.entries:
+                    self._save(game, language, saved)
+        except (InputError, CannotRecord):
+            for path in saved:
+                with suppress(OSError, InputError):
+                    path.unlink(missing_ok=True)
+                    doubts.save(path, [])
+                    Album.beside(path).delete()
+            self.problems = [wording("refusal.disk-full")]
+        else:
+            self.problems = self.problems if saved else [wording("name.no-game-seen")]
+            self.records = saved
+
+    def _run(self, order: Order, match: Match) -> None:
+        self.records, language = [], order.choices.language
+        try:
+            if not (self._judged and self._judged[0] == order):
+                review = self._watch(order, match)
+                self._judged = None if self._cancelled.is_set() else (order, review)
+            if self._judged:
+                self._keep(self._judged[1], language)
+        except InputError as error:
+            self._warn(error.message, language)
+        except Exception:
+            self.problems = [wording("name.review-failed")]
+            raise
+        finally:
+            if self.records:
+                self._remove_files()
+            self.stage = Stage.DONE if self.records else Stage.READY

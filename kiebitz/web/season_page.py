@@ -1,0 +1,113 @@
+"""The season on the page: standings, renamed players, deleted games, and the disk."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from kiebitz.games.page_parts.base import title
+from kiebitz.reports import season as report
+from kiebitz.storage import archive, season, season_edits
+from kiebitz.storage.archive import PastGame
+from kiebitz.storage.pictures import Album
+from kiebitz.storage.season import Selection
+from kiebitz.storage.season_edits import Edit
+from kiebitz.web import past_games
+from kiebitz.web.endpoints import DOCUMENT, Endpoints
+from kiebitz.web.refusals import Refusal, field
+from kiebitz.web.wording import Json, wording
+from referee import Message
+from referee.games import GAMES
+from referee.players import clean_name
+
+
+def _selection(request: Request) -> Selection:
+    query, days = request.query_params, []
+    for name in ("from", "to"):
+        try:
+            days.append(date.fromisoformat(query[name]) if query.get(name) else None)
+        except ValueError:
+            raise Refusal(400, "bad-field", field=name) from None
+    return Selection(query.get("game") or None, query.getlist("player"), *days)
+
+
+def _edit_text(edit: Edit, stored: Sequence[PastGame]) -> Message:
+    if not edit.is_deletion:
+        return wording("name.renamed", old=edit.old, new=edit.new)
+    for result in (game.result for game in stored if game.key in edit.games):
+        about = {"started": result.started[:16], "players": result.players}
+        return wording("name.deleted", game=title(result.game), **about)
+    return wording("name.deleted-gone")
+
+
+def _rename(_: Request, body: Json) -> None:
+    old, new = field(body, "old", str), clean_name(field(body, "new", str))
+    past = season.games()
+    theirs = [game for game in past if old.casefold() in map(str.casefold, game.result.players)]
+    if not theirs:
+        raise Refusal(404, "not-found")
+    for game in theirs:
+        if season_edits.would_meet(game, old, new):
+            raise Refusal(422, "both-played", old=old, new=new, started=game.result.started[:16])
+    if new != old:
+        season_edits.add(Edit([game.key for game in theirs], old, new))
+
+
+def _albums() -> list[Album]:
+    """Also those of deleted games."""
+    return [Album.beside(game.path) for game in archive.past_games(lambda _: None)]
+
+
+def _disk_use(_: Request, __: Json) -> Json:
+    return {"bytes": sum(album.size() for album in _albums())}
+
+
+def _free_disk(request: Request, body: Json) -> Json:
+    for album in _albums():
+        album.delete()
+    return _disk_use(request, body)
+
+
+class SeasonPage:
+    def __init__(self, endpoints: Endpoints) -> None:
+        self._endpoints, self._language = endpoints, endpoints.language
+
+    def _state(self, request: Request, _: Json) -> Json:
+        selection, language = _selection(request), self._language(request)
+        warnings: list[Message] = []
+        stored, edits = archive.past_games(warnings.append), season_edits.readable(warnings.append)
+        past = season_edits.applied(stored, edits)
+        chosen = selection.of(past)
+        return {
+            "titles": [(game, title(game)) for game in GAMES],
+            "players": sorted((one.player for one in season.standings(past)), key=str.casefold),
+            "caption": report.caption(chosen, selection),
+            "standings": report.table(chosen, language),
+            "games": [past_games.listed(game, language) for game in reversed(chosen)],
+            "edits": [{"key": one.key, "text": _edit_text(one, stored)} for one in reversed(edits)],
+            "warnings": warnings,
+        }
+
+    def _sheet(self, request: Request, _: Json) -> Response:
+        selection = _selection(request)
+        html = report.as_html(selection.of(season.games()), selection, self._language(request))
+        return Response(html.encode("utf-8", "replace"), headers=DOCUMENT)
+
+    def _csv(self, request: Request, _: Json) -> Response:
+        data = report.for_excel(_selection(request).of(season.games()), self._language(request))
+        headers = {"content-disposition": 'attachment; filename="kiebitz.csv"'}
+        return Response(data, headers=headers, media_type="text/csv")
+
+    def routes(self) -> list[Route]:
+        route = self._endpoints.route
+        return [
+            route("GET", "season", self._state),
+            route("GET", "season.html", self._sheet),
+            route("GET", "season.csv", self._csv),
+            route("POST", "rename", _rename),
+            route("POST", "restore", lambda _, body: season_edits.undo(field(body, "key", str))),
+            route("GET", "disk", _disk_use),
+            route("POST", "disk", _free_disk),
+        ]

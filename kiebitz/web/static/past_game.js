@@ -1,0 +1,106 @@
+// A past game: its result, chart, unsure moments and moves. It can be corrected here.
+
+import { act, actOn, complain, send } from "./acting.js";
+import { ending, houseRules, scoreboard } from "./board.js";
+import { diskUse } from "./disk.js";
+import { h, panel, replace, svg } from "./dom.js";
+import { icon } from "./icons.js";
+import { address, get, post } from "./link.js";
+import { moveList } from "./moves.js";
+import { headingOf, when } from "./past.js";
+import { choices } from "./setup.js";
+import { t } from "./words.js";
+
+const COLOURS = 9;
+
+function chart({ title, frame, lines, across, up }) {
+  const [width, height, left, right] = frame;
+  const colour = (at) => `seat-${at % COLOURS}`;
+  const drawing = svg(
+    "svg",
+    { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title },
+    up.map(([y, score]) => [
+      svg("path", { class: "grid", d: `M${left} ${y}H${right}` }),
+      svg("text", { x: left - 8, y: y + 4 }, String(score)),
+    ]),
+    across.map(([x, label]) => svg("text", { x, y: height - 6 }, label)),
+    lines.map(([, d], at) => svg("path", { class: `score ${colour(at)}`, d })),
+  );
+  const legend = lines.map(([player], at) => h(`li.${colour(at)}`, {}, player));
+  return panel(title, drawing, h("ul.legend", {}, legend));
+}
+
+function doubtBox({ key, clock, text, hasReplay, answers }, { base }) {
+  const answer = (label, at) =>
+    act("button.large", `${key}-${at}`, () => send("answer", { doubt: key, answer: at }), label);
+  const src = `api/${base}replays/${key}.webp`;
+  return h(
+    "div.news.question",
+    {},
+    h("h3.caption", {}, icon("question"), t("unsure-at", { clock })),
+    hasReplay && h("img.replay", { src, alt: t("replay", { clock }), loading: "lazy" }),
+    h("p.told", {}, text),
+    h("div.choices", {}, answers.map(answer)),
+    act("button.quiet", `${key}-stays`, () => send("answer", { doubt: key }), t("as-judged")),
+  );
+}
+
+function actions(game) {
+  const { base, key } = game;
+  const toSeason = () => (location.hash = "#season");
+  const language = document.documentElement.lang;
+  const resume = () => post("resume", { ...choices, language, key }).catch(complain);
+  const remove = () => post(`${base}delete`).then(toSeason, complain);
+  const undo = () => send("correct", { line: "undo", ask: "never" });
+  return h(
+    "div.row",
+    {},
+    !game.winners.length && h("button.button.main", { onclick: resume }, t("resume")),
+    h("a.button", { href: address(`${base}report.html`), target: "_blank" }, t("report")),
+    game.isCorrected && act("button", "undo", undo, icon("undo"), t("undo-correction")),
+    h("button.button", { onclick: remove }, t("delete-game")),
+  );
+}
+
+export async function pastGameView(key) {
+  const base = `games/${encodeURIComponent(key)}/`;
+  const [top, left, media, moves] = [h("div.stack"), h("div.column"), h("div.stack"), moveList()];
+  const node = h(
+    "div.stack.past-game",
+    {},
+    top,
+    h(
+      "div.two-columns",
+      {},
+      left,
+      h("div.column", {}, panel(t("moves"), moves.node), panel(t("disk"), media)),
+    ),
+  );
+
+  async function reload() {
+    const game = { ...(await get(base.slice(0, -1))), base, reload };
+    if (location.hash !== `#game/${key}`) return;
+    const count = game.players.length;
+    const scores = `ul.scores.${count > 3 ? "several" : ""}.${count > 5 ? "many" : ""}`;
+    const video = (number) =>
+      h("video", { src: `api/${base}videos/${number}.mp4`, controls: true, preload: "metadata" });
+    const removeMedia = () => post(`${base}pictures`).then(reload);
+    actOn(game);
+    node.dataset.version = game.version;
+    replace(
+      top,
+      h("h2", {}, headingOf(game)),
+      h("p.hint", {}, [when(game.started), ...game.renamed].join(" · ")),
+      houseRules(game.rules),
+      h(scores, { "aria-label": t("score") }, scoreboard(game.players)),
+      game.doubts.length > 0 && h("p.problem", {}, t("doubts-open", { count: game.doubts.length })),
+      actions(game),
+    );
+    replace(left, game.doubts.map((one) => doubtBox(one, game)), ending(game), chart(game.chart));
+    replace(media, game.videos.map(video), diskUse(game.bytes, "disk-warning", removeMedia));
+    moves.update(game);
+  }
+
+  await reload();
+  return node;
+}

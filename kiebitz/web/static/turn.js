@@ -1,0 +1,94 @@
+// A turn played on a drawn row of closed cards: give a number into a gap, then guess one.
+// A number can be tapped, or dragged straight onto its gap or card.
+
+import { act, send } from "./acting.js";
+import { cardBack, numberCard } from "./cards.js";
+import { showDialog } from "./dialog.js";
+import { h, replace } from "./dom.js";
+import { icon } from "./icons.js";
+import { t } from "./words.js";
+
+// Calls `dropped` with the row's control on which the pointer is let go.
+function draggable(button, dropped) {
+  const under = ({ clientX, clientY }) =>
+    document.elementFromPoint(clientX, clientY)?.closest(".drawn-row button:enabled");
+  let over = null;
+  const hover = (control) => {
+    over?.classList.remove("over");
+    (over = control)?.classList.add("over");
+  };
+  button.onpointerdown = ({ pointerId }) => button.setPointerCapture(pointerId);
+  button.onpointermove = (event) => event.buttons && hover(under(event));
+  button.onpointerup = (event) => {
+    hover(null);
+    const control = under(event);
+    if (control && button.getAttribute("aria-disabled") !== "true") dropped(control);
+  };
+  return button;
+}
+
+export function turnPanel({ turn, shapes }) {
+  const { player, who, isGiving, places, gaps } = turn;
+  const node = h("div.turn");
+  // While giving this is the number; while guessing, the place that was hit.
+  let chosen = null;
+
+  const choose = (value) => draw((chosen = chosen === value ? null : value));
+  const give = (number, gap) => send("call", { line: `${who} give ${number} after ${gap}` });
+  const guess = (number, place) =>
+    send("call", { line: `${who} guess ${number} ${place ? `hit ${place}` : "miss"}` });
+
+  function gap(given, at) {
+    const onclick = () => chosen && give(chosen, at);
+    const cards = given.map((number) => h("b", {}, number));
+    const button = act("gap", `gap-${at}`, onclick, isGiving && icon("plus"), cards);
+    const name = at ? t("gap", { place: at }) : t("gap-first");
+    button.setAttribute("aria-label", [name, ...given].join(", "));
+    return Object.assign(button, { value: at, disabled: !isGiving });
+  }
+
+  function card({ number, isOpen, back }, at) {
+    if (isOpen) return h("span.opened", {}, numberCard(number ?? "?", shapes[number]));
+    const button = act("card-button", `place-${at}`, () => choose(at + 1), cardBack(back));
+    button.setAttribute("aria-label", t("hit-at", { place: at + 1 }));
+    button.setAttribute("aria-pressed", !isGiving && chosen === at + 1);
+    return Object.assign(button, { value: at + 1, disabled: isGiving });
+  }
+
+  function number(n) {
+    const onclick = () => (isGiving ? choose(n) : guess(n, chosen));
+    const button = act("card-button", n, onclick, numberCard(n, shapes[n]));
+    if (isGiving) button.setAttribute("aria-pressed", chosen === n);
+    button.disabled = !turn.options.includes(n);
+    return draggable(button, (control) => (isGiving ? give : guess)(n, control.value));
+  }
+
+  function draw() {
+    const step = isGiving ? (chosen ? "turn-gap" : "turn-give") : chosen ? "turn-hit" : "turn-guess";
+    replace(
+      node,
+      h("h2.prompt", {}, t(step, { player, chosen })),
+      h(
+        "div.drawn-row",
+        { role: "group", "aria-label": t("code", { player: turn.owner }) },
+        gaps.map((given, at) => [gap(given, at), places[at] && card(places[at], at)]),
+      ),
+      h("div.number-grid", {}, turn.numbers.map(number)),
+    );
+  }
+
+  draw();
+  return node;
+}
+
+export function showHints({ hints }) {
+  const line = ({ place, back, numbers }) =>
+    h(
+      "li",
+      {},
+      cardBack(back),
+      h("b", {}, t("hint-card", { place })),
+      h("span", {}, numbers.join(", ") || t("hint-none")),
+    );
+  showDialog(t("code", { player: hints.owner }), h("ul.hints", {}, hints.cards.map(line)));
+}
