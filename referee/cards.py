@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from referee.errors import InputError, shown, unknown
+from referee.messages import say
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -60,10 +61,7 @@ def parse_card(text: str) -> str:
     if card := _lookup(text):
         return card
     if len(text) <= 3:
-        raise InputError(
-            f"unknown card {shown(text)}; write a rank (2-10, J, Q, K, A) and a suit (c, d, h, s), "
-            "such as 'Ah'"
-        )
+        raise InputError(say("error.card-form", text=shown(text)))
     suits, ranks = (" ".join(words.values()).split() for words in (_SUIT_WORDS, _RANK_WORDS))
     raise unknown("card", text, (f"{suit}-{rank}" for suit in suits for rank in ranks))
 
@@ -78,3 +76,8 @@ def parse_cards(words: Sequence[str]) -> tuple[str, ...]:
         cards.append(UNSEEN if name == UNSEEN else parse_card(name))
         start += length
     return tuple(cards)
+
+
+def names_german_suits(text: str) -> bool:
+    """Whether a text calls cards by the suits of a German deck."""
+    return bool(re.search(r"\b(eichel|schell|grün|gruen|laub|gras)", text.casefold()))

@@ -1,12 +1,14 @@
 """What a correction changes, told as the difference between two timelines."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.game import Foul, Game
-from referee.messages import Message, say
+from referee.messages import Kind, Message, say, summary
 from referee.outcomes import RoundEnded, Verdict
 from referee.timeline import Timeline
+
+_MOST_SPOKEN = 2
 
 
 @dataclass(frozen=True)
@@ -22,20 +24,37 @@ class Change:
         return " ".join(message.text(language) for message in self.said)
 
 
-def score_changes(before: Game, after: Game) -> Iterator[Message]:
-    """The standings that differ, and a change of winner."""
+def _changed_players(before: Game, after: Game) -> list[str]:
     was, now = before.scores(), after.scores()
-    if changed := [name for name in now if was.get(name, now[name]) != now[name]]:
-        standings = after.view().standings
-        for name in changed:
-            yield say("change.score", player=name, standing=standings[name])
-    if after.winners != before.winners:
-        winners = after.winners
-        yield (
-            say("move.wins", players=winners, count=len(winners))
-            if winners
-            else say("change.goes-on")
-        )
+    return [name for name in now if was.get(name, now[name]) != now[name]]
+
+
+def _change_of_winner(before: Game, after: Game) -> list[Message]:
+    if (winners := after.winners) == before.winners:
+        return []
+    return [
+        say("move.wins", players=winners, count=len(winners)) if winners else say("change.goes-on")
+    ]
+
+
+def _standings(after: Game, players: list[str]) -> list[Message]:
+    standings = after.view().standings if players else {}
+    return [say("change.score", player=name, standing=standings[name]) for name in players]
+
+
+def score_changes(before: Game, after: Game) -> list[Message]:
+    """The standings that differ, and a change of winner."""
+    return _standings(after, _changed_players(before, after)) + _change_of_winner(before, after)
+
+
+def summed_up(before: Game, after: Game) -> list[Message]:
+    """The same for a voice. Where much has changed, the standings follow the ruling."""
+    players, winner = _changed_players(before, after), _change_of_winner(before, after)
+    standings = _standings(after, players)
+    if len(players) + len(winner) <= _MOST_SPOKEN:
+        return standings + winner
+    later = [replace(each, kind=Kind.PROMPT) for each in standings]
+    return [summary("summary.new-score"), *winner, *later]
 
 
 def _losers(timeline: Timeline) -> dict[int, tuple[str, ...]]:
@@ -77,7 +96,7 @@ def between(before: Timeline, after: Timeline) -> Change:
     was, now = _fouls(before), _fouls(after)
     fouls = tuple(found for key, found in now.items() if key not in was)
     said = [*_rounds(before, after), *_piles(before, after)]
-    said += list(score_changes(before.game, after.game)) or [say("change.same-score")]
+    said += score_changes(before.game, after.game) or [say("change.same-score")]
     said += [say("change.new-foul", foul=found.message) for found in fouls]
     if cleared := len(was.keys() - now.keys()):
         said.append(say("change.cleared", count=cleared))

@@ -1,6 +1,7 @@
 """Deck files: other numbers and shapes, and the pictures of an enrolled deck. See docs/decks.md."""
 
 import base64
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -13,11 +14,13 @@ from referee.cards import NUMBERS as NUMBERS
 from referee.cards import PLAYING as PLAYING
 from referee.cards import parse_card
 from referee.errors import InputError, shown, unknown
+from referee.messages import say
 from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, add_number, parse_shape
 
 FORMAT_VERSION = 1
+SUIT_KINDS = ("french", "german")
 _VERSION_KEY = "kiebitz-deck"
-_KEYS = (_VERSION_KEY, "kind", "shapes", "pictures")
+_KEYS = (_VERSION_KEY, "kind", "suits", "shapes", "pictures")
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 
 
@@ -30,10 +33,14 @@ class DeckFile:
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     path: Path | None = None
     shapes_line: int = 1
+    # With "german", a game calls the cards Eichel-Ober and Schellen-Sau.
+    suits: str = "french"
 
     @property
     def text(self) -> str:
         lines = [f"{_VERSION_KEY} = {FORMAT_VERSION}", f'kind = "{self.kind}"']
+        if self.suits != SUIT_KINDS[0]:
+            lines.append(f'suits = "{self.suits}"')
         if self.kind == NUMBERS:
             lines += ["", "[shapes]"]
             for shape in SHAPES:
@@ -70,7 +77,7 @@ class _Parser:
 
     def shapes(self, table: Any) -> NumberDeck:
         if not isinstance(table, dict) or not table:
-            raise InputError("[shapes] lists each shape's numbers, such as circle = [2, 3, 5]")
+            raise InputError(say("error.shapes-form"))
         deck: dict[int, str] = {}
         for word, numbers in table.items():
             self.go_to_key(word)
@@ -78,23 +85,23 @@ class _Parser:
             for number in numbers if isinstance(numbers, list) else [numbers]:
                 self._go_to_next(str(number))
                 if not re.fullmatch(r"[0-9]{1,9}", str(number)):
-                    raise InputError(f"{shown(str(number))} is not a whole number")
+                    raise InputError(say("error.not-whole", text=shown(str(number))))
                 add_number(deck, int(number), shape)
         return deck
 
     def pictures(self, table: Any, kind: str) -> dict[str, bytes]:
         if not isinstance(table, dict):
-            raise InputError("[pictures] is written by 'kiebitz deck enrol'")
+            raise InputError(say("error.pictures-form"))
         pictures = {}
         for name, picture in table.items():
             self.go_to_key(name)
             if kind == NUMBERS and not name.isdecimal():
-                raise InputError(f"{shown(name)} is not a number card")
+                raise InputError(say("error.not-a-number-card", text=shown(name)))
             card = name if kind == NUMBERS else parse_card(name)
             try:
                 pictures[card] = base64.b64decode(picture, validate=True)
             except (TypeError, ValueError):
-                raise InputError(f"the picture of {name} is damaged; enrol again") from None
+                raise InputError(say("error.picture-damaged", name=name)) from None
         return pictures
 
     def deck(self, document: dict[str, Any], path: Path) -> DeckFile:
@@ -105,37 +112,41 @@ class _Parser:
             return document[spelt[key]] if key in spelt else default
 
         if str(version := part(_VERSION_KEY, FORMAT_VERSION)) != str(FORMAT_VERSION):
-            raise InputError(
-                f"this deck file has format version {version}, and this Kiebitz reads version "
-                f"{FORMAT_VERSION}; install a later Kiebitz"
-            )
+            raise InputError(say("error.deck-version", version=version[:20], known=FORMAT_VERSION))
         for key in spelt.keys() - _KEYS:
             self.go_to_key(spelt[key])
             raise unknown("key", spelt[key], _KEYS)
         if (kind := str(part("kind", NUMBERS)).strip().casefold()) not in (PLAYING, NUMBERS):
             raise unknown("kind of deck", kind, (PLAYING, NUMBERS))
+        if (suits := str(part("suits", SUIT_KINDS[0])).strip().casefold()) not in SUIT_KINDS:
+            raise unknown("word", suits, SUIT_KINDS)
         shapes, shapes_line = part("shapes", None), self.line
         numbers = self.shapes(shapes) if kind == NUMBERS else DEFAULT_DECK
-        return DeckFile(kind, numbers, self.pictures(part("pictures", {}), kind), path, shapes_line)
+        return DeckFile(
+            kind, numbers, self.pictures(part("pictures", {}), kind), path, shapes_line, suits
+        )
 
 
 def read_deck_file(path: Path) -> DeckFile:
     text = text_file.decode(text_file.read_bytes(path))
     if not text.strip():
-        raise InputError(f"{path} is empty")
+        raise InputError(say("error.empty", path=path))
     parser = _Parser(text := re.sub(r"\r\n?", "\n", text).translate(_STRAIGHT_QUOTES))
     try:
         return parser.deck(tomllib.loads(text), path)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not a deck file in TOML: {error}") from None
+        raise InputError(say("error.not-toml", path=path, cause=str(error))) from None
     except InputError as error:
-        raise InputError(f"{path}: line {parser.line}: {error}") from None
+        cause = say("error.on-line", line=parser.line, cause=error.message)
+        raise InputError(say("error.in-file", path=path, cause=cause)) from None
+    except ValueError:  # Python refuses to read or write a number of thousands of digits.
+        raise InputError(say("error.huge-number", path=path)) from None
 
 
 def find_deck(name: str) -> DeckFile:
     """`name` is playing, numbers, or the path of a deck file."""
     if name.casefold() in (PLAYING, NUMBERS):
         return DeckFile(name.casefold())
-    if re.fullmatch(r"\w+", name) and not Path(name).exists():
-        raise InputError(f"unknown deck {shown(name)}; choose playing, numbers or a deck file")
+    if re.fullmatch(r"\w+", name) and not os.path.lexists(name):
+        raise InputError(say("error.unknown-deck", text=shown(name)))
     return read_deck_file(Path(name))

@@ -38,17 +38,26 @@ def shown(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def unknown(kind: str, word: str, valid: Iterable[str]) -> InputError:
+def nearest(word: str, valid: Iterable[str]) -> str | None:
     by_folded = {choice.casefold(): choice for choice in valid}
-    nearest = get_close_matches(word[:60].casefold(), by_folded, n=1, cutoff=0.5)
-    if nearest:
-        return InputError(f"unknown {kind} {shown(word)}; did you mean {by_folded[nearest[0]]!r}?")
-    choices = f"; choose from {', '.join(by_folded.values())}" if len(by_folded) < 25 else ""
-    return InputError(f"unknown {kind} {shown(word)}{choices}")
+    found = get_close_matches(word[:60].casefold(), by_folded, n=1, cutoff=0.5)
+    return by_folded[found[0]] if found else None
+
+
+def unknown(kind: Message | str, word: str, valid: Iterable[str]) -> InputError:
+    """`kind` is a name in the section `unknown`, or a message that says "unknown such-and-such"."""
+    if isinstance(kind, str):
+        known = say(f"unknown.{kind.replace(' ', '-').replace('.', '-')}")
+        kind = known if known.exists else say("unknown.other", kind=kind)
+    valid = list({choice.casefold(): choice for choice in valid}.values())
+    if meant := nearest(word, valid):
+        return InputError(say("error.did-you-mean", what=kind, text=shown(word), meant=repr(meant)))
+    key = "error.choose-from" if len(valid) < 25 else "error.unknown"
+    return InputError(say(key, what=kind, text=shown(word), choices=", ".join(valid)))
 
 
 class TooFewCards(InputError):
     """The deck is too small for these players."""
 
     def __init__(self, players: int, needed: int, held: int) -> None:
-        super().__init__(f"too few cards: {players} players need {needed}, and the deck has {held}")
+        super().__init__(say("error.too-few-cards", players=players, needed=needed, held=held))

@@ -10,7 +10,8 @@ from typing import Any, ClassVar, Self
 from referee.cards import NUMBERS, PLAYING, SKAT_DECK
 from referee.errors import InputError, shown, unknown
 from referee.events import Event
-from referee.messages import Message, routine
+from referee.explaining import explain_number, factors_by_shape
+from referee.messages import Kind, Message, routine, say
 from referee.number_deck import DEFAULT_DECK, NumberDeck
 from referee.outcomes import Outcome
 from referee.players import clean_names
@@ -33,7 +34,7 @@ class Foul:
 
 def foul(rule: str, player: str | None, variant: str = "", /, **values: object) -> Foul:
     key = f"foul.{rule}-{variant}" if variant else f"foul.{rule}"
-    return Foul(rule, player, Message(key, {"player": player} | values))
+    return Foul(rule, player, Message(key, {"player": player} | values, kind=Kind.FOUL))
 
 
 def void() -> Message:
@@ -89,11 +90,10 @@ class Game(ABC):
         self, players: Sequence[str], rules: Mapping[str, object], deck: NumberDeck = DEFAULT_DECK
     ) -> None:
         if not self.fewest_players <= len(players) <= self.most_players:
-            limits = " to ".join(map(str, sorted({self.fewest_players, self.most_players})))
-            problem = "few" if len(players) < self.fewest_players else "many"
-            raise InputError(
-                f"too {problem} players: {self.name} takes {limits}, not {len(players)}"
-            )
+            low, high, given = self.fewest_players, self.most_players, len(players)
+            limits = low if low == high else say("error.range", low=low, high=high)
+            key = "error.too-few-players" if given < low else "error.too-many-players"
+            raise InputError(say(key, game=self.name, limits=limits, count=given))
         self.players = list(clean_names(players))
         self.rules = {name: values[0] for name, values in self.house_rules.items()}
         self.rules |= dict(self.house_rule(name, str(value)) for name, value in rules.items())
@@ -105,10 +105,12 @@ class Game(ABC):
     def house_rule(cls, name: str, value: str) -> tuple[str, str]:
         name, value = (word.strip().casefold().replace("_", "-") for word in (name, value))
         if name not in cls.house_rules:
-            raise unknown(f"house rule of {cls.name}", name, cls.house_rules)
+            raise unknown(say("unknown.house-rule", game=cls.name), name, cls.house_rules)
         if value not in (values := cls.house_rules[name]):
-            choices = f"1 to {len(values)}" if len(values) > 9 else " or ".join(values)
-            raise InputError(f"the house rule {name} is {choices}, not {shown(value)}")
+            choices = say("error.either", first=", ".join(values[:-1]), last=values[-1])
+            if len(values) > 9:
+                choices = say("error.range", low=1, high=len(values))
+            raise InputError(say("error.rule-value", name=name, choices=choices, text=shown(value)))
         return name, value
 
     def objection(self, event: Event) -> Foul | None:
@@ -139,6 +141,23 @@ class Game(ABC):
         What may come at any time is left out: a Blitz, a fold, a penalty, a row, a new deal.
         """
         return [] if self.winners else list(self.moves())
+
+    def worded(self, message: Message) -> Message:
+        """The message with the cards called as this table calls them."""
+        return (
+            message.with_values(suits="german") if self.rules.get("suits") == "german" else message
+        )
+
+    @property
+    def explains(self) -> bool:
+        return self.rules.get("explain") == "yes" and bool(factors_by_shape(self.deck))
+
+    def reasons(self, event: Event) -> list[Message]:
+        """Why the number that an event makes public has its shape, under the rule `explain`."""
+        number = getattr(event, "number", None)
+        if number is None or not self.explains or number not in self.deck:
+            return []
+        return [explain_number(number, self.deck)]
 
     def setting(self, event: Event, line: int) -> Hashable:
         """What `carry` will need to know of the state in which this event first stood."""

@@ -11,7 +11,7 @@ from referee.errors import InputError, NotationError, shown, unknown
 from referee.events import Call, Correction, Event, Join, Redeal, Row, players_of, verb_of
 from referee.game import Foul, Game, View
 from referee.games import find_game
-from referee.messages import Kind, Message, say
+from referee.messages import Message, say
 from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, checked, numbers_of
 from referee.outcomes import RoundEnded, RoundVoided, Verdict
 from referee.players import find_player
@@ -34,7 +34,8 @@ class Match:
         self.deck = DEFAULT_DECK if deck is None else checked(deck)
         state = find_game(game)(players, rules or {}, self.deck)
         self.timeline, self._rules, self._names = Timeline(state), type(state), list(state.players)
-        self._steps: list[tuple[int, Event | Correction, float | None, dict[str, str]]] = []
+        # By line: each event or correction, with its time and notes.
+        self._steps: dict[int, tuple[Event | Correction, float | None, dict[str, str]]] = {}
         self.game: str = state.name
         self.rules: Mapping[str, str] = dict(state.rules)
         changed = [item for item in state.rules.items() if item[1] != state.house_rules[item[0]][0]]
@@ -103,6 +104,18 @@ class Match:
         later = entries[entries.index(entry) + 1 :] if entry in entries else []
         return any(each.ruling.accepted and each.event in verdicts for each in later)
 
+    @property
+    def names(self) -> list[str]:
+        """Everyone whom a line may name: also those who wait to join."""
+        return list(self._names)
+
+    def notes_on(self, line: int) -> Mapping[str, str]:
+        return self._steps[line][2] if line in self._steps else {}
+
+    def worded(self, message: Message) -> Message:
+        """The message with the cards called as this table calls them."""
+        return self._state.worded(message)
+
     def by_move_numbers(self, message: Message) -> Message:
         """The message with moves' numbers where it names lines of the record."""
 
@@ -133,7 +146,8 @@ class Match:
         event = self.parse(words.split(line)) if isinstance(line, str) else line
         if isinstance(event, Correction):
             raise InputError(say("error.not-an-event"))
-        return self._state.objection(event)
+        found = self._state.objection(event)
+        return found and replace(found, message=self.worded(found.message))
 
     def legal_moves(self) -> list[Event]:
         return self._state.legal_moves()
@@ -187,27 +201,30 @@ class Match:
 
     def _corrected(self, correction: Correction, entry: Entry | None, before: Game) -> Ruling:
         number, news = len(self.lines), tuple(changes.score_changes(before, self._state))
-        if not entry:
-            return Ruling(number, True, (say("correction.taken-back"), *news))
         if correction.word == "settle":
             return Ruling(number, True)
-        done = say(f"correction.{correction.word}", line=correction.line or entry.line)
-        if entry.dropped:
-            return Ruling(number, True, (done, *news))
-        ruling, said = entry.ruling, entry.ruling.said
-        if correction.word != "allow":
-            # What the move did at its time is history; the score as it now stands is the news.
-            fouls = [found.message for found in ruling.fouls]
-            told = (each if each in fouls else replace(each, kind=Kind.ROUTINE) for each in said)
-            said = (*(each for each in told if each not in news), *news)
-        return replace(ruling, line=number, said=(done, *said))
+        done = say("correction.taken-back")
+        if entry:
+            done = say(f"correction.{correction.word}", line=correction.line or entry.line)
+        aloud = (done, *changes.summed_up(before, self._state))
+        if not entry or entry.dropped:
+            return Ruling(number, True, (done, *news), spoken=aloud)
+        ruling = entry.ruling
+        if correction.word == "allow":
+            return replace(
+                ruling, line=number, said=(done, *ruling.said), spoken=ruling.spoken or (done,)
+            )
+        # What the move did at its time is history; the score as it now stands is the news.
+        said = (done, *(each for each in ruling.said if each not in news), *news)
+        fouls = (found.message for found in ruling.fouls if found.message in said)
+        return replace(ruling, line=number, said=said, spoken=(*aloud, *fouls))
 
     def preview(self, line: str | Event | Correction) -> changes.Change:
         """What playing this line would change. Changes nothing."""
         opening = self.timeline.opening
         trial = Match(self.game, opening.players, self.rules, self.deck)
-        for taken in self._steps:
-            trial._enter(*taken)
+        for number, taken in self._steps.items():
+            trial._enter(number, *taken)
         trial.lines = list(self.lines)
         trial.play(line)
         return changes.between(self.timeline, trial.timeline)
@@ -257,7 +274,7 @@ class Match:
             self.timeline.add(entry := Entry(step, number, time, notes))
         if entry and isinstance(entry.event, Join) and entry.event.player not in self._names:
             self._names.append(entry.event.player)
-        self._steps.append((number, step, time, notes))
+        self._steps[number] = step, time, notes
         return entry
 
     def _split(self, line: str) -> words.Words:

@@ -24,33 +24,48 @@ def catalogue(language: str, folder: Path = CATALOGUES) -> dict[str, Any]:
     return tomllib.loads((folder / f"{language}.toml").read_text("utf-8"))
 
 
-def _worded(key: str, value: object, language: str) -> str:
+def _card_name(card: str, language: str, suits: str) -> str:
+    words = catalogue(language)["words"]
+    if card == "?":
+        return str(words["unseen"])
+    if suits == "german":
+        # These cards have their German names in every language, as Schiff and Schwimmer do.
+        words = catalogue("de")["words"]
+        rank = words["german-ranks"].get(card[0]) or words["ranks"][card[0]]
+        return f"{words['german-suits'][card[1]]}-{rank}"
+    rank = words["ranks"].get(card[0], card[0])
+    return str(words["card"].format(rank=rank, suit=words["suits"][card[1]]))
+
+
+def _worded(key: str, value: object, language: str, suits: str, aloud: bool) -> str:
     words = catalogue(language)["words"]
     if value is None:
         return str(words["unknown"])
     if isinstance(value, Message):
-        return value.text(language)
+        inner = value.with_values(suits=suits) if suits else value
+        return inner.spoken(language) if aloud else inner.text(language)
     if isinstance(value, list | tuple):
-        parts = [_worded(key, part, language) for part in value]
+        parts = [_worded(key, part, language, suits, aloud) for part in value]
+        if key == "product":
+            return (f" {words['times']} " if aloud else "×").join(parts)
         return f" {words['and']} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
     if key in _CARD_FIELDS and isinstance(value, str):
-        if value == "?":
-            return str(words["unseen"])
-        rank = words["ranks"].get(value[0], value[0])
-        return str(words["card"].format(rank=rank, suit=words["suits"][value[1]]))
+        return _card_name(value, language, suits)
     if key == "shape":
         return str(words["shapes"][value])
     if key == "value" and isinstance(value, float):
-        return str(words["thirty-and-a-half"] if value % 1 else int(value))
+        half = words["thirty-and-a-half-aloud" if aloud else "thirty-and-a-half"]
+        return str(half if value % 1 else int(value))
     return str(value)
 
 
 def _template(key: str, language: str, folder: Path) -> Any:
+    """None if no catalogue has the key."""
     section, name = key.split(".")
     for searched in (folder, *GAME_CATALOGUES.values()):
         if (found := catalogue(language, searched).get(section, {}).get(name)) is not None:
             return found
-    raise KeyError(key)
+    return None
 
 
 class Kind(Enum):
@@ -58,10 +73,14 @@ class Kind(Enum):
 
     # It decides something, so it is always spoken.
     RULING = "ruling"
+    # A ruling of which a voice says only the first sentence: the rest is advice.
+    FOUL = "foul"
     # It says what to do next, and is stale once play has moved on.
     PROMPT = "prompt"
     # It tells what everyone saw or said themselves, so it is shown and not spoken.
     ROUTINE = "routine"
+    # It is spoken in place of several messages that are only shown.
+    SUMMARY = "summary"
 
 
 @dataclass(frozen=True)
@@ -73,13 +92,34 @@ class Message:
     folder: Path = field(default=CATALOGUES, repr=False, compare=False)
     kind: Kind = field(default=Kind.RULING, repr=False, compare=False)
 
-    def text(self, language: str = "en") -> str:
-        template = _template(self.key, language, self.folder)
+    @property
+    def exists(self) -> bool:
+        return _template(self.key, "en", self.folder) is not None
+
+    def _filled(self, template: Any, language: str, aloud: bool) -> str:
+        if template is None:
+            raise KeyError(self.key)
         if isinstance(template, dict):
             template = template["one" if self.values["count"] == 1 else "many"]
-        gaps = {key: _worded(key, value, language) for key, value in self.values.items()}
+        suits = self.values.get("suits", "")
+        gaps = {key: _worded(key, v, language, suits, aloud) for key, v in self.values.items()}
         units = catalogue(language)["words"]["units"]
         return str(template.format_map(gaps | {"unit": units[self.values.get("unit", "line")]}))
+
+    def text(self, language: str = "en") -> str:
+        return self._filled(_template(self.key, language, self.folder), language, aloud=False)
+
+    def spoken(self, language: str = "en") -> str:
+        """The text for a voice: that of the section spoken-SECTION, if it has one."""
+        template = _template(f"spoken-{self.key}", language, self.folder)
+        if template is None:
+            template = _template(self.key, language, self.folder)
+            if self.kind is Kind.FOUL and isinstance(template, str):
+                template = template.split(". ")[0].removesuffix(".") + "."
+        return self._filled(template, language, aloud=True)
+
+    def with_values(self, **values: object) -> "Message":
+        return replace(self, values={**self.values, **values})
 
     def renumbered(self, number: Callable[[int], object]) -> "Message":
         """The message with the number of a move in place of each line that it names."""
@@ -102,3 +142,7 @@ def prompt(key: str, **values: object) -> Message:
 
 def routine(key: str, **values: object) -> Message:
     return Message(key, values, kind=Kind.ROUTINE)
+
+
+def summary(key: str, **values: object) -> Message:
+    return Message(key, values, kind=Kind.SUMMARY)

@@ -8,6 +8,7 @@ from referee.cards import NUMBERS, UNSEEN, parse_cards
 from referee.errors import InputError, shown, unknown
 from referee.events import Correction, Event
 from referee.game import Game
+from referee.messages import Message, say
 from referee.number_deck import parse_shape
 from referee.players import clean_name, find_player
 from referee.words import Words, whole_number
@@ -21,7 +22,7 @@ FORMS = {
     "claim": "NAME claim 35",
     "reveal": "reveal 35",
     "give": "NAME give 15 after 2",
-    "guess": "NAME guess 17 miss, or NAME guess 19 hit 3",
+    "guess": "NAME guess 17 miss | NAME guess 19 hit 3",
     "dealer": "dealer NAME",
     "lose": "lose NAME",
     "lives": "NAME lives 2",
@@ -35,17 +36,24 @@ FORMS = {
 }
 CORRECTIONS = ("undo", "allow", "fix", "insert", "drop", "settle")
 HEADINGS = ("kiebitz", "game", "players", "rule", "deck")
-_WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer", "lose")
+WITHOUT_PLAYER = ("middle", "reveal", "redeal", "dealer", "lose")
+
+
+def _form(verb: str) -> Message:
+    alternatives = FORMS.get(verb, f"NAME {verb}").split(" | ")
+    if len(alternatives) > 1:
+        return say("error.either", first=alternatives[0], last=alternatives[1])
+    return say("error.plain", text=alternatives[0])
 
 
 def _misshapen(verb: str) -> InputError:
-    return InputError(f"write {verb!r} like this: {FORMS.get(verb, f'NAME {verb}')}")
+    return InputError(say("error.form", verb=repr(verb), form=_form(verb)))
 
 
 def _three_cards(verb: str, words: Sequence[str]) -> tuple[str, ...]:
     cards = parse_cards(words)
     if len(cards) != 3:
-        raise InputError(f"{verb!r} needs three cards, not {len(cards)}")
+        raise InputError(say("error.three-cards", verb=repr(verb), count=len(cards)))
     return cards
 
 
@@ -158,8 +166,8 @@ def _event(
 ) -> Event:
     verbs = game.verbs
     first, second = words[0].casefold(), "".join(words[1:2]).casefold()
-    moves = [verb for verb in verbs if verb not in _WITHOUT_PLAYER]
-    openers = [verb for verb in verbs if verb in _WITHOUT_PLAYER]
+    moves = [verb for verb in verbs if verb not in WITHOUT_PLAYER]
+    openers = [verb for verb in verbs if verb in WITHOUT_PLAYER]
     is_player = any(first == name.casefold() for name in players)
     if first in openers and not (is_player and second in moves):
         return _table_event(first, words[1:], notes, players)
@@ -169,14 +177,14 @@ def _event(
         name = find_player(words[0], players) if is_player else clean_name(words[0])
         return noted(events.Join(name, find_player(words[3], players)), notes)
     if not is_player and first in HEADINGS:
-        raise InputError(f"a {first!r} line stands once, at the top, before the first event")
+        raise InputError(say("error.heading", word=repr(first)))
     if not is_player and second not in moves:
         if first in moves:
-            raise InputError(f"say who: {FORMS.get(first, f'NAME {first}')}")
+            raise InputError(say("error.say-who", form=_form(first)))
         raise unknown("word", words[0], [*players, *openers, *CORRECTIONS, "rule"])
     player = find_player(words[0], players)
     if not second:
-        raise InputError(f"{shown(player)} needs a move: {', '.join(moves)}")
+        raise InputError(say("error.needs-move", text=shown(player), choices=", ".join(moves)))
     if second not in moves:
         raise unknown("move", words[1], moves)
     if second in game.card_verbs:
@@ -192,8 +200,8 @@ def parse(line: Words, players: Collection[str], game: type[Game]) -> Event | Co
         case "undo" | "allow", []:
             return Correction(first)
         case "drop" | "settle", [number]:
-            return Correction(first, whole_number(number, "a line number"))
+            return Correction(first, whole_number(number, "line"))
         case "fix" | "insert", [number, _, *_]:
-            target = whole_number(number, "a line number")
+            target = whole_number(number, "line")
             return Correction(first, target, _event(rest[1:], line.notes, players, game))
     raise _misshapen(first)

@@ -1,8 +1,10 @@
 """The number deck: each number has a shape, which shows on its back."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from referee.errors import InputError, unknown
+from referee.messages import say
 
 SHAPES = ("circle", "square", "triangle", "star", "cross")
 HIGHEST_NUMBER = 120
@@ -25,9 +27,12 @@ _SHAPE_WORDS = {
 }
 
 
-def _prime_factors(number: int) -> int:
+@cache
+def prime_factors(number: int) -> tuple[int, ...]:
+    if number < 2:
+        return ()
     smallest = next(factor for factor in range(2, number + 1) if number % factor == 0)
-    return 1 if smallest == number else 1 + _prime_factors(number // smallest)
+    return smallest, *prime_factors(number // smallest)
 
 
 class _IndexedDeck(dict[int, str]):
@@ -53,9 +58,9 @@ def numbers_of(deck: NumberDeck, shape: str | None) -> set[int]:
 
 def add_number(deck: dict[int, str], number: int, shape: str) -> None:
     if number in deck:
-        raise InputError(f"the number {number} is repeated; it is already a {deck[number]}")
+        raise InputError(say("error.number-repeated", number=number, shape=deck[number]))
     if not 0 <= number <= HIGHEST_NUMBER:
-        raise InputError(f"a number card runs from 0 to {HIGHEST_NUMBER}, not to {number}")
+        raise InputError(say("error.number-range", high=HIGHEST_NUMBER, number=number))
     deck[number] = shape
 
 
@@ -66,4 +71,4 @@ def checked(deck: NumberDeck) -> NumberDeck:
     return _IndexedDeck(clean)
 
 
-DEFAULT_DECK = checked({number: SHAPES[_prime_factors(number) - 1] for number in range(2, 61)})
+DEFAULT_DECK = checked({number: SHAPES[len(prime_factors(number)) - 1] for number in range(2, 61)})

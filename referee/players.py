@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 
 from referee.errors import InputError, shown, unknown
+from referee.messages import say
 
 LONGEST_NAME = 60
 
@@ -11,13 +12,13 @@ LONGEST_NAME = 60
 def clean_name(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not name:
-        raise InputError("a player's name is empty")
+        raise InputError(say("error.name-empty"))
     if len(name) > LONGEST_NAME:
-        raise InputError(f"the name {shown(name)} is longer than {LONGEST_NAME} characters")
+        raise InputError(say("error.name-long", text=shown(name), count=LONGEST_NAME))
     if any(
         unicodedata.category(sign) in ("Cc", "Cs") or sign in "\ufeff\u200b\u2060" for sign in name
     ):
-        raise InputError(f"the name {shown(name)} holds a control character")
+        raise InputError(say("error.name-control", text=shown(name)))
     return name
 
 
@@ -25,7 +26,7 @@ def clean_names(names: Sequence[str]) -> tuple[str, ...]:
     cleaned: dict[str, str] = {}
     for name in map(clean_name, names):
         if name.casefold() in cleaned:
-            raise InputError(f"duplicate player: {shown(name)} is named twice")
+            raise InputError(say("error.name-twice", text=shown(name)))
         cleaned[name.casefold()] = name
     return tuple(cleaned.values())
 

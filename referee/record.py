@@ -6,9 +6,10 @@ from os import PathLike
 from pathlib import Path
 
 from referee import text_file, words
-from referee.errors import InputError, NotationError, shown, unknown
+from referee.errors import InputError, NotationError, nearest, shown, unknown
 from referee.games import find_game
 from referee.match import FORMAT_VERSION, LINE_BREAK, Match
+from referee.messages import say
 from referee.notation import FORMS, HEADINGS
 from referee.number_deck import NumberDeck, add_number, parse_shape
 from referee.players import clean_names
@@ -34,7 +35,7 @@ class _Header:
             self.players, self.players_line = clean_names(rest), number
         elif first in ("rule", "rules") and (line.notes and not rest or not self._is_player(first)):
             if rest or not line.notes:
-                raise InputError("write a house rule like this: rule lives=2")
+                raise InputError(say("error.rule-form"))
             self.rules += [(number, *note) for note in line.notes.items()]
         elif first == "deck" and len(rest) > 1 and rest[1].isdecimal() and rest[0] not in FORMS:
             for word in rest[1:]:
@@ -48,12 +49,9 @@ class _Header:
 
 
 def _check_version(rest: list[str]) -> None:
-    version = words.whole_number(" ".join(rest), "a format version")
+    version = words.whole_number(" ".join(rest), "version")
     if version != FORMAT_VERSION:
-        raise InputError(
-            f"this record has format version {version}, and this Kiebitz reads version "
-            f"{FORMAT_VERSION}; install a later Kiebitz"
-        )
+        raise InputError(say("error.record-version", version=version, known=FORMAT_VERSION))
 
 
 def _read_header(lines: list[str]) -> _Header:
@@ -74,10 +72,10 @@ def _read_header(lines: list[str]) -> _Header:
 def _start(header: _Header, lines: list[str], rules: Mapping[str, object]) -> Match:
     for heading, example in (("game", "game schnauz"), ("players", "players Anna Ben")):
         if not getattr(header, heading):
-            cause = f"the record names no {heading}; it needs a line such as {example!r}"
+            cause = say(f"error.names-no-{heading}", example=repr(example))
             first = words.split("".join(lines[header.length : header.length + 1])).words[:1]
-            if first and "did you mean" in (typo := str(unknown("word", first[0], HEADINGS))):
-                cause = typo
+            if first and nearest(first[0], HEADINGS):
+                cause = unknown("word", first[0], HEADINGS).message
             raise NotationError(min(header.length + 1, len(lines)), cause)
     game, stated = find_game(header.game), {}
     for number, name, value in header.rules:
@@ -91,7 +89,7 @@ def _start(header: _Header, lines: list[str], rules: Mapping[str, object]) -> Ma
     except InputError as error:
         if not header.players_line:
             raise
-        raise NotationError(header.players_line, str(error)) from None
+        raise NotationError(header.players_line, error.message) from None
 
 
 def parse_record(
@@ -104,26 +102,26 @@ def parse_record(
 ) -> Match:
     """Replay a record. `rules` override its own; the other arguments fill in missing lines."""
     if len(text) > text_file.LARGEST_FILE:
-        raise InputError("the record is larger than 5 MB")
+        raise InputError(say("error.record-large"))
     if not text.strip():
-        raise InputError("the record is empty")
+        raise InputError(say("error.record-empty"))
+    if text.startswith(text_file.RTF):
+        raise InputError(say("error.rtf", path=say("error.the-record")))
     lines = LINE_BREAK.split(text)
     if not lines[-1]:
         lines.pop()
     for number, line in enumerate(lines, 1):
         if len(line) > words.LONGEST_LINE:
-            raise NotationError(
-                number, f"the line is longer than {words.LONGEST_LINE:,} characters"
-            )
+            raise NotationError(number, say("error.line-long"))
     header = _read_header(lines)
     if game and header.game not in ("", find_game(game).name):
-        raise InputError(f"the record is a game of {header.game}, not of {game}")
+        raise InputError(say("error.other-game", game=header.game, other=game))
     given = [name.casefold() for name in clean_names(players or ())]
     if given and header.players and given != [name.casefold() for name in header.players]:
-        raise InputError(f"the record names other players: {shown(', '.join(header.players))}")
+        raise InputError(say("error.other-players", text=shown(", ".join(header.players))))
     header.game, header.players = header.game or game or "", header.players or players or ()
     if deck and header.deck not in ({}, deck):
-        raise InputError("the record names another deck")
+        raise InputError(say("error.other-deck"))
     header.deck = header.deck or dict(deck or {})
     match = _start(header, lines, rules or {})
     match.lines = lines[: header.length]

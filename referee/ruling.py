@@ -1,12 +1,12 @@
 """One event of a game's timeline, and what the referee made of it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from referee.events import Event
 from referee.game import Effects, Foul, Game
-from referee.messages import Message
+from referee.messages import Kind, Message
 from referee.outcomes import Outcome
 
 T = TypeVar("T", bound=Outcome)
@@ -21,6 +21,8 @@ class Ruling:
     said: tuple[Message, ...] = ()
     fouls: tuple[Foul, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    # What is worth saying aloud; shorter than `said`.
+    spoken: tuple[Message, ...] = ()
 
     def text(self, language: str = "en") -> str:
         return " ".join(message.text(language) for message in self.said)
@@ -63,6 +65,10 @@ class Entry:
             return game.carry(self.event, self.line, self.setting)
         return game.apply(self.event, self.line)
 
+    def _placed(self, found: Foul, game: Game, hindsight: bool = False) -> Foul:
+        message = game.worded(found.message)
+        return Foul(found.rule, found.player, message, self.line, self.time, hindsight)
+
     def judge(self, game: Game) -> None:
         """Rule on the event, and make the move if it stands."""
         objection, setting = game.objection(self.event), game.setting(self.event, self.line)
@@ -74,19 +80,24 @@ class Entry:
             self.setting, self.is_carried = setting, False
             self.allowed = objection.rule if objection and is_allowed else self.allowed
         fouls = []
+        reasons = game.reasons(self.event)
         if objection and (is_allowed or not self.stood):
-            fouls.append(replace(objection, line=self.line, time=self.time))
+            fouls.append(self._placed(objection, game))
             if not is_allowed:
-                self.ruling = Ruling(self.line, False, (objection.message,), tuple(fouls))
+                refusal = (fouls[0].message, *reasons)
+                self.ruling = Ruling(self.line, False, refusal, tuple(fouls), spoken=refusal)
                 return
         said: list[Message] = []
         outcomes: list[Outcome] = []
         for effect in self.play_on(game):
             if isinstance(effect, Message):
-                said.append(effect)
+                said.append(game.worded(effect))
             elif not isinstance(effect, Foul):
                 outcomes.append(effect)
             elif not (is_allowed and effect == objection):
-                fouls.append(replace(effect, line=self.line, time=self.time, hindsight=True))
-                said.append(effect.message)
-        self.ruling = Ruling(self.line, True, tuple(said), tuple(fouls), tuple(outcomes))
+                fouls.append(self._placed(effect, game, hindsight=True))
+                said.append(fouls[-1].message)
+        said += reasons
+        shown = tuple(message for message in said if message.kind is not Kind.SUMMARY)
+        spoken = tuple(message for message in said if message.kind is not Kind.ROUTINE)
+        self.ruling = Ruling(self.line, True, shown, tuple(fouls), tuple(outcomes), spoken)

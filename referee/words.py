@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from referee.errors import InputError, shown
+from referee.messages import say
 
 LONGEST_LINE = 2000
 
@@ -33,14 +34,14 @@ class Words:
 
 def split(line: str) -> Words:
     if len(line) > LONGEST_LINE:
-        raise InputError(f"the line is longer than {LONGEST_LINE:,} characters")
+        raise InputError(say("error.line-long"))
     line = unicodedata.normalize("NFC", line.translate(_INVISIBLE))
     words, notes, time, start = [], {}, None, 0
     if stamp := _TIME.match(line):
         hours, minutes, seconds = (float(part.replace(",", ".")) for part in stamp.groups("0"))
         time, start = hours * 3600 + minutes * 60 + seconds, stamp.end()
     elif line.lstrip().startswith("@"):
-        raise InputError(f"{shown(line.split()[0])} is not a time; write seconds, such as @83.4")
+        raise InputError(say("error.not-a-time", text=shown(line.split()[0])))
     for token in _TOKEN.finditer(line, start):
         if token["key"]:
             notes[token["key"].casefold()] = token["value"].strip('"“„”')
@@ -48,7 +49,7 @@ def split(line: str) -> Words:
             words.append(token["straight"].replace('""', '"'))
         elif token["bare"]:
             if token["bare"][0] in '"“„':
-                raise InputError(f"the quote before {shown(token['bare'][1:])} is never closed")
+                raise InputError(say("error.open-quote", text=shown(token["bare"][1:])))
             words.append(token["bare"].removesuffix(":"))
         elif not token["comment"]:
             words.append(token["curly"] or token["single"] or "")
@@ -59,9 +60,12 @@ def quoted(name: str) -> str:
     return name if re.fullmatch(r"\w[\w.-]*", name) else '"' + name.replace('"', '""') + '"'
 
 
-def whole_number(word: str, what: str = "a number") -> int:
+def whole_number(word: str, what: str = "number") -> int:
+    """`what` is number, number card, line or version."""
     if not re.fullmatch(r"[0-9]{1,9}", word):
-        raise InputError(f"{shown(word)} is not {what}")
+        raise InputError(
+            say(f"error.not-a-{what.removeprefix('a ').replace(' ', '-')}", text=shown(word))
+        )
     return int(word)
 
 

@@ -1,16 +1,20 @@
 """The command line: which commands there are, and how errors end."""
 
+import errno
 import io
 import os
+import signal
 import sys
+import threading
 from typing import NoReturn
 
 import typer
 
 from kiebitz.cli.commands import decks, doctor, hearing, lists, photos, play, review
 from kiebitz.cli.commands.options import warn
+from kiebitz.i18n.notices import notice
 from kiebitz.storage.journal import CannotRecord
-from referee import InputError
+from referee import InputError, Message, text_file
 
 app = typer.Typer(
     help="A referee for real card tables. With no command, it opens the start page.",
@@ -37,12 +41,19 @@ app.add_typer(decks.app, name="deck")
 app.add_typer(hearing.app)
 
 
-def _stop(cause: str, status: int) -> NoReturn:
+def _stop(cause: Message, status: int) -> NoReturn:
     warn(cause)
     sys.exit(status)
 
 
+def _terminated(number: int, _frame: object) -> NoReturn:
+    """Leave through the `finally` blocks, which remove unfinished outputs."""
+    sys.exit(128 + number)
+
+
 def main() -> None:
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, _terminated)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -51,16 +62,20 @@ def main() -> None:
         sys.stdout.flush()
         sys.exit(status)
     except InputError as error:
-        _stop(str(error), 2)
+        _stop(error.message, 2)
     except CannotRecord as error:
-        _stop(str(error), 1)
+        _stop(error.message, 1)
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(1)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except OSError as error:
+        cause, is_bad_path = text_file.cause_of(error), error.errno == errno.ENAMETOOLONG
+        said = notice("usage.system", path=error.filename, cause=cause) if error.filename else cause
+        _stop(said, 2 if is_bad_path else 1)
     except Exception as error:
         # Typer's usage errors have no public base class in every version.
         if not hasattr(error, "format_message"):
             raise
-        _stop(f"{error.format_message()} (see --help)", 2)
+        _stop(notice("usage.command", cause=error.format_message()), 2)

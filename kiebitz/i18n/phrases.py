@@ -2,6 +2,8 @@
 
 import locale
 import os
+import re
+import sys
 from pathlib import Path
 
 from referee.errors import unknown
@@ -26,3 +28,9 @@ def choose_language(wanted: str | None) -> str:
     name = (next(filter(None, names), None) or locale.getlocale()[0] or "").casefold()
     starts = {"de": ("de", "german"), "nl": ("nl", "dutch")}
     return next((language for language in starts if name.startswith(starts[language])), "en")
+
+
+def command_language() -> str:
+    """The language of errors and warnings: that of --lang if it is a valid one."""
+    named = re.findall(r"(?:^|\0)--lang[=\0](\w+)", "\0".join(sys.argv[1:]).casefold())
+    return choose_language(named[-1] if named and named[-1] in LANGUAGES else None)

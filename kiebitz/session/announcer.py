@@ -1,4 +1,4 @@
-"""A running game: each line is judged, written to the record, and only then announced."""
+"""A running game: each step is judged, written to the record, and only then announced."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,13 +9,16 @@ from referee import Match, Message, Ruling, words
 from referee.events import Correction, Event
 from referee.messages import Kind
 
+_NOTES_KEPT = 10
+
 
 class Display(Protocol):
     def show(self, text: str, style: str = "") -> None: ...
 
 
 class Voice(Protocol):
-    def say(self, text: str) -> None: ...
+    def say(self, text: str, keep: bool = True, topic: str = "") -> None:
+        """A text that is not kept may be dropped once it is stale."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,15 @@ class Step:
         return words.written(self.event, self.time, self.all_notes)
 
 
+def utterances(ruling: Ruling) -> list[list[Message]]:
+    """What is said in one breath: the decision, then each foul, then what to do next."""
+    fouls = [found.message for found in ruling.fouls if found.message in ruling.spoken]
+    others = [message for message in ruling.spoken if message not in fouls]
+    decision = [message for message in others if message.kind is not Kind.PROMPT]
+    prompts = [message for message in others if message.kind is Kind.PROMPT]
+    return [part for part in (decision, *([found] for found in fouls), prompts) if part]
+
+
 @dataclass
 class Sitting:
     match: Match
@@ -50,6 +62,12 @@ class Sitting:
     # The last thing worth saying aloud, also when muted, and how many there were.
     last_said: tuple[Message, ...] = ()
     told: int = 0
+    # The last announcement less its fouls, the latest notes, and the record's length at each.
+    last_ruling: tuple[Message, ...] = ()
+    ruling_at: int = 0
+    last_note: tuple[Message, ...] = ()
+    note_at: int = 0
+    _announced: tuple[Message, ...] = ()
 
     def _play(self, step: Step | str) -> Ruling:
         if isinstance(step, str):
@@ -62,46 +80,73 @@ class Sitting:
         try:
             return [self._play(step) for step in steps]
         finally:
-            if self.journal and self.match.lines[start:]:
-                self.journal.append(self.match.lines[start:])
+            lines = self.match.lines[start:]
+            if self.journal and lines and (mended := self.journal.append(lines)):
+                self.tell(mended)
 
-    def announce(self, ruling: Ruling, aloud: bool = True) -> None:
-        if not ruling.said:
-            return
-        notes = words.split(self.match.lines[ruling.line - 1]).notes
-        is_inferred = notes.get("inferred") == "yes"
+    def _show(self, ruling: Ruling, is_inferred: bool) -> None:
         if self.display:
             mark = "!" if ruling.fouls else "~" if is_inferred else " "
-            line = f"{ruling.line:>4} {mark} {ruling.text(self.language)}"
-            self.display.show(
-                line, "bold red" if ruling.fouls else "dim" if is_inferred else "bold"
-            )
-        # Nobody said an inferred pass or knock, so it is no news to speak.
-        if aloud and notes.get("source") != "turn-order":
-            self._speak([message for message in ruling.said if message.kind is not Kind.ROUTINE])
+            style = "bold red" if ruling.fouls else "dim" if is_inferred else "bold"
+            self.display.show(f"{ruling.line:>4} {mark} {ruling.text(self.language)}", style)
 
-    def _speak(self, messages: list[Message]) -> None:
-        if messages:
-            self.last_said, self.told = tuple(messages), self.told + 1
-            self.repeat()
+    def _say(self, messages: Sequence[Message], keep: bool, topic: str = "") -> None:
+        if self.voice and messages:
+            self.voice.say(" ".join(each.spoken(self.language) for each in messages), keep, topic)
+
+    def announce_all(self, rulings: Sequence[Ruling], aloud: bool = True) -> None:
+        """Show rulings and speak them, as one announcement."""
+        spoken: list[Message] = []
+        shown: list[Message] = []
+        for ruling in (ruling for ruling in rulings if ruling.said):
+            notes = self.match.notes_on(ruling.line)
+            self._show(ruling, notes.get("inferred") == "yes")
+            # Nobody said an inferred pass or knock, so it is no news unless it decides something.
+            is_news = notes.get("source") != "turn-order" or ruling.outcomes
+            if aloud and is_news and ruling.spoken:
+                for part in utterances(ruling):
+                    self._say(part, keep=part[0].kind is not Kind.PROMPT)
+                fouls = [found.message for found in ruling.fouls]
+                spoken += ruling.spoken
+                shown += [message for message in ruling.said if message not in fouls]
+        if spoken:
+            self._announced = self.last_said = tuple(spoken)
+            self.last_ruling, self.ruling_at = tuple(shown), len(self.match.lines)
+            self.told += 1
+
+    def announce(self, ruling: Ruling, aloud: bool = True) -> None:
+        self.announce_all([ruling], aloud)
 
     def repeat(self) -> None:
-        if self.voice and self.last_said:
-            self.voice.say(" ".join(message.text(self.language) for message in self.last_said))
+        """Say the whole of the last announcement again."""
+        self._say(self._announced or self.last_said, keep=False, topic="again")
+
+    def echo(self, number: int) -> None:
+        """Say a number that was heard, where the house rule asks for that."""
+        if self.voice and self.match.rules.get("repeat-numbers") == "yes":
+            self.voice.say(str(number), False, "echo")
 
     def enter(self, *steps: Step | str) -> list[Ruling]:
-        rulings = self.record(steps)
-        for ruling in rulings:
-            self.announce(ruling)
+        self.announce_all(rulings := self.record(steps))
         return rulings
 
     def tell(self, message: Message, is_question: bool = False) -> None:
         """Show and say something that is no ruling."""
+        self.tell_all([message], is_question)
+
+    def tell_all(self, messages: Sequence[Message], is_question: bool = False) -> None:
+        messages = tuple(map(self.match.worded, messages))
         self.questions_asked += is_question
-        if self.display:
-            mark = "?" if is_question else "*"
-            self.display.show(f"     {mark} {message.text(self.language)}", "yellow")
-        self._speak([message])
+        mark = "?" if is_question else "*"
+        for message in messages:
+            if self.display:
+                self.display.show(f"     {mark} {message.text(self.language)}", "yellow")
+        if not is_question:
+            earlier = self.last_note if self.note_at == len(self.match.lines) else ()
+            kept = [note for note in earlier[-_NOTES_KEPT:] if note not in messages]
+            self.last_note, self.note_at = (*kept, *messages), len(self.match.lines)
+        self.last_said, self.told = messages, self.told + 1
+        self._say(messages, keep=False)
 
     def remark(self, time: float, message: Message) -> None:
         self.doubts.append((time, message))

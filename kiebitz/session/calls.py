@@ -3,33 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from referee import InputError, Match
+from kiebitz.i18n.notices import notice
+from kiebitz.session.vocabulary import translated
+from referee import InputError, Match, Message
+from referee.events import Claim, Correction, Event, Give, Guess, Reveal
+from referee.notation import CORRECTIONS, FORMS, WITHOUT_PLAYER
 from referee.players import find_player
 
-_WORDS = ("pass", "knock", "schnauz", "doubt", "exchange")
-_NUMBER_VERBS = {"niet-twijfelen": "claim", "kraak-de-code": "guess"}
-
-_SPOKEN = {
-    "pass": "passes passe passt passen schiebe schiebt schieben pas past schuif schuift",
-    "knock": "knocks klopfe klopft klopfen klop klopt kloppen",
-    "doubt": "doubts zweifle zweifelt zweifeln twijfel twijfelt twijfelen",
-    "exchange": "exchanges tausche tauscht tauschen ruil ruilt ruilen",
-}
+# These are no turn, so they could be anyone's.
+_NEED_A_NAME = ("fold", "leave", "penalty")
+_NUMBER_VERBS = ("claim", "guess")
 
 
 def in_notation(words: list[str], match: Match) -> list[str]:
-    """Turns `Anna klopft` or `ik pas` into the notation's words, and leaves other lines alone."""
-    last = "".join(words[-1:]).casefold()
-    verb = next((verb for verb, spoken in _SPOKEN.items() if last in (verb, *spoken.split())), None)
-    if not verb or len(words) > 2:
-        return words
-    nobody = {"i", "ich", "ik"} - set(map(str.casefold, match.players))
-    return [*(word for word in words[:-1] if word.casefold() not in nobody), verb]
+    """Turn `Anna klopft` or `ik zeg vijftien` into the notation's words.
+
+    A number alone is the turned card while a doubt is open.
+    """
+    words = translated(words, match)
+    if len(words) == 1 and words[0].isdecimal() and Reveal(None) in match.legal_moves():
+        return ["reveal", *words]
+    return words
 
 
 @dataclass(frozen=True)
 class LooseCall:
-    """`word` is one of _WORDS, or else claim or guess with a `number`."""
+    """`word` is a move of one word, or else claim or guess with a `number`."""
 
     word: str
     number: int | None = None
@@ -37,18 +36,33 @@ class LooseCall:
 
 
 def loose_call(words: Sequence[str], match: Match) -> LooseCall | None:
-    """Reads `knock`, `35`, `claim 35`, `Anna 35` and `Anna guess 17`; else None."""
-    folded, verb = [word.casefold() for word in words], _NUMBER_VERBS.get(match.game)
-    if len(folded) == 1 and folded[0] in _WORDS and folded[0] in match.timeline.game.verbs:
+    """Read `knock`, `35`, `claim 35`, `Anna 35` and `Anna guess 17`; else None."""
+    folded, game = [word.casefold() for word in words], match.timeline.game
+    has_more = (*FORMS, *game.card_verbs, *_NEED_A_NAME)
+    if len(folded) == 1 and folded[0] in game.verbs and folded[0] not in has_more:
         return LooseCall(folded[0])
+    verb = next((verb for verb in _NUMBER_VERBS if verb in game.verbs), None)
     if not (verb and folded and folded[-1].isascii() and folded[-1].isdecimal()):
+        return None
+    # `reveal 6` is the turned card, also where a player has that name.
+    if len(folded) == 2 and folded[0] in (*WITHOUT_PLAYER, *CORRECTIONS):
         return None
     names = folded[:-2] if folded[-2:-1] == [verb] else folded[:-1]
     if len(names) > 1 or len(folded[-1]) > 9:
         return None
     try:
-        return LooseCall(
-            verb, int(folded[-1]), find_player(names[0], match.players) if names else None
-        )
+        player = find_player(names[0], match.players) if names else None
     except InputError:
         return None
+    return LooseCall(verb, int(folded[-1]), player)
+
+
+def slip(step: Event | Correction | LooseCall, match: Match) -> Message | None:
+    """The question to ask about a number that no card bears: it is a slip, and nobody's foul."""
+    move = step.event if isinstance(step, Correction) else step
+    if not isinstance(move, LooseCall | Claim | Reveal | Give | Guess):
+        return None
+    is_free = match.rules.get("claims") == "free" and not isinstance(move, Reveal)
+    if move.number is None or move.number in match.deck or is_free:
+        return None
+    return notice("typed.slip", number=move.number)

@@ -3,10 +3,14 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from kiebitz.i18n.notices import notice
 from referee import InputError, Match
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, read_deck_file
 from referee.errors import TooFewCards
+from referee.events import Lives
 from referee.games import find_game
+from referee.messages import say
+from referee.players import find_player
 
 
 def open_deck(path: Path | None) -> DeckFile | None:
@@ -17,15 +21,43 @@ def open_deck(path: Path | None) -> DeckFile | None:
 def check_kind(deck: DeckFile | None, game: str) -> None:
     needed = find_game(game).deck_kind
     if deck and deck.kind != needed:
-        raise InputError(f"{deck.path} is a {deck.kind} deck, and {game} needs a {needed} deck")
+        raise InputError(
+            notice("file.wrong-deck", path=deck.path, kind=deck.kind, game=game, needed=needed)
+        )
+
+
+def give_lives(match: Match, lives: Mapping[str, int]) -> None:
+    """Let a game start with these lives left. Players who are not named have all of theirs."""
+    if lives and "lives" not in match.rules:
+        raise InputError(notice("usage.no-lives", game=match.game))
+    events = [Lives(find_player(name, match.players), count) for name, count in lives.items()]
+    for event in events:
+        if not 0 <= event.count <= (most := int(match.rules["lives"])):
+            raise InputError(
+                notice("usage.lives-range", player=event.player, most=most, count=event.count)
+            )
+    out = {event.player for event in events if not event.count}
+    if out and len(match.players) - len(out) < 2:
+        raise InputError(notice("usage.too-few-alive"))
+    for event in events:
+        match.play(event)
 
 
 def new_match(
-    game: str, players: Sequence[str], rules: Mapping[str, str], deck: DeckFile | None
+    game: str,
+    players: Sequence[str],
+    rules: Mapping[str, str],
+    deck: DeckFile | None,
+    lives: Mapping[str, int] | None = None,
 ) -> Match:
     check_kind(deck, game)
+    if deck and "suits" in find_game(game).house_rules:
+        rules = {"suits": deck.suits, **rules}
     try:
-        return Match(game, players, rules, deck.numbers if deck else None)
+        match = Match(game, players, rules, deck.numbers if deck else None)
     except TooFewCards as error:
         assert deck
-        raise InputError(f"{deck.path}: line {deck.shapes_line}: {error}") from None
+        cause = say("error.on-line", line=deck.shapes_line, cause=error.message)
+        raise InputError(say("error.in-file", path=deck.path, cause=cause)) from None
+    give_lives(match, lives or {})
+    return match

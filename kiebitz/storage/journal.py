@@ -2,21 +2,34 @@
 
 import os
 import re
-import sys
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from io import FileIO
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from referee import InputError, Match, NotationError, parse_record, text_file
+from kiebitz.i18n.notices import notice
+from kiebitz.storage.locks import is_in_use as is_in_use
+from kiebitz.storage.locks import lock_record
+from kiebitz.storage.safe_writing import drafting, write_new
+from referee import InputError, Match, Message, NotationError, parse_record, text_file
+from referee.messages import say
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _STAMP = re.compile(r"^# started (\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?) lang=(en|de|nl)\s*$", re.M)
 
 
 class CannotRecord(Exception):
     """The disk refused a line, so play must stop."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message.text())
+        self.message = message
 
 
 @dataclass(frozen=True)
@@ -39,9 +52,9 @@ def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
     """
     text = text_file.decode(text_file.read_bytes(path))
     if not text.strip():
-        raise InputError(f"{path} is empty")
+        raise InputError(say("error.empty", path=path))
     if "\0" in text.rstrip("\0"):
-        raise InputError(f"{path} is not a game record")
+        raise InputError(notice("file.not-a-record", path=path))
     end = max(text.rfind("\n"), text.rfind("\r")) + 1
     started = _STAMP.search(text[:end])
     when, language = started.groups() if started else (None, None)
@@ -55,85 +68,123 @@ def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
                     raise
         return Stored(parse_record(text[:end], **header), when, language, text[end:])
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _lock(file: FileIO, path: Path) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{path} is in use by another running Kiebitz") from None
-        except OSError:
-            pass  # Some network drives cannot lock, and are still fit to write to.
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new file survives a power cut only once its folder is on the disk too."""
-    if sys.platform != "win32":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+        raise InputError(say("error.in-file", path=path, cause=error.message)) from None
 
 
 def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
-        raise InputError(f"{path} already exists; choose another name, or use 'kiebitz resume'")
+        raise InputError(notice("file.record-exists", path=path))
+
+
+def _foreign_path(path: Path) -> Path:
+    """A free name beside the record. It is no .txt, so that it counts as no second game."""
+    names = (path.with_name(f"{path.name[:200]}.foreign-{number}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 class Journal:
-    def __init__(self, path: Path, file: FileIO, encoding: str = "utf-8") -> None:
-        self.path, self._file, self._encoding = path, file, encoding
-        _lock(file, path)
+    """The file is open only during a write, and is checked against the game before each."""
+
+    def __init__(self, path: Path, lock: "BaseFileLock", data: bytes) -> None:
+        self.path, self._lock, self._data = path, lock, data
+        self._file = Path(os.path.realpath(path))
+        self._encoding = text_file.encoding_of(data)
 
     @classmethod
     def create(cls, path: Path, lines: Sequence[str]) -> "Journal":
         refuse_existing(path)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            journal = cls(path, FileIO(path, "x"))
-            journal.append(lines)
-            _sync_folder(path.parent)
-        except OSError as error:
-            raise text_file.cannot("write", path, error) from None
-        return journal
+        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
+        with ExitStack() as on_failure:
+            on_failure.callback((lock := lock_record(path)).release)
+            write_new(path, data)
+            on_failure.pop_all()
+        return cls(path, lock, data)
 
     @classmethod
     def reopen(cls, path: Path) -> tuple["Journal", Stored]:
-        encoding = text_file.encoding_of(data := text_file.read_bytes(path))
-        try:
-            journal = cls(path, FileIO(path, "r+"), encoding)
-        except OSError as error:
-            raise text_file.cannot("write", path, error) from None
-        stored = load(path, forgiving=True)
-        ends = [mark.encode(encoding) for mark in "\n\r"]
-        journal._file.seek(0, os.SEEK_END)
-        if stored.torn:
-            whole = max(data.rfind(end) for end in ends) + len(ends[0])
-            kept = "".join(sign for sign in stored.torn if sign.isprintable() and sign != "\ufffd")
-            stored.match.play(note := f"# half-written, set aside: {kept[:200]}")
-            journal._file.seek(whole)
-            journal._file.truncate()
-            journal.append([note])
-        elif not data.endswith(tuple(ends)):
-            journal.append([""])
+        with ExitStack() as on_failure:
+            on_failure.callback((lock := lock_record(path)).release)
+            journal = cls(path, lock, text_file.read_bytes(path))
+            stored = load(path, forgiving=True)
+            journal._end_last_line(stored)
+            on_failure.pop_all()
         return journal, stored
 
-    def append(self, lines: Sequence[str]) -> None:
+    def _encoded(self, lines: Sequence[str]) -> bytes:
+        text = "".join(f"{line}\n" for line in lines)
         try:
-            data = "".join(f"{line}\n" for line in lines).encode(self._encoding)
-            while data:
-                data = data[self._file.write(data) :]
-            os.fsync(self._file.fileno())
-        except (OSError, UnicodeError) as error:
-            cause = getattr(error, "strerror", None) or f"the file is in {self._encoding}"
-            raise CannotRecord(
-                f"cannot write to {self.path}: {cause.lower()}; all that was announced is saved"
-            ) from None
+            return text.encode(self._encoding)
+        except UnicodeError:
+            # Windows-1252 lacks a letter. It may be mixed with UTF-8, and still reads right.
+            return text.encode("utf-8" if self._encoding == "cp1252" else self._encoding, "replace")
+
+    def _end_last_line(self, stored: Stored) -> None:
+        ends = tuple(mark.encode(self._encoding) for mark in "\n\r")
+        lines = [] if self._data.endswith(ends) else [""]
+        if stored.torn:
+            kept = "".join(sign for sign in stored.torn if sign.isprintable() and sign != "\ufffd")
+            stored.match.play(note := f"# half-written, set aside: {kept[:200]}")
+            whole = max(self._data.rfind(end) for end in ends) + len(ends[0])
+            self._data, lines = self._data[:whole], [note]
+        try:
+            self._write(self._encoded(lines))
+        except OSError as error:
+            raise text_file.cannot("write", self.path, error) from None
+
+    def _write(self, data: bytes) -> None:
+        """Put the data after the known lines: all of it, or none."""
+        with FileIO(self._file, "r+") as file:
+            try:
+                file.seek(len(self._data))
+                rest = data
+                while rest:
+                    rest = rest[file.write(rest) :]
+                if os.fstat(file.fileno()).st_size > len(self._data) + len(data):
+                    file.truncate()
+                os.fsync(file.fileno())
+            except BaseException:
+                # A line cut short could read as another move.
+                with suppress(OSError):
+                    file.truncate(len(self._data))
+                raise
+        self._data += data
+
+    def _is_intact(self) -> bool:
+        try:
+            with self._file.open("rb") as file:
+                return file.read(len(self._data) + 1) == self._data
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return False
+
+    def restore(self) -> Message | None:
+        """Put the game back if another program has changed or removed its file, and say so."""
+        try:
+            if self._is_intact():
+                return None
+            said = notice("file.deleted")
+            with drafting(self._file, replace=True) as draft:
+                draft.write_bytes(self._data)
+                if os.path.lexists(self._file):
+                    self._file.rename(foreign := _foreign_path(self._file))
+                    said = notice("file.changed", name=foreign.name)
+            return said
+        except OSError as error:
+            raise self._stopped(error) from None
+        except InputError as error:
+            raise CannotRecord(notice("file.cannot-restore", cause=error.message)) from None
+
+    def _stopped(self, error: OSError) -> CannotRecord:
+        cause = text_file.cannot("write", self.path, error).message
+        return CannotRecord(notice("file.cannot-record", cause=cause))
+
+    def append(self, lines: Sequence[str]) -> Message | None:
+        """Add lines. Returns what to tell the players if the file had to be restored first."""
+        said = self.restore()
+        try:
+            self._write(self._encoded(lines))
+        except OSError as error:
+            raise self._stopped(error) from None
+        return said
 
     def close(self) -> None:
-        self._file.close()
+        self._lock.release()

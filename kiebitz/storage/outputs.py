@@ -1,35 +1,12 @@
-"""The files that a command will write: checked before the long work, and never left half done."""
+"""Superseded by safe_writing."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kiebitz.storage.new_files import refuse_taken, write_new
-from referee import InputError, text_file
-
-
-def _check(path: Path) -> None:
-    refuse_taken(path)
-    try:
-        try:
-            path.lstat()  # Fails in its own way for a name too long, or a file used as a folder.
-        except FileNotFoundError:
-            folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
-            tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {(error.strerror or '').lower()}") from None
-
-
-def check_outputs(*paths: Path | None) -> None:
-    seen: list[Path] = []
-    for path in filter(None, paths):
-        _check(path)
-        real = Path(os.path.normcase(path.resolve()))
-        if any(real.is_relative_to(other) or other.is_relative_to(real) for other in seen):
-            raise InputError(f"{path} is named for two outputs; give each its own name")
-        seen.append(real)
+from kiebitz.storage.safe_writing import check_outputs as check_outputs
+from kiebitz.storage.safe_writing import write_new
+from referee import text_file
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """What the players could not know: only what the cards prove, and only once play is over."""
 
+from dataclasses import replace
+
 from referee.afterwards import kraak_de_code, niet_twijfelen, schnauz
 from referee.afterwards.insight import Insight
 from referee.match import Match
@@ -13,7 +15,8 @@ _BY_GAME = {
 
 def insights(match: Match) -> list[Insight]:
     found = _BY_GAME[match.game](match) if match.game in _BY_GAME else ()
-    return sorted(found, key=lambda insight: insight.line)
+    worded = (replace(each, message=match.worded(each.message)) for each in found)
+    return sorted(worded, key=lambda insight: insight.line)
 
 
 __all__ = ["Insight", "insights"]

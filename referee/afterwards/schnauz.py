@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from referee.afterwards.insight import Insight, insight, wording
+from referee.afterwards.insight import Insight, insight
 from referee.afterwards.replay import after_each
 from referee.cards import UNSEEN, WITH_SIXES
 from referee.events import Call, Show, Swap
 from referee.match import Match
+from referee.messages import say
 from referee.outcomes import RoundBegun, RoundVoided
 from referee.schnauz.game import Schnauz
 from referee.schnauz.hands import BLITZ, value_of
@@ -93,7 +94,7 @@ def _swaps(hand: Cards, middle: Cards) -> Iterator[tuple[float, Cards, Cards]]:
 
 
 def _worth(value: float) -> object:
-    return wording("hand.blitz") if value == BLITZ else value
+    return say("hand.blitz") if value == BLITZ else value
 
 
 def _better_swap(turn: Turn, hand: Cards, after: Cards) -> Iterator[Insight]:
@@ -105,7 +106,7 @@ def _better_swap(turn: Turn, hand: Cards, after: Cards) -> Iterator[Insight]:
     if best > (got := value_of(after)):
         facts = {"cards": hand, "given": given, "taken": taken, "value": best, "instead_of": got}
         worded = {
-            name: wording("hand.value", value=_worth(value))
+            name: say("hand.value", value=_worth(value))
             for name, value in (("value", best), ("instead_of", got))
         }
         variant = "one" if len(given) == 1 else "all"

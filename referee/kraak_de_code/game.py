@@ -23,7 +23,12 @@ class KraakDeCode(Game):
     name = "kraak-de-code"
     fewest_players = most_players = 2
     verbs = ("row", "give", "guess", "exchange", "penalty", "redeal", "dealer")
-    house_rules = {"refill": ("no", "yes"), "hints": ("no", "yes")}
+    house_rules = {
+        "refill": ("no", "yes"),
+        "hints": ("no", "yes"),
+        "explain": ("no", "yes"),
+        "repeat-numbers": ("no", "yes"),
+    }
     never_allowed = ("row-length", "no-such-place", "already-open")
     timing_rules = ("out-of-turn", "give-due", "guess-due")
     is_lowest_best = False

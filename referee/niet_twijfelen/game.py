@@ -7,7 +7,7 @@ from referee.copying import copy_flat
 from referee.errors import TooFewCards
 from referee.events import Call, Claim, Dealer, Event, Redeal, Reveal, Row
 from referee.game import Effects, Foul, Game, View, foul, void
-from referee.messages import prompt, routine, say
+from referee.messages import Message, prompt, routine, say
 from referee.niet_twijfelen.evidence import Evidence
 from referee.niet_twijfelen.hand import OPENING, Hand, Play
 from referee.number_deck import SHAPES, numbers_of
@@ -30,7 +30,12 @@ class NietTwijfelen(Game):
     name = "niet-twijfelen"
     fewest_players, most_players = 2, 7
     verbs = ("row", "claim", "pass", "doubt", "reveal", "penalty", "redeal", "dealer")
-    house_rules = {"six-player-cards": ("6", "8"), "claims": ("rising", "free")}
+    house_rules = {
+        "six-player-cards": ("6", "8"),
+        "claims": ("rising", "free"),
+        "explain": ("no", "yes"),
+        "repeat-numbers": ("no", "yes"),
+    }
     never_allowed = ("no-cards", "nothing-to-doubt", "row-length", "no-such-place", "number-due")
     timing_rules = (
         *("out-of-turn", "must-open", "nothing-to-doubt"),
@@ -302,6 +307,12 @@ class NietTwijfelen(Game):
                 self.turn = player
                 return [prompt("twijfelen.opens", player=player)]
         raise TypeError(f"{event} is no event of Niet twijfelen")
+
+    def reasons(self, event: Event) -> list[Message]:
+        """A pile's later claims have the shape of its first, and a card not turned is secret."""
+        if isinstance(event, Claim) and self.pile and self._shape_named(event) == self.shape:
+            return []
+        return super().reasons(event)
 
     def setting(self, event: Event, line: int) -> Hashable:
         is_reveal = isinstance(event, Reveal) and self.pile

@@ -8,10 +8,10 @@ from referee.cards import PLAYING, SKAT_DECK, UNSEEN, WITH_SIXES
 from referee.copying import copy_flat
 from referee.events import Call, Dealer, Event, Join, Lives, Lose, Middle, Redeal, Show, Swap
 from referee.game import Effects, Foul, Game, View, foul, ranked
-from referee.messages import Message, routine, say
+from referee.messages import Message, prompt, routine, say
 from referee.outcomes import Ending, GameWon, RoundBegun, RoundEnded, RoundVoided
 from referee.players import clockwise_after
-from referee.schnauz import carrying
+from referee.schnauz import carrying, speech
 from referee.schnauz.round import Phase, Round, is_blitz
 from referee.schnauz.whereabouts import Whereabouts
 
@@ -48,6 +48,7 @@ class Schnauz(Game):
         "blitz": ("others-lose", "lowest-loses"),
         "cards": ("32", "36"),
         "pass-twice": ("yes", "no"),
+        "suits": ("french", "german"),
     }
     never_allowed = (
         *("not-playing", "hand-unseen", "swap-uneven"),
@@ -182,10 +183,14 @@ class Schnauz(Game):
         self.round.cards.lay_middle(cards)
         return [routine("schnauz.new-round", cards=cards, player=self.round.turn)]
 
-    def _take_lives(self, losers: Sequence[str]) -> Effects:
+    def _take_lives(self, losers: Sequence[str], is_blitz: bool = False) -> Effects:
         for player in losers:
             self.lost[player] += 1
-        return [say("schnauz.loses", player=name, stage=self._stage(name)) for name in losers]
+        if len(losers) < 2 and not is_blitz:
+            return [say("schnauz.loses", player=name, stage=self._stage(name)) for name in losers]
+        out = [name for name in losers if not self.lives_of(name)] if self.still_in[1:] else []
+        shown = [routine("schnauz.loses", player=name, stage=self._stage(name)) for name in losers]
+        return [*shown, *speech.losses(losers, out, is_blitz)]
 
     def end_round(self, losers: Sequence[str], ending: Ending) -> Effects:
         assert self.round
@@ -194,7 +199,7 @@ class Schnauz(Game):
         effects: Effects = []
         if len(losers) == len(still_in) and all(self.lives_of(name) == 1 for name in losers):
             effects, losers = [say("schnauz.nobody-loses")], ()
-        effects += self._take_lives(losers)
+        effects += self._take_lives(losers, ending is Ending.BLITZ)
         self.round = None
         self.last_round = FinishedRound(
             self.dealer, tuple(cards.middle), cards.shown, losers, ending
@@ -214,7 +219,9 @@ class Schnauz(Game):
                 self.lost[name] -= 1
         self.round = self.last_round = None
         self.dealer, self.next_dealer = self.next_dealer or self.dealer, None
-        back = [say("change.score", player=name, standing=self._stage(name)) for name in refunded]
+        back = [
+            prompt("change.score", player=name, standing=self._stage(name)) for name in refunded
+        ]
         return [say("move.redeal"), *back, RoundVoided(refunded), *self._change_seats()]
 
     def _play(self, move: Call | Swap | Show, line: int) -> Effects:
@@ -240,7 +247,7 @@ class Schnauz(Game):
         player = change.player
         if isinstance(change, Call):
             self.left.add(player)
-            return say("schnauz.leave", player=player)
+            return prompt("schnauz.leave", player=player)
         self.lost[player] = max(self.lost[name] for name in self.still_in)
         self.left.discard(player)
         others = [name for name in self.players if name != player]
@@ -248,7 +255,7 @@ class Schnauz(Game):
         self.players = [*others[:at], player, *others[at:]]
         # The lives of the last round are now the newcomer's too, so it cannot be voided.
         self.times_reseated, self.last_round = self.times_reseated + 1, None
-        return say("schnauz.join", player=player, stage=self._stage(player))
+        return prompt("schnauz.join", player=player, stage=self._stage(player))
 
     def _change_seats(self) -> Effects:
         """Make the changes that waited for the deal, unless the round has decided the game."""
@@ -344,7 +351,7 @@ class Schnauz(Game):
             return View(None, say("waiting.deal", player=self.dealer), standings)
         turn, to_show = self.round.turn, self.round.yet_to_show
         waiting = say(f"waiting.{self.round.phase.value}", player=turn, players=to_show)
-        table = (say("table.middle", cards=tuple(self.round.cards.middle)),)
+        table = (self.worded(say("table.middle", cards=tuple(self.round.cards.middle))),)
         words = ("pass", "knock", "schnauz")
         calls = tuple(word for word in words if turn and not self.objection(Call(turn, word)))
         return View(turn, waiting, standings, table, calls)

@@ -269,7 +269,7 @@ class Round:
             effects = [routine("move.pass", player=move.player)]
         elif move.word == "fold":
             self.folded.append(move.player)
-            return [say("schnauz.fold", player=move.player), *self.withdraw(move.player)]
+            return [prompt("schnauz.fold", player=move.player), *self.withdraw(move.player)]
         else:
             effects = self._close(move, line)
         self.last_move = move

@@ -12,6 +12,8 @@ def gaps(folder, language):
     found = {}
     for section, entries in messages.catalogue(language, folder).items():
         for name, entry in entries.items():
+            if name.startswith("german-"):
+                continue
             text = entry.get("many", "") if isinstance(entry, dict) else entry
             found[section, name] = set(re.findall(r"{(\w+)}", text))
     return found

@@ -11,7 +11,6 @@ from referee import InputError, Match, parse_record, read_record, replay
 from referee.afterwards import insights
 from referee.events import Claim, Correction, Guess, Reveal, Show, Swap
 from referee.games import find_game
-from referee.messages import Kind
 from referee.ruling import Entry
 from tests.referee.random_games import each_game, random_game, state
 from tests.scripts import KRAAK, SCHNAUZ, TWIJFELEN, clean, played
@@ -189,9 +188,11 @@ def test_a_preview_tells_the_change_and_makes_none():
 
 def test_the_changed_score_is_announced():
     ruling = clean(SCHNAUZ, CEM_LOSES + OPEN).play("fix 9 Ben show 7c 8d 9s")
-    assert [said.text() for said in ruling.said if said.kind is Kind.RULING][1:] == [
-        "Ben now: Schiff, 3 lives left.",
-        "Cem now: 4 lives.",
+    assert ruling.text().endswith("Ben now: Schiff, 3 lives left. Cem now: 4 lives.")
+    assert [said.spoken() for said in ruling.spoken] == [
+        "Corrected.",
+        "Ben: Schiff, 3 lives left.",
+        "Cem: 4 lives.",
     ]
 
 

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from kiebitz.cli.commands.options import DeckPath, Language, Mirror
+from kiebitz.i18n.notices import notice
 from kiebitz.i18n.phrases import choose_language
 from kiebitz.session.new_match import open_deck
-from kiebitz.storage.new_files import write_new
+from kiebitz.storage.safe_writing import write_new
 from referee import InputError
 from referee.deck_file import NUMBERS, DeckFile
 
@@ -31,7 +32,7 @@ def print_deck(
 
     numbers = open_deck(deck) or DeckFile(NUMBERS)
     if numbers.kind != NUMBERS:
-        raise InputError(f"{deck} holds playing cards; only number decks can be printed")
+        raise InputError(notice("file.not-printable", path=deck))
     write_new(out, deck_pdf(numbers.numbers, paper, fold, choose_language(lang)))
     print(out)
 
@@ -55,6 +56,9 @@ def enrol(
     ] = None,
     mirror: Mirror = None,
     lang: Language = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Keep names that the cards seem to contradict.")
+    ] = False,
 ) -> None:
     """Learn your own deck from photos, or from the camera.
 
@@ -65,8 +69,10 @@ def enrol(
     from kiebitz.decks.command import enrol_deck
 
     if bool(photos) == (source is not None):
-        raise InputError("give one to four photos, or else --source for the camera (see --help)")
+        raise InputError(notice("usage.photos-or-camera"))
     if photos and len(photos) > 4:
-        raise InputError(f"give one to four photos, not {len(photos)}")
+        raise InputError(notice("usage.photos", count=len(photos)))
     may_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-    enrol_deck(photos or [], source, labels, deck, out, mirror, choose_language(lang), may_ask)
+    enrol_deck(
+        photos or [], source, labels, deck, out, mirror, choose_language(lang), may_ask, force
+    )
