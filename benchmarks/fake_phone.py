@@ -23,6 +23,17 @@ def write_camera(path: Path, pictures: Iterable[tuple[float, np.ndarray]]) -> Pa
     return path
 
 
+def write_raw_camera(path: Path, pictures: Iterable[np.ndarray], rate: int) -> Path:
+    """Write a .y4m file. It is large, but costs Chromium no decoding, just as a camera would."""
+    with path.open("wb") as file:
+        for number, picture in enumerate(pictures):
+            if not number:
+                height, width = picture.shape[:2]
+                file.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip A1:1 C420jpeg\n".encode())
+            file.write(b"FRAME\n" + cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).tobytes())
+    return path
+
+
 def switches(camera: Path, microphone: Path | None = None) -> list[str]:
     """With these Chromium takes the files for its devices, and allows them without asking."""
     fakes = [f"--use-file-for-fake-video-capture={camera}"]

@@ -49,7 +49,7 @@ _WATCH_THE_CAMERA = f"""() => {{
 
 @contextmanager
 def _phone(camera: Path) -> Iterator[tuple[Page, Source]]:
-    devices = Devices(advice=lambda: None)
+    devices = Devices(advice=list)
     with (
         patch.object(network, "home_addresses", lambda: [network.LOOPBACK]),
         patch.object(certificate, "user_config_path", lambda *_, **__: camera.parent),
@@ -70,17 +70,17 @@ def _pictures(video: Path) -> Iterator[tuple[float, np.ndarray]]:
         yield from ((frame.time, frame.picture) for frame in source.frames() if frame)
 
 
-def _numbered(video: Path) -> Iterator[tuple[float, np.ndarray]]:
+def _numbered(video: Path) -> Iterator[np.ndarray]:
     """Ten pictures a second at 1080p, with a sensor's noise, and their number in the corner."""
     noise = np.random.default_rng(0).normal(0, 3, (_FULL_HD[1] + 7, _FULL_HD[0], 1))
     for number, (_, picture) in enumerate(
-        islice(_pictures(video), 10 * (_WARM_UP + _SECONDS + 15))
+        islice(_pictures(video), 10 * (_WARM_UP + _SECONDS + 8))
     ):
         noisy = cv2.resize(picture, _FULL_HD) + noise[number % 8 :][: _FULL_HD[1]]
         picture = noisy.clip(0, 255).astype(np.uint8)
         for bit in range(_BITS):
             picture[:_BIT_SIDE, bit * _BIT_SIDE :][:, :_BIT_SIDE] = 255 * (number >> bit & 1)
-        yield number / 10, picture
+        yield picture
 
 
 def _number_in(picture: np.ndarray) -> int:
@@ -112,7 +112,7 @@ def _lag(camera: Path, megabits: int | None) -> str:
 
 
 def lag(video: Path, folder: Path) -> None:
-    camera = fake_phone.write_camera(folder / "camera.mjpeg", _numbered(video))
+    camera = fake_phone.write_raw_camera(folder / "camera.y4m", _numbered(video), 10)
     print("loopback: ", _lag(camera, None))
     print("10 Mbit/s:", _lag(camera, 10))
 

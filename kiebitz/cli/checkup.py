@@ -17,6 +17,4 @@ def check_voice(language: str) -> list[Finding]:
 
 
 def check_microphone() -> list[Finding]:
-    # Listening is optional, so a missing extra or model is no fault.
-    verdicts = {"microphone.fine": True, "microphone.no-extra": None, "microphone.no-model": None}
-    return [Finding(verdicts.get(said.key, False), said) for said in listening.microphone_advice()]
+    return [Finding(is_fine, said) for is_fine, said in listening.microphone_findings()]

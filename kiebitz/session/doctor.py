@@ -12,6 +12,7 @@ import numpy as np
 from referee import InputError, Message
 from referee.deck_file import DeckFile
 from vision.reading.mirror import verdict
+from vision.enrolment.deck_reader import DeckReader
 from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
 from vision.sources.source import Source, open_source
@@ -134,7 +135,7 @@ def check_camera(source: str, deck: DeckFile | None) -> list[Finding]:
             raise
         return [no_picture(source), Finding(None, error.message)]
     with closing(opened):
-        look = _best_look(opened, TableReader(deck))
+        look = _best_look(opened, DeckReader(deck))
     return _judged(*look) if look else [no_picture(source)]
 
 

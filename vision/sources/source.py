@@ -34,18 +34,14 @@ class Source:
         seconds: float | None = None,
         feed: Feed | None = None,
     ) -> None:
-        self.path, self.seconds, self.is_live = path, seconds, path is None
+        self.name, self.path, self.seconds, self.is_live = name, path, seconds, path is None
         # Why the frames ended early, if they did.
         self.fault: Message | None = None
         # Width and height of the latest frame.
         self.size: tuple[int, int] | None = None
         self._frames: queue.Queue[Frame | None] = queue.Queue(maxsize=6)
-        self._changing = threading.Lock()
-        self._start(name, timed, feed or Feed())
-
-    def _start(self, name: str, timed: Timed, feed: Feed) -> None:
-        self.name, self._feed, self._arrived = name, feed, time.monotonic()
-        self._thread = threading.Thread(target=self._fill, args=(timed, feed), daemon=True)
+        self._feed, self._arrived = feed or Feed(), time.monotonic()
+        self._thread = threading.Thread(target=self._fill, args=(timed,), daemon=True)
         self._thread.start()
 
     @property
@@ -71,33 +67,33 @@ class Source:
     def is_attended(self, is_attended: bool) -> None:
         self._feed.is_attended = is_attended
 
-    def _offer(self, frame: Frame | None, feed: Feed) -> None:
+    def _offer(self, frame: Frame | None) -> None:
         if self.is_live and self._frames.full():
             with suppress(queue.Empty):
                 self._frames.get_nowait()
-        while not feed.closing.is_set():
+        while not self._feed.closing.is_set():
             with suppress(queue.Full):
                 self._frames.put(frame, timeout=0.1)
                 return
 
-    def _fill(self, timed: Timed, feed: Feed) -> None:
+    def _fill(self, timed: Timed) -> None:
         due, moment = 0.0, 0.0
         try:
             with closing(timed):
                 for moment, make_frame in timed:
-                    if feed.closing.is_set():
+                    if self._feed.closing.is_set():
                         return
                     if moment + ROUNDING >= due and (frame := make_frame()):
                         due = max(due, moment - SECONDS_BETWEEN_FRAMES) + SECONDS_BETWEEN_FRAMES
                         self._arrived, self.size = time.monotonic(), frame.size
-                        self._offer(frame, feed)
+                        self._offer(frame)
             if self.seconds and moment < self.seconds - 3:
                 whole = round(self.seconds)
                 self.fault = fault("cut-off", name=self.name, seen=round(moment), whole=whole)
         except (av.FFmpegError, OSError, cv2.error):
             self.fault = fault("broke-off", name=self.name, seen=round(moment))
         finally:
-            self._offer(None, feed)
+            self._offer(None)
 
     def frames(self) -> Iterator[Frame | None]:
         """Yields None while it waits, so that the caller can attend to other things."""
@@ -113,30 +109,9 @@ class Source:
         """Drop a live source's connection, and make it anew."""
         self._feed.reconnecting.set()
 
-    def change(self, source: str) -> None:
-        """Go on with another live source. If that cannot be opened, this one stays."""
-        if not (self.is_live and _is_live(source)):
-            raise refusal("not-live")
-        with self._changing:
-            old = self._feed
-            if old.closing.is_set():
-                return
-            # A camera cannot be opened twice.
-            if self.name == f"camera {source.casefold()}":
-                self.reconnect()
-                return
-            feed = Feed(old.clock, is_attended=old.is_attended)
-            name, timed = _open_live(source, feed)
-            self._stop()
-            self._start(name, timed, feed)
-
-    def _stop(self) -> None:
+    def close(self) -> None:
         self._feed.closing.set()
         self._thread.join(timeout=2)
-
-    def close(self) -> None:
-        with self._changing:
-            self._stop()
 
 
 def _is_stream(source: str) -> bool:

@@ -118,21 +118,6 @@ def test_a_slow_reader_of_a_camera_skips_frames(camera):
         assert next_frame(frames).time - first.time > 0.5
 
 
-def test_the_camera_is_changed_in_mid_game_and_time_runs_on(camera):
-    camera.working = {1, 2}
-    with closing(open_source("2")) as source:
-        frames = source.frames()
-        before = next_frame(frames, lambda frame: frame.time > 0.3)
-        for bad in ("4", "game.mp4"):
-            with pytest.raises(InputError):
-                source.change(bad)
-        assert (source.name, camera.opened[0].is_open) == ("camera 2", True)
-        source.change("1")
-        after = next_frame(frames, lambda frame: frame.picture[0, 0, 0] == 1)
-        assert (source.name, camera.opened[0].is_open) == ("camera 1", False)
-        assert after.time > before.time
-
-
 def test_reconnecting_opens_the_camera_anew(camera, monkeypatch):
     monkeypatch.setattr(cameras, "_REOPEN_AFTER", 600)
     with closing(open_source("2")) as source:

@@ -8,7 +8,7 @@ const BETWEEN_FRAMES = 100;
 const STALE_AFTER = 250;
 const BETWEEN_TRIES = 2000;
 // On a slow link the quality gives way, as far as the cards can still be read.
-const [WORST, BEST] = [0.6, 0.85];
+const [WORST, BEST] = [0.55, 0.85];
 
 // `problem` is the key of the words that say why there is no picture.
 export const camera = { list: [], chosen: stored("camera"), problem: null, isOn: false };
@@ -18,7 +18,7 @@ export const video = Object.assign(document.createElement("video"), {
 });
 
 let [isWanted, isOpening, wasOpen, triedAt] = [false, false, false, -Infinity];
-let [worker, isSending, quality] = [null, false, BEST];
+let [worker, isSending, quality, sendingTook] = [null, false, BEST, 0];
 let canWorkerEncode = "OffscreenCanvas" in window;
 const spare = document.createElement("canvas");
 
@@ -108,15 +108,16 @@ async function jpeg() {
 async function send(blob) {
   const began = performance.now();
   await post("frame", {}, blob).catch(() => steadyPause(BETWEEN_FRAMES * 3));
-  const isSlow = performance.now() - began > BETWEEN_FRAMES * 0.9;
-  quality = Math.min(BEST, Math.max(WORST, quality + (isSlow ? -0.03 : 0.01)));
+  sendingTook = performance.now() - began;
+  const step = sendingTook > BETWEEN_FRAMES * 0.9 ? -0.05 : 0.01;
+  quality = Math.min(BEST, Math.max(WORST, quality + step));
 }
 
 // A camera that the system has interrupted keeps showing its last picture, which is no news.
 const hasPicture = () =>
   track()?.readyState === "live" && !track().muted && !video.paused && video.videoWidth > 0;
 
-// The next picture is made while the last is on its way.
+// The next picture is made while the last is on its way, so as to be ready when that has arrived.
 async function sendPictures() {
   isSending = true;
   let [sending, due] = [null, 0];
@@ -127,7 +128,8 @@ async function sendPictures() {
     const made = performance.now();
     await sending;
     if (blob && isWanted && performance.now() - made < STALE_AFTER) sending = send(blob);
-    await steadyPause(due - performance.now());
+    const linkIsFreeIn = Math.min(sendingTook, STALE_AFTER) - (made - taken);
+    await steadyPause(Math.max(due - performance.now(), linkIsFreeIn));
   }
   isSending = false;
 }

@@ -1,0 +1,73 @@
+import shutil
+import wave
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from benchmarks import fake_phone
+from kiebitz.audio.page_microphone import PAGE_MICROPHONE
+from kiebitz.audio.speaking.page_voice import PAGE_VOICE
+from kiebitz.cli.setups import DEMO
+from kiebitz.web.devices import certificate
+from tests.kiebitz.web.conftest import LAPTOP, PHONE
+from vision.sources import browser as browser_cameras
+from vision.sources.source import open_video
+
+
+@pytest.fixture(autouse=True)
+def fresh_devices(tmp_path, monkeypatch):
+    monkeypatch.setattr(certificate, "user_config_path", lambda *_, **__: tmp_path / "config")
+    yield
+    PAGE_VOICE.__init__()
+    PAGE_MICROPHONE.__init__()
+    for camera in browser_cameras.CAMERAS.values():
+        camera.__init__(camera._away)
+
+
+@pytest.fixture(scope="package")
+def equipped(browser, tmp_path_factory):
+    """Chromium with the demo's opening as its camera, and a tone of 440 Hz as its microphone."""
+    folder = tmp_path_factory.mktemp("devices")
+
+    def opening():
+        with closing(open_video(DEMO / "schnauz.mp4")) as video:
+            for frame in filter(None, video.frames()):
+                if frame.time > 20:
+                    return
+                yield frame.time, frame.picture
+
+    with wave.open(str(folder / "tone.wav"), "wb") as clip:
+        clip.setparams((1, 2, 48_000, 0, "NONE", ""))
+        clip.writeframes(
+            (8000 * np.sin(np.arange(96_000) * 2 * np.pi * 440 / 48_000)).astype("<i2")
+        )
+    camera = fake_phone.write_camera(folder / "table.mjpeg", opening())
+    switches = fake_phone.switches(camera, folder / "tone.wav")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    with browser.browser_type.launch(executable_path=chromium, args=switches) as launched:
+        yield launched
+    camera.unlink()
+
+
+@pytest.fixture
+def device(equipped, evening):
+    """Opens a page on a device of its own. No page may throw, or ask another server."""
+    contexts, faults = [], []
+
+    def device(address=None, script="", **settings):
+        is_phone, address = bool(address), address or evening.server.address
+        settings |= {"viewport": PHONE if is_phone else LAPTOP, "ignore_https_errors": is_phone}
+        contexts.append(equipped.new_context(**settings))
+        page, own = contexts[-1].new_page(), ("/".join(address.split("/")[:3]), "data:")
+        page.add_init_script(script)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
+        page.goto(address)
+        return page
+
+    yield device
+    for context in contexts:
+        context.close()
+    assert not faults
