@@ -154,7 +154,8 @@ class KraakDeCodePlay(NumberPlay):
         self.pause(left_at)
         is_foul_ahead = any(not later.ruling.accepted for later in self._entries[self._done :])
         is_willing = not is_foul_ahead and self.rng.random() < self._stacks[owner]
-        if is_willing or len(self.rows[owner]) >= _MOST_PLACES - 1:
+        is_full = len(self.rows[owner]) >= _MOST_PLACES - 1
+        if (is_willing or is_full) and self.closed_cards(owner):
             stage.now = max(stage.now, left_at + 1.5)
             self._stack(owner)
         if not is_foul_ahead and self._done > 6 and self.has_once("very-late-start"):

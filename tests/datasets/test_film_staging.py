@@ -119,6 +119,12 @@ def test_an_odd_seed_has_one_foul_and_its_timed_record_replays(game):
         assert 0 < times[-1] < play.stage.now
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nobody_stacks_a_code_that_is_cracked(seed):
+    play = play_of("kraak-de-code", seed)
+    assert max(play.happened.get("stacked", [0])) < max(play.times.values())
+
+
 def test_each_habit_can_be_switched_on_alone():
     matches = [match_of(game, seed) for seed in (2, 0) for game in GAMES]
     for habit in habits.HABITS:
