@@ -11,8 +11,8 @@ import numpy as np
 
 from referee import InputError, Message
 from referee.deck_file import DeckFile
-from vision.reading.mirror import verdict
 from vision.enrolment.deck_reader import DeckReader
+from vision.reading.mirror import verdict
 from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
 from vision.sources.source import Source, open_source

@@ -1,9 +1,7 @@
 """The certificate without which no browser lends its camera to a page from another computer."""
 
 import ipaddress
-import os
 import ssl
-import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -14,6 +12,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from platformdirs import user_config_path
+
+from kiebitz.storage.safe_writing import replace_file
 
 # The number is the format's version.
 _NAME = "certificate-1.pem"
@@ -55,12 +55,5 @@ def certificate_for(addresses: Collection[str]) -> Path:
     path = user_config_path("kiebitz", appauthor=False) / _NAME
     if not _serves(path, addresses):
         path.parent.mkdir(parents=True, exist_ok=True)
-        # Only its owner can read a temporary file.
-        handle, draft = tempfile.mkstemp(dir=path.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(_made(addresses))
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        replace_file(path, _made(addresses), private=True)
     return path
