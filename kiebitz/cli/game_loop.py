@@ -7,22 +7,24 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from kiebitz.audio.speaking.loudspeaker import Loudspeaker
-from kiebitz.cli.setups import Setup
+from kiebitz.cli.setups import Setup, equipped
 from kiebitz.cli.terminal import Keyboard, Terminal
+from kiebitz.i18n.notices import notice
 from kiebitz.i18n.phrases import phrase
+from kiebitz.session.awake import staying_awake
+from kiebitz.session.outages import Outages
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import archive
 from kiebitz.web.wishes import Wish
 from kiebitz.web.wording import wording
 from referee import InputError, Message
-from referee.timeline import Entry
 
 if TYPE_CHECKING:
     from kiebitz.web.house import House
     from kiebitz.web.table import Table
     from vision.sources.source import Source
 
-QUIT = ("quit", "exit", "stop", "ende")
+QUIT = ("quit", "exit", "stop", "ende", "beenden", "einde", "stoppen")
 IDLE_SECONDS = 0.1
 _HELP = ("help", "?", "hilfe", "hulp")
 _LAST_WORDS_SECONDS = 20.0
@@ -38,7 +40,7 @@ class Attendant:
         self._sitting.display, self._sitting.voice = terminal, self.loudspeaker
         self._running = RunningGame(self._sitting, terminal.warn)
         self._wish: Wish | None = None
-        self._explained: Entry | None = None
+        self._outages = Outages(setup.source) if setup.source else None
         self._keep_up: Callable[[], None] = lambda: None
         # The game's clock less the wall's, while a video runs at its own speed.
         self._lead = self._running.now - time.monotonic()
@@ -67,11 +69,11 @@ class Attendant:
             # Whoever started on the page does not see the terminal, and can still tap.
             if not self._options.is_from_page:
                 raise
-            self._warn(wording("name.deaf", cause=str(error)))
+            self._warn(wording("name.deaf", cause=error.message))
 
     def _attend(self, wait: float) -> bool:
         """One pass. False once someone wants the game to end."""
-        running, terminal = self._running, self._terminal
+        running = self._running
         if self._wish:
             return False
         self._keep_up()
@@ -81,9 +83,8 @@ class Attendant:
                 self._wish = Wish("quit")
                 return False
             if line.casefold() in _HELP:
-                terminal.show(phrase(f"help.{self._sitting.match.game}").text(terminal.language))
-                terminal.show(phrase("help.corrections").text(terminal.language))
-            elif line.casefold() != "undo" or self._may_undo():
+                self._show_help()
+            else:
                 running.type([line], wait_for_time=running.watcher is not None)
             self._show_status()
         self._show_status()
@@ -92,21 +93,12 @@ class Attendant:
         self._wish = self._house.next_wish() if self._house else None
         return self._wish is None
 
-    def _may_undo(self) -> bool:
-        """After "take it back", a person's undo may mean the refused move, which never counted."""
-        with self._running.lock:
-            entries = self._sitting.match.timeline.entries
-        last = entries[-1] if entries else None
-        if (
-            not self._keyboard.is_terminal
-            or not last
-            or last.ruling.accepted
-            or last is self._explained
-        ):
-            return True
-        self._explained = last
-        self._terminal.show(phrase("play.nothing-to-undo").text(self._terminal.language), "yellow")
-        return False
+    def _show_help(self) -> None:
+        game = self._sitting.match.timeline.game
+        moves = notice(f"typed-help.{game.name}")
+        language = self._terminal.language
+        self._terminal.show(moves.text(language) if moves.exists else " | ".join(game.verbs))
+        self._terminal.show(notice("typed-help.corrections").text(language))
 
     def _show_status(self) -> None:
         with self._running.lock:
@@ -126,6 +118,11 @@ class Attendant:
         # At a terminal or on a page the players may still want to correct the last verdict.
         at_terminal = self._keyboard.is_terminal and not self._keyboard.is_closed
         can_correct = at_terminal or (self._house and self._house.was_visited)
+        assert self._source and self._outages
+        self._source.is_attended = bool(can_correct)
+        if news := self._outages.news():
+            with self._running.changing():
+                self._sitting.tell(news)
         goes_on = self._attend(0)
         with self._running.lock:
             return goes_on and bool(can_correct or not self._sitting.match.finished)
@@ -142,7 +139,7 @@ class Attendant:
             if options.is_from_page:
                 running.watcher, running.scene, running.is_paused = None, None, False
         if has_broken_off:
-            self._terminal.warn(source.trouble or f"{source.name} has ended")
+            self._terminal.warn(source.fault or notice("typed.source-ended", name=source.name))
         if self._table and options.is_from_page and not self._sitting.match.finished:
             self._table.notify(wording("name.source-ended"))
 
@@ -155,6 +152,12 @@ class Attendant:
         while not self._wish and (stays or not (self._source or self._keyboard.is_closed)):
             self._attend(IDLE_SECONDS)
 
+    def _check_record(self) -> None:
+        """Another program may also have changed the record after the last move."""
+        with self._running.lock:
+            if self._sitting.journal and (mended := self._sitting.journal.restore()):
+                self._terminal.warn(mended)
+
     def run(self, has_begun: Callable[[], None]) -> Wish | None:
         """Returns the wish that ended the game, if it did not end by itself."""
         sitting, terminal, patience = self._sitting, self._terminal, 0.0
@@ -166,15 +169,20 @@ class Attendant:
             self._show_page()
             has_begun()
             with ExitStack() as stack:
+                stack.enter_context(equipped(self._running, self._options))
+                stack.enter_context(staying_awake())
                 if self._options.listen:
                     self._listen(stack)
                 self._loop()
+            self._check_record()
             patience = 0 if self._wish else _LAST_WORDS_SECONDS
         finally:
             with self._running.lock:
                 if self._table:
                     self._table.is_over = True
-            if sitting.journal and not sitting.match.finished:
+            goes_on = self._wish and self._wish.word == "camera"
+            is_begun = sitting.match.timeline.last is not None
+            if sitting.journal and is_begun and not (sitting.match.finished or goes_on):
                 terminal.warn(phrase("play.resume", path=sitting.journal.path))
             self.loudspeaker.close(patience)
         return self._wish

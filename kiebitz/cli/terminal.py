@@ -1,5 +1,6 @@
 """What the players read while they play, and what they type."""
 
+import os
 import queue
 import sys
 import threading
@@ -14,22 +15,25 @@ from referee.words import LONGEST_LINE
 
 
 class Terminal:
-    """The score and what is awaited are printed after every change, so they are always last."""
+    """At a terminal the score and what is awaited always come last. Elsewhere, only changes do."""
 
     def __init__(self, language: str) -> None:
         self.language = language
         # Users' names are never read as markup or emoji codes.
         self._out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
         self._status: list[str] = []
+        self._is_watched = bool(sys.stdout and sys.stdout.isatty())
 
     def show(self, text: str, style: str = "") -> None:
         self._out.print(text, style=style)
-        self._status = []
+        if self._is_watched:
+            self._status = []
 
     def status(self, lines: list[str]) -> None:
         if lines != self._status:
             for line in lines:
-                self._out.print(f"       {line}", style="cyan")
+                if self._is_watched or line not in self._status:
+                    self._out.print(f"       {line}", style="cyan")
             self._status = lines
 
     def warn(self, message: Message | str) -> None:
@@ -59,16 +63,27 @@ def _typed_lines() -> Iterator[str]:
         yield from LINE_BREAK.split(text_file.decode(rest))
 
 
+def _edited_lines() -> Iterator[str]:
+    try:
+        from kiebitz.cli.line_editor import LineEditor
+
+        return LineEditor().lines()
+    except Exception:  # Windows has a class of its own for a console that it cannot drive.
+        return _typed_lines()
+
+
 class Keyboard:
     def __init__(self) -> None:
         self._lines: queue.Queue[str | None] = queue.Queue()
         self.is_closed = False
         self.is_terminal = bool(sys.stdin and sys.stdin.isatty())
-        threading.Thread(target=self._listen, daemon=True).start()
+        can_edit = self.is_terminal and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        lines = _edited_lines() if can_edit else _typed_lines()
+        threading.Thread(target=self._listen, args=[lines], daemon=True).start()
 
-    def _listen(self) -> None:
+    def _listen(self, lines: Iterator[str]) -> None:
         try:
-            for line in _typed_lines():
+            for line in lines:
                 self._lines.put(line.strip())
         except (OSError, ValueError):
             pass  # Input that cannot be read is closed input.

@@ -47,6 +47,11 @@ def _shape(page: Canvas, shape: str, x: float, y: float, radius: float, halo: fl
     page.drawPath(path, stroke=0, fill=1)
 
 
+def draw_shape(page: Canvas, shape: str, x: float, y: float, radius: float) -> None:
+    page.setFillColor(_INKS[shape])
+    _shape(page, shape, x, y, radius)
+
+
 def _underlined(
     page: Canvas, number: int, x: float, y: float, height: float, widest: float
 ) -> None:
@@ -64,7 +69,7 @@ def _turn_round(page: Canvas) -> None:
     page.rotate(180)
 
 
-def _frame(page: Canvas, ink: Color, tint: Color) -> None:
+def draw_frame(page: Canvas, ink: Color, tint: Color) -> None:
     page.setStrokeColor(ink)
     page.setFillColor(tint)
     page.setLineWidth(0.6 * mm)
@@ -73,7 +78,7 @@ def _frame(page: Canvas, ink: Color, tint: Color) -> None:
 
 
 def draw_front(page: Canvas, number: int, shape: str) -> None:
-    _frame(page, _INKS[shape], white)
+    draw_frame(page, _INKS[shape], white)
     _underlined(page, number, WIDTH / 2, 36.5 * mm, 24 * mm, 43 * mm)
     _shape(page, shape, WIDTH / 2, 21.5 * mm, 6 * mm)
     for _ in range(2):
@@ -86,7 +91,7 @@ def draw_back(page: Canvas, shape: str) -> None:
     """The lattice and the solid shape keep the number from showing through thin paper."""
     ink = _INKS[shape]
     tint = Color(*(0.22 * part + 0.78 for part in ink.rgb()))
-    _frame(page, ink, tint)
+    draw_frame(page, ink, tint)
     page.saveState()
     panel = page.beginPath()
     panel.roundRect(4.5 * mm, 4.5 * mm, WIDTH - 9 * mm, HEIGHT - 9 * mm, 2 * mm)

@@ -1,4 +1,4 @@
-"""Lay the number deck out on sheets, as a PDF."""
+"""Lay the number deck out on sheets, as a PDF: the cards, the rule sheets, then the key cards."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -9,8 +9,12 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from kiebitz.decks.card_design import HEIGHT, WIDTH, draw_back, draw_front
+from kiebitz.decks.handouts import draw_key, draw_rules
+from kiebitz.i18n.notices import notice
 from kiebitz.i18n.phrases import phrase
+from referee.cards import NUMBERS
 from referee.errors import unknown
+from referee.games import GAMES
 from referee.number_deck import NumberDeck
 
 PAPERS = {"a4": A4, "letter": LETTER}
@@ -82,5 +86,13 @@ def deck_pdf(
         else:
             _sheet(page, paper, [fronts[at : at + 3] for at in (0, 3, 6)], note)
             _sheet(page, paper, [backs[at : at + 3][::-1] for at in (0, 3, 6)], "")
+    upright = PAPERS[paper_name.casefold()]
+    page.setPageSize(upright)
+    for game in GAMES.values():
+        if game.deck_kind == NUMBERS:
+            draw_rules(page, upright, game, deck, language)
+    # They come last, so that two-sided printing leaves their backs empty.
+    keys: list[Drawing | None] = [partial(draw_key, deck=deck, language=language)] * 3
+    _sheet(page, upright, [keys, keys], notice("handout.cut").text(language))
     page.save()
     return output.getvalue()

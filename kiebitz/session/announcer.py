@@ -85,13 +85,13 @@ class Sitting:
                 self.tell(mended)
 
     def _show(self, ruling: Ruling, is_inferred: bool) -> None:
-        if self.display:
+        if self.display is not None:
             mark = "!" if ruling.fouls else "~" if is_inferred else " "
             style = "bold red" if ruling.fouls else "dim" if is_inferred else "bold"
             self.display.show(f"{ruling.line:>4} {mark} {ruling.text(self.language)}", style)
 
     def _say(self, messages: Sequence[Message], keep: bool, topic: str = "") -> None:
-        if self.voice and messages:
+        if self.voice is not None and messages:
             self.voice.say(" ".join(each.spoken(self.language) for each in messages), keep, topic)
 
     def announce_all(self, rulings: Sequence[Ruling], aloud: bool = True) -> None:
@@ -123,7 +123,7 @@ class Sitting:
 
     def echo(self, number: int) -> None:
         """Say a number that was heard, where the house rule asks for that."""
-        if self.voice and self.match.rules.get("repeat-numbers") == "yes":
+        if self.voice is not None and self.match.rules.get("repeat-numbers") == "yes":
             self.voice.say(str(number), False, "echo")
 
     def enter(self, *steps: Step | str) -> list[Ruling]:
@@ -139,7 +139,7 @@ class Sitting:
         self.questions_asked += is_question
         mark = "?" if is_question else "*"
         for message in messages:
-            if self.display:
+            if self.display is not None:
                 self.display.show(f"     {mark} {message.text(self.language)}", "yellow")
         if not is_question:
             earlier = self.last_note if self.note_at == len(self.match.lines) else ()

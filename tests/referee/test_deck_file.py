@@ -4,7 +4,7 @@ import pytest
 
 from kiebitz.session.new_match import new_match
 from referee import InputError, Match, parse_record
-from referee.deck_file import read_deck_file
+from referee.deck_file import DeckFile, read_deck_file
 
 CLEAN = 'kiebitz-deck=1\nkind = "numbers"\n\n[shapes]\ncircle = [0, 3, 5]\nstar = [\n4,\n  120]\n'
 NUMBERS = {0: "circle", 3: "circle", 5: "circle", 4: "star", 120: "star"}
@@ -68,3 +68,13 @@ def test_deck_files_of_format_1_still_open(tmp_path):
     assert (deck.numbers, deck.pictures) == (NUMBERS, {"3": b"JPEG"})
     again = read(tmp_path, deck.text)
     assert (again.numbers, again.pictures) == (deck.numbers, deck.pictures)
+
+
+@pytest.mark.parametrize("number", ["9" * 4400, "0x" + "f" * 4400])
+def test_a_huge_number_is_refused(tmp_path, number):
+    with pytest.raises(InputError, match="far too long"):
+        read(tmp_path, f"[shapes]\nstar = [{number}]")
+
+
+def test_german_suits_are_kept(tmp_path):
+    assert read(tmp_path, DeckFile("playing", suits="german").text).suits == "german"

@@ -141,3 +141,22 @@ def test_records_of_format_1_still_open():
         "niet-twijfelen": {"Anna": 9, "Ben": 11},
         "kraak-de-code": {"Anna": 1, "Ben": 0},
     }
+
+
+@pytest.mark.parametrize(
+    ("players", "names"),
+    [
+        ("Jürgen Niccolà".encode() + b"\n# sch\xf6n", ["Jürgen", "Niccolà"]),
+        ("Jürgen ".encode() + "Zoë".encode("cp1252"), ["Jürgen", "Zoë"]),
+        ("„Jo Strauß“ Ben".encode("cp1252"), ["Jo Strauß", "Ben"]),
+    ],
+)
+def test_windows_1252_and_utf_8_may_be_mixed(tmp_path, players, names):
+    (tmp_path / "game.txt").write_bytes(b"game schnauz\nplayers " + players + b"\n")
+    assert read_record(tmp_path / "game.txt").players == names
+
+
+def test_rtf_is_refused_as_rtf(tmp_path):
+    (tmp_path / "game.txt").write_text("{\\rtf1\\ansi game schnauz\\par}")
+    with pytest.raises(InputError, match="RTF"):
+        read_record(tmp_path / "game.txt")

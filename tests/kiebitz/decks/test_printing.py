@@ -4,6 +4,7 @@ import pytest
 
 from datasets.assets import printed_deck
 from kiebitz.decks.printing import deck_pdf
+from referee.messages import LANGUAGES, say
 from referee.number_deck import DEFAULT_DECK, SHAPES
 
 
@@ -17,13 +18,13 @@ def test_the_back_behind_each_front_shows_its_shape_and_nothing_else():
         assert (
             min(first, key=lambda shape: np.abs(first[shape] - back).mean()) == DEFAULT_DECK[number]
         )
-    for page in list(pypdfium2.PdfDocument(deck_pdf(DEFAULT_DECK)))[1::2]:
+    for page in list(pypdfium2.PdfDocument(deck_pdf(DEFAULT_DECK)))[1:14:2]:
         assert page.get_textpage().get_text_bounded().strip() == ""
 
 
 @pytest.mark.parametrize(
     ("options", "pages", "size"),
-    [((), 14, (595, 842)), (("--paper", "Letter"), 14, (612, 792)), (("--fold",), 15, (842, 595))],
+    [((), 17, (595, 842)), (("--paper", "Letter"), 17, (612, 792)), (("--fold",), 18, (842, 595))],
 )
 def test_the_sheets(kiebitz, tmp_path, options, pages, size):
     assert kiebitz("deck", "print", "deck.pdf", *options).returncode == 0
@@ -36,3 +37,21 @@ def test_a_deck_file_sets_the_numbers(kiebitz, tmp_path):
     kiebitz("deck", "print", "deck.pdf", "--deck", "own.toml")
     text = pypdfium2.PdfDocument(tmp_path / "deck.pdf")[0].get_textpage().get_text_bounded()
     assert (text.count("77"), text.count("120")) == (3, 3)
+
+
+def texts(deck, language):
+    pages = list(pypdfium2.PdfDocument(deck_pdf(deck, language=language)))[-3:]
+    return [" ".join(page.get_textpage().get_text_bounded().split()) for page in pages]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_game_has_one_whole_sheet_and_the_key_lists_the_numbers(language):
+    *sheets, key = texts(DEFAULT_DECK, language)
+    for sheet, game in zip(sheets, ("niet-twijfelen", "kraak-de-code"), strict=True):
+        rules = say(f"how-to-play.{game}").text(language).split("\n")[1:]
+        assert all(paragraph in sheet for paragraph in rules) and "36 = 2×2×3×3" in sheet
+    assert f"{say('factors.4').text(language)} 16 24 36 40 54 56 60" in key
+
+
+def test_the_key_of_another_deck_claims_no_rule():
+    assert "factor" not in " ".join(texts({4: "star", 5: "star", 6: "cross"}, "en"))

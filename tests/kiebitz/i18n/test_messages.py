@@ -1,0 +1,55 @@
+"""Every message that the code names is in all three languages."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from referee.messages import LANGUAGES, catalogue
+
+ROOT = Path(__file__).parents[3]
+PACKAGES = [ROOT / name for name in ("referee", "vision", "kiebitz")]
+FOLDERS = [path.parent for package in PACKAGES for path in package.rglob("en.toml")]
+KEY = re.compile(r"[a-z][a-z-]*\.[a-z0-9][a-z0-9-]*")
+FILE = re.compile(r".*\.(txt|html|json|jsonl|css|js|onnx|toml|jpg|png|mp4|pem|svg|wav|csv)")
+
+
+def keys(language):
+    catalogues = (catalogue(language, folder) for folder in FOLDERS)
+    return {
+        f"{section}.{name}" for each in catalogues for section in each for name in each[section]
+    }
+
+
+def calls():
+    for path in (path for package in PACKAGES for path in package.rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args:
+                yield path.relative_to(ROOT), node.func.id, node.args[0]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_key_that_the_code_names_is_in_a_catalogue(language):
+    makers = ("say", "prompt", "routine", "summary", "phrase", "notice", "wording", "Message")
+    named = {
+        node.value
+        for _, function, first in calls()
+        if function in makers
+        for node in ([first.body, first.orelse] if isinstance(first, ast.IfExp) else [first])
+        if isinstance(node, ast.Constant) and KEY.fullmatch(str(node.value))
+    }
+    assert len(named) > 200
+    assert named - keys(language) == set()
+
+
+def test_no_error_of_the_rules_or_of_the_record_is_english_only():
+    english = [
+        f"{path}:{first.lineno}"
+        for path, function, first in calls()
+        if function == "InputError"
+        and isinstance(first, ast.Constant | ast.JoinedStr)
+        and path.parts[:2] not in ()
+    ]
+    print(english)
+    assert english == []

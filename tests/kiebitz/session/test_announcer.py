@@ -1,0 +1,87 @@
+from random import Random
+
+import pytest
+
+from kiebitz.audio.speaking.pace import LONGEST_RULING_SECONDS, seconds_to_say
+from kiebitz.i18n.phrases import phrase
+from kiebitz.session.announcer import Sitting, Step
+from referee import Match, parse_record
+from referee.events import Correction, Lose
+from referee.messages import LANGUAGES
+from tests.referee.random_games import each_game, random_game
+from tests.referee.test_fouls import CASES, game_of
+from tests.scripts import SCHNAUZ, TWIJFELEN, clean
+
+
+class Voice(list):
+    def say(self, text, keep=True, topic=""):
+        self.append((text, keep))
+
+    @property
+    def too_long(self):
+        return [
+            text for text, keep in self if keep and seconds_to_say(text) > LONGEST_RULING_SECONDS
+        ]
+
+
+def sitting(match, language="en"):
+    return Sitting(match, language, voice=Voice())
+
+
+@each_game
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_ruling_takes_more_than_five_seconds(name, language):
+    for seed in range(8):
+        truth, rng = random_game(name, seed), Random(seed)
+        table = sitting(Match(name, truth.players, truth.rules), language)
+        for line in truth.events:
+            table.enter(*([line, "undo", line] if rng.random() < 0.1 else [line]))
+        assert table.voice and table.voice.too_long == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_nor_does_any_foul(language):
+    for game, script, key, *_ in CASES:
+        table = sitting(game_of(game, script, key), language)
+        table.announce(table.match.timeline.last.ruling)
+        assert table.voice and table.voice.too_long == []
+        assert not any("Zeile" in text or " line" in text for text, _ in table.voice)
+
+
+def test_a_blitz_among_nine_is_one_short_ruling():
+    table = sitting(clean(SCHNAUZ, "A lives 1", " ".join("ABCDEFGHI")), "de")
+    table.enter("B show Ac Ad Ah")
+    assert table.voice == [("Blitz für B! Die anderen verlieren ein Leben. A ist raus.", True)]
+    assert len(table.last_ruling) == 9
+
+
+def test_speech_is_written_to_be_heard():
+    table = sitting(clean(SCHNAUZ, "", lives=2), "de")
+    table.enter(Step(Lose(("Ben",)), 1, "page"))
+    assert table.voice == [("Ben verliert ein Leben: Schwimmer, noch ein Leben.", True)]
+
+
+def test_say_it_again_repeats_the_whole_announcement_also_after_a_remark():
+    table = sitting(clean(TWIJFELEN, "Anna claim 3"))
+    table.enter("Ben doubt", "reveal 3")
+    said = list(table.voice)
+    table.tell(phrase("watch.mirrored"))
+    table.repeat()
+    assert [keep for _, keep in said] == [False, True, False]
+    assert table.voice[-1] == (" ".join(text for text, _ in said), False)
+
+
+def test_values_are_recorded_as_the_lines_that_replay_them():
+    table = sitting(clean(SCHNAUZ, ""))
+    table.enter(
+        Step(Lose(("Ben",)), 1.26, "page"), Step(Correction("fix", 4, Lose(("Cem",))), 2, "page")
+    )
+    assert table.match.lines[3:] == ["@1.3 lose Ben source=page", "@2.0 fix 4 lose Cem source=page"]
+    assert parse_record(table.match.record).scores == {"Anna": 0, "Ben": 0, "Cem": 1}
+
+
+@pytest.mark.parametrize(("rule", "said"), [("no", []), ("yes", [("35", False)])])
+def test_a_heard_number_is_repeated_by_house_rule(rule, said):
+    table = sitting(clean(TWIJFELEN, "", repeat_numbers=rule))
+    table.echo(35)
+    assert table.voice == said

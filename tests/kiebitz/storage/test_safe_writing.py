@@ -1,0 +1,118 @@
+import errno
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from kiebitz.session.announcer import Sitting
+from kiebitz.storage.journal import CannotRecord, Journal, is_in_use
+from kiebitz.storage.safe_writing import drafting, replace_file, write_new
+from referee import InputError, Match, read_record
+
+
+def full_disk(_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@pytest.fixture
+def sitting(tmp_path):
+    match = Match("schnauz", ["Anna", "Ben"])
+    table = Sitting(match, journal=Journal.create(tmp_path / "g.txt", match.lines))
+    table.enter("lose Ben")
+    yield table
+    table.journal.close()
+
+
+def listed(folder):
+    return [path.name for path in folder.iterdir()]
+
+
+def replaced(path, data):
+    path.with_name("new").write_bytes(data)
+    path.with_name("new").replace(path)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda path, data: replaced(path, data[:-9]),
+        lambda path, data: path.write_bytes(data.replace(b"lose Ben", b"drop 999")),
+        lambda path, data: path.write_bytes(data + b"lose Anna"),
+        lambda path, data: path.write_bytes(b""),
+    ],
+)
+def test_a_foreign_version_is_kept_and_the_game_put_back(sitting, tmp_path, change):
+    path = sitting.journal.path
+    for time in (1, 2):
+        change(path, path.read_bytes())
+        foreign = path.read_bytes()
+        sitting.enter("lose Anna")
+        assert path.read_text() == sitting.match.record
+        assert (tmp_path / f"g.txt.foreign-{time}").read_bytes() == foreign
+        assert f"g.txt.foreign-{time}" in sitting.last_note[-1].text()
+
+
+def test_a_deleted_record_is_put_back_and_an_equal_one_is_no_news(sitting, tmp_path):
+    path = sitting.journal.path
+    replaced(path, path.read_bytes())
+    sitting.enter("lose Anna")
+    assert sitting.last_note == ()
+    path.unlink()
+    sitting.enter("lose Anna")
+    assert "deleted" in sitting.last_note[-1].text()
+    assert (read_record(path).scores, listed(tmp_path)) == ({"Anna": 2, "Ben": 1}, ["g.txt"])
+
+
+def test_a_record_stays_locked_when_its_file_is_replaced(sitting, kiebitz):
+    replaced(path := sitting.journal.path, path.read_bytes())
+    done = kiebitz("resume", path, "--source", "none", "--mute", "--no-page")
+    assert (done.returncode, "in use" in done.stderr, is_in_use(path)) == (2, True, True)
+    sitting.journal.close()
+    assert not is_in_use(path)
+
+
+def test_a_full_disk_leaves_no_part_of_a_line_or_of_a_file(sitting, tmp_path, monkeypatch):
+    before = sitting.journal.path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(CannotRecord):
+        sitting.enter("lose Anna")
+    for write in (
+        lambda: Journal.create(tmp_path / "h.txt", ["x"]),
+        lambda: replace_file(sitting.journal.path, b"x"),
+    ):
+        with pytest.raises(InputError, match="no space"):
+            write()
+    assert (listed(tmp_path), sitting.journal.path.read_bytes()) == (["g.txt"], before)
+    assert not is_in_use(tmp_path / "h.txt")
+
+
+def test_a_name_taken_meanwhile_is_not_overwritten(tmp_path):
+    with pytest.raises(InputError, match="already exists"), drafting(tmp_path / "a.html"):
+        write_new(tmp_path / "a.html", b"theirs")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"theirs"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_terminated_command_leaves_nothing(kiebitz, tmp_path):
+    stalled = (
+        "import os, sys, time; from kiebitz.cli import app;"
+        "os.fsync = lambda _: (print(flush=True), time.sleep(300));"
+        "sys.argv[1:] = ['deck', 'print', 'out/d.pdf']; app.main()"
+    )
+    command = [sys.executable, "-c", stalled]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=kiebitz.env, stdout=subprocess.PIPE
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGTERM)
+    assert listed(tmp_path / "out") == []
+
+
+def test_a_record_in_windows_1252_takes_any_name(tmp_path):
+    (path := tmp_path / "g.txt").write_bytes("game schnauz\nplayers Jürgen Ben\n".encode("cp1252"))
+    journal, stored = Journal.reopen(path)
+    Sitting(stored.match, journal=journal).enter("Łukasz join after Jürgen")
+    journal.close()
+    assert read_record(path).players == ["Jürgen", "Łukasz", "Ben"]
