@@ -12,7 +12,6 @@ ROOT = Path(__file__).parents[3]
 PACKAGES = [ROOT / name for name in ("referee", "vision", "kiebitz")]
 FOLDERS = [path.parent for package in PACKAGES for path in package.rglob("en.toml")]
 KEY = re.compile(r"[a-z][a-z-]*\.[a-z0-9][a-z0-9-]*")
-FILE = re.compile(r".*\.(txt|html|json|jsonl|css|js|onnx|toml|jpg|png|mp4|pem|svg|wav|csv)")
 
 
 def keys(language):
@@ -43,13 +42,10 @@ def test_every_key_that_the_code_names_is_in_a_catalogue(language):
     assert named - keys(language) == set()
 
 
-def test_no_error_of_the_rules_or_of_the_record_is_english_only():
+def test_no_error_is_in_english_only():
     english = [
         f"{path}:{first.lineno}"
         for path, function, first in calls()
-        if function == "InputError"
-        and isinstance(first, ast.Constant | ast.JoinedStr)
-        and path.parts[:2] not in ()
+        if function == "InputError" and isinstance(first, ast.Constant | ast.JoinedStr)
     ]
-    print(english)
     assert english == []
