@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 
 from kiebitz.web import network
 from kiebitz.web.devices.refusals import Refusal
+from referee import InputError
 
 PREFIX = "/devices/"
 _FIRST_PORT = 8843
@@ -21,7 +22,7 @@ class _SecureServer:
 
         try:
             certificate = certificate_for(addresses)
-        except OSError:
+        except (OSError, InputError):
             raise Refusal(507, "no-certificate") from None
         listeners: list[socket.socket] = []
         for address in addresses:

@@ -41,34 +41,35 @@ async function look() {
   announce();
 }
 
-const code = ({ address, code }) => [
-  h("img.qr", { src: code, alt: t("code") }),
+const button = (key, anew) =>
+  h("button.button", { "data-key": key, onclick: () => invite(anew) }, t(key));
+
+const code = ({ address, code }, ...beside) => [
+  h("div.invitation", {}, h("img.qr", { src: code, alt: t("code") }), h("div.stack", {}, beside)),
   h("p.address", {}, address),
 ];
 
 function invitation() {
-  const button = (key, anew) =>
-    h("button.button", { "data-key": key, onclick: () => invite(anew) }, t(key));
   if (invited.problem) return [problem(invited.problem), button("again", false)];
   const [first, ...others] = invited.invitations;
-  const { isAdmitted } = status.phone;
-  return [
-    h("p", {}, t(isAdmitted ? "phone-away" : "scan")),
-    code(first),
-    !isAdmitted && h("p.hint", {}, t("warning")),
-    others.map((one) => h("details", {}, h("summary", {}, t("other-network")), code(one))),
-    isAdmitted && button("other-phone", true),
-  ];
+  const beside = status.phone.isAdmitted
+    ? [h("p", {}, t("phone-away")), button("other-phone", true)]
+    : [h("p", {}, t("scan")), h("p.hint", {}, t("warning"))];
+  const help = [h("p.hint", {}, t("firewall")), others.map((one) => code(one))];
+  return [code(first, beside), h("details", {}, h("summary", {}, t("not-opening")), help)];
 }
+
+const folded = (...controls) => h("details", {}, h("summary", {}, t("devices")), controls);
 
 function cameraPanel() {
   if (!status) return [];
   if (invited) return invitation();
+  if (status.phone.isWanted) return folded(microphoneControls(), button("other-phone", true));
   if (!status.isWanted) return microphone.isChosen ? microphoneControls() : [];
   const asking = !camera.isOn && !camera.problem && h("p", {}, t("allow"));
   const controls = [cameraControls(), microphoneControls()];
   const isQuiet = status.isPlaying && !camera.problem && !microphone.problem;
-  return [asking, isQuiet ? h("details", {}, h("summary", {}, t("devices")), controls) : controls];
+  return [asking, isQuiet ? folded(controls) : controls];
 }
 
 function define(name, content) {
@@ -76,7 +77,9 @@ function define(name, content) {
     draw = () => {
       if (!hasWords()) return;
       const { isWanted, isPlaying, phone } = status ?? {};
+      const wasOpen = this.querySelector("details")?.open;
       redraw(this, [isWanted, isPlaying, phone, invited, controlState()], content);
+      if (wasOpen) this.querySelector("details")?.setAttribute("open", "");
     };
 
     connectedCallback() {
