@@ -1,22 +1,29 @@
 """Measure reading on rendered pictures that training never saw.
 
-python -m benchmarks.scenes [held-out printed rows numbers empty sizes] [--count N]
+python -m benchmarks.scenes [MEASURE ...] [--count N]
+
+The measures: held-out, german, large-print, letters, printed, rows, numbers, empty, cloths, sizes.
 """
 
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from random import Random
 
 import cv2
 import numpy as np
 
-from datasets.assets import printed_deck, surfaces
+from datasets.assets import lookalikes, printed_deck, surfaces
+from datasets.assets.faces import OwnDeck
+from datasets.assets.german_faces import GermanDeck
+from datasets.assets.large_faces import LargePrintDeck
 from datasets.assets.number_faces import home_print, number_face
 from datasets.scenes import camera
 from datasets.scenes.canvas import Canvas, rectangle
 from datasets.scenes.grids import Card, Truth, held_out_cards, table_of
+from referee.cards import SKAT_DECK
 from referee.deck_file import NUMBERS, DeckFile
 from referee.number_deck import DEFAULT_DECK, HIGHEST_NUMBER
 from vision import geometry
@@ -72,6 +79,29 @@ def _count(reader: TableReader, scenes: Iterator[tuple[np.ndarray, Truth]], titl
 def _held_out(rngs: list[Random]) -> None:
     scenes = (table_of(held_out_cards(r, 12), r, r.uniform(55, 100), (1280, 720), 4) for r in rngs)
     _count(TableReader(), scenes, "Held-out art, 55 to 100 px")
+
+
+def _designed(rngs: list[Random], design: Callable[[Random], OwnDeck], title: str) -> None:
+    """New designs from the generators that training draws from."""
+
+    def cards(rng: Random) -> list[Card]:
+        deck = design(rng)
+        return [(name, deck.face(name).picture) for name in rng.sample(SKAT_DECK, 12)]
+
+    scenes = (table_of(cards(r), r, r.uniform(55, 100), (1280, 720), 4) for r in rngs)
+    _count(TableReader(), scenes, f"{title}, 55 to 100 px")
+
+
+def _with_a_v(rng: Random) -> OwnDeck:
+    deck = OwnDeck(rng)
+    deck.letters = rng.choice(["VDR1", "BVHA"])
+    return deck
+
+
+def _cloths(rngs: list[Random]) -> None:
+    tables = (camera.filmed(camera.lit(lookalikes.table(r, 1280, 720), r), r, 90) for r in rngs)
+    title = f"{len(rngs)} chessboards, printed cloths and lettered mats"
+    _count(TableReader(), ((table, []) for table in tables), title)
 
 
 def _printed(rngs: list[Random]) -> None:
@@ -138,10 +168,14 @@ def _sizes(rngs: list[Random]) -> None:
 
 _MEASURES: dict[str, Callable[[list[Random]], None]] = {
     "held-out": _held_out,
+    "german": partial(_designed, design=GermanDeck, title="German suits"),
+    "large-print": partial(_designed, design=LargePrintDeck, title="Large print"),
+    "letters": partial(_designed, design=_with_a_v, title="French and Dutch letters"),
     "printed": _printed,
     "rows": _rows,
     "numbers": _numbers,
     "empty": _empty,
+    "cloths": _cloths,
     "sizes": _sizes,
 }
 

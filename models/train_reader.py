@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from torch.nn import functional
 
 from models import patches, training
 from vision.reading import crops
-from vision.reading.alphabet import CARD_HEADS, INDEX_HEADS
+from vision.reading.alphabet import CARD_HEADS, GERMAN_SUITS, INDEX_HEADS
 
 BATCH = 96
 SHUFFLED = 4000
@@ -64,9 +65,19 @@ class Reader(nn.Module):
         return torch.as_tensor(self.head(self.body(pixels)))
 
 
-def _shuffled(name: str, rng: Random) -> Iterator[patches.Patch]:
+def _is_unusual(label: dict[str, Any]) -> bool:
+    """Whether the scene's deck has German suits or large print."""
+    return any(
+        card["suit"] in GERMAN_SUITS
+        or any(np.hypot(*index[2:4]) > 0.27 * label["width"] for index in card["indices"])
+        for card in label["cards"]
+    )
+
+
+def _shuffled(name: str, rng: Random, usual: float) -> Iterator[patches.Patch]:
     pool: list[patches.Patch] = []
-    for picture, label in training.scenes(rng):
+    wanted = training.scenes(rng, lambda label: _is_unusual(label) or rng.random() < usual)
+    for picture, label in wanted:
         pool += DESIGNS[name][3](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
         while len(pool) > SHUFFLED:
             yield patches.maybe_mirrored(pool.pop(rng.randrange(len(pool))), rng)
@@ -80,10 +91,13 @@ def examples(source: Iterator[patches.Patch]) -> Iterator[np.ndarray]:
 def main() -> None:
     parser = training.options(__doc__, minutes=15)
     parser.add_argument("name", choices=list(DESIGNS))
+    parser.add_argument(
+        "--usual", type=float, default=1, help="the share of scenes with usual decks to keep"
+    )
     run = parser.parse_args()
     size, widths, heads, _ = DESIGNS[run.name]
     model, rng = Reader(size, widths, sum(heads.values())), Random()
-    source = _shuffled(run.name, rng)
+    source = _shuffled(run.name, rng, run.usual)
 
     def step() -> training.Losses:
         pictures, truths = zip(*islice(source, BATCH), strict=True)

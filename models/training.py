@@ -48,7 +48,9 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     return parser
 
 
-def scenes(rng: Random) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
+def scenes(
+    rng: Random, is_wanted: Callable[[dict[str, Any]], bool] = bool
+) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
     """The training scenes, shuffled, without end."""
     while True:
         paths = sorted((SCENES / "train").glob("*.json"))
@@ -56,9 +58,10 @@ def scenes(rng: Random) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
             raise SystemExit("No scenes to train on. Run: python -m datasets.prepare")
         rng.shuffle(paths)
         for path in paths:
-            picture = cv2.imread(str(path.with_suffix(".jpg")))
-            assert picture is not None, path
-            yield picture, json.loads(path.read_text())
+            if is_wanted(label := json.loads(path.read_text())):
+                picture = cv2.imread(str(path.with_suffix(".jpg")))
+                assert picture is not None, path
+                yield picture, label
 
 
 def recoloured(picture: np.ndarray, rng: Random) -> np.ndarray:
