@@ -46,6 +46,7 @@ class IndexPlace:
 class Places:
     cards: list[CardPlace] = field(default_factory=list)
     indices: list[IndexPlace] = field(default_factory=list)
+    # Corners 0 and 1 of a hand are its fingertip edge, and 2 and 3 its wrist.
     hands: list[np.ndarray] = field(default_factory=list)
     # The outlines of cards that are read already.
     known: list[np.ndarray] = field(default_factory=list)
@@ -57,6 +58,14 @@ def _best(rows: np.ndarray, scores: np.ndarray, least: float, overlap: float) ->
         return []
     kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), least, overlap)
     return [int(number) for number in kept][:_MOST_OF_A_KIND]
+
+
+def _hand(centre: np.ndarray, to_tip: np.ndarray, half_width: float) -> np.ndarray:
+    """Both vectors shrink where the model is unsure of the direction, so each has a floor."""
+    half_length = max(geometry.length(to_tip), 1.2 * half_width)
+    up = to_tip * half_length / max(1e-3, geometry.length(to_tip))
+    across = max(half_width / half_length, 0.42)
+    return geometry.outline(centre, up, np.array([-up[1], up[0]]) * across)
 
 
 class Locator:
@@ -103,6 +112,5 @@ class Locator:
             up = up * size / max(1e-3, geometry.length(up))
             places.indices.append(IndexPlace(centre, up, float(index[at])))
         for at in _best(boxes, hand, _LEAST_HAND_SCORE, 0.4):
-            half_width, half_height = boxes[at, 2:] / 2
-            axes = np.array([0, -half_height]), np.array([half_width, 0])
-            places.hands.append(geometry.outline(boxes[at, :2], *axes))
+            centre, _, side, tip = points[at]
+            places.hands.append(_hand(centre, tip - centre, geometry.length(side - centre)))
