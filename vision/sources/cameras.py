@@ -27,7 +27,8 @@ class _Camera:
     """One opening of a device."""
 
     def __init__(self, index: int) -> None:
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        # Silent. Older versions have the switch at the top of the package.
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)
         self.index, self._capture = index, cv2.VideoCapture(index)
         self.is_open = self._capture.isOpened()
         if self.is_open:

@@ -130,7 +130,7 @@ def test_a_jpeg_without_its_end_marker_is_read_and_a_shorter_one_is_not(kind, ph
     for missing in (1, 2):
         path.write_bytes(data[:-missing])
         assert np.array_equal(open_photo(path), whole)
-    restart = data.rfind(b"\xff\xd3") if "restart_marker_rows" in kind else len(data) // 3
+    restart = data.rfind(b"\xff\xd3") if b"\xff\xd3" in data else len(data) // 3
     for length in (len(data) - 60, restart):
         path.write_bytes(data[:length])
         with pytest.raises(InputError, match="cut-off"):

@@ -56,6 +56,8 @@ def test_videos_as_phones_and_webcams_save_them(tmp_path, codec, suffix):
 
 @pytest.mark.parametrize(("rotation", "corner"), [(90, (-5, 5)), (180, (-5, -5)), (270, (5, -5))])
 def test_rotation_tags_are_honoured(tmp_path, rotation, corner):
+    if not hasattr(av.VideoStream, "set_display_rotation"):
+        pytest.skip("this version of av cannot write the tag")
     frame = all_frames(open_video(write(tmp_path / "v.mp4", [0, 1], rotation=rotation)))[0]
     assert frame.size == ((96, 64) if rotation == 180 else (64, 96)) == frame.picture.shape[1::-1]
     assert is_red(frame.picture[corner]) and is_red(frame.thumbnail[corner])
