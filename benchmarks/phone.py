@@ -73,9 +73,7 @@ def _pictures(video: Path) -> Iterator[tuple[float, np.ndarray]]:
 def _numbered(video: Path) -> Iterator[np.ndarray]:
     """Ten pictures a second at 1080p, with a sensor's noise, and their number in the corner."""
     noise = np.random.default_rng(0).normal(0, 3, (_FULL_HD[1] + 7, _FULL_HD[0], 1))
-    for number, (_, picture) in enumerate(
-        islice(_pictures(video), 10 * (_WARM_UP + _SECONDS + 8))
-    ):
+    for number, (_, picture) in enumerate(islice(_pictures(video), 10 * (_WARM_UP + _SECONDS + 8))):
         noisy = cv2.resize(picture, _FULL_HD) + noise[number % 8 :][: _FULL_HD[1]]
         picture = noisy.clip(0, 255).astype(np.uint8)
         for bit in range(_BITS):

@@ -112,7 +112,9 @@ class _Parser:
             return document[spelt[key]] if key in spelt else default
 
         if str(version := part(_VERSION_KEY, FORMAT_VERSION)) != str(FORMAT_VERSION):
-            raise InputError(say("error.deck-version", version=str(version)[:20], known=FORMAT_VERSION))
+            raise InputError(
+                say("error.deck-version", version=str(version)[:20], known=FORMAT_VERSION)
+            )
         for key in spelt.keys() - _KEYS:
             self.go_to_key(spelt[key])
             raise unknown("key", spelt[key], _KEYS)

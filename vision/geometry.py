@@ -38,3 +38,8 @@ def outline(centre: np.ndarray, up: np.ndarray, right: np.ndarray) -> np.ndarray
 
 def is_plausible(corners: np.ndarray) -> bool:
     return area(corners) > 150 and bool(cv2.isContourConvex(corners.astype(np.float32)))
+
+
+def mirrored(corners: np.ndarray, width: int) -> np.ndarray:
+    """The outline in the flipped picture of this width, still clockwise."""
+    return np.asarray(corners[[1, 0, 3, 2]] * (-1, 1) + (width, 0))

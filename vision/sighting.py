@@ -1,10 +1,12 @@
 """The one type that stands between the models and everything else."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+
+from vision.geometry import mirrored
 
 UNKNOWN, BACK, JOKER = "unknown", "back", "joker"
 USUALLY_MIRRORED = -2.2
@@ -35,6 +37,11 @@ class Sighting:
     @cached_property
     def width(self) -> float:
         return float(np.hypot(*(self.corners[1] - self.corners[0])))
+
+    def in_a_mirror(self, width: int) -> "Sighting":
+        """In the flipped picture of this width."""
+        centre = width - self.centre[0], self.centre[1]
+        return replace(self, centre=centre, corners=mirrored(self.corners, width), indices=())
 
     @property
     def is_face_up(self) -> bool:

@@ -80,7 +80,9 @@ class Decoder:
     def _step(self, observation: Observation) -> None:
         before, self.seen = self.seen, self.seen.after(observation)
         seconds = min(_LONGEST_STEP, self.seen.time - before.time)
-        share = 0 if isinstance(observation, Blind) else COSTS.per_second * seconds
+        # While a hand is at work, the table is between two states.
+        is_excused = isinstance(observation, Blind) or before.is_busy
+        share = 0 if is_excused else COSTS.per_second * seconds
         beam = [Ranked(o.history.charged(o.misfit * share), o.misfit, o.total) for o in self.beam]
         if isinstance(observation, Reach):
             self.beam = beam

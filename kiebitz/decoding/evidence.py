@@ -98,6 +98,10 @@ class Evidence:
     def is_blind(self) -> bool:
         return bool(self.gaps) and self.gaps[-1].time >= self.time
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.reaches) and self.time - self.reaches[-1].time < _REACH_USUAL
+
     def movers(
         self, players: Sequence[str], time: float, earliest: float = 0
     ) -> dict[str, tuple[float, float | None]]:

@@ -32,6 +32,8 @@ class Doubt:
     fixes: tuple[tuple[str | Message, Event], ...] = ()
     track: int | None = None
     has_no_rivals: bool = False
+    # Whether the result hangs on it.
+    matters: bool = True
 
 
 class Standing(Enum):

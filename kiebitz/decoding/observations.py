@@ -1,7 +1,8 @@
 """What perception and the players report, as small frozen values. Times are the game's."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.events import Correction, Event
@@ -116,6 +117,10 @@ class Waited:
     is_over: bool = False
 
 
-Observation = (
-    Look | Reach | Said | Told | Corrected | Answered | Seated | Blind | Mirrored | Waited
-)
+Observation = Look | Reach | Said | Told | Corrected | Answered | Seated | Blind | Mirrored | Waited
+
+
+def in_a_mirror(seen: Observation) -> Observation:
+    if isinstance(seen, Look) and seen.bearing is not None:
+        return replace(seen, slots=seen.slots[::-1], bearing=(math.pi - seen.bearing) % math.tau)
+    return replace(seen, bearing=math.pi - seen.bearing) if isinstance(seen, Reach) else seen

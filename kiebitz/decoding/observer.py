@@ -34,10 +34,16 @@ class Observer:
         self._tracks: object = None
         self.zones: dict[str, Zone] = {}
 
+    def restart(self, layout: Layout) -> None:
+        """The picture has changed its size, so nothing lies where it did."""
+        self._layout, self._matrix = layout, None
+
     def _follow_plane(self, view: TableView) -> None:
         if self._matrix is not None and self._matrix is not view.plane.matrix:
             points = self._layout.points
-            points |= {name: view.plane.from_earlier(self._matrix, at) for name, at in points.items()}
+            points |= {
+                name: view.plane.from_earlier(self._matrix, at) for name, at in points.items()
+            }
         self._matrix = view.plane.matrix
 
     def _bearing(self, view: TableView, point: np.ndarray) -> float:

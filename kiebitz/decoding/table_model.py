@@ -19,6 +19,8 @@ from referee.game import Game
 CAMERA_LAG, _TOLD_LATE = 2.0, 20.0
 _SAID_LATE = 4.0
 _LIKELIEST_CALLS = 3
+# The key of a doubt about who sits where. It assumes a bearing, and whether the order is reversed.
+SEATS = "seats"
 
 
 def silently(event: Event, time: float) -> Move:
@@ -35,7 +37,7 @@ def likeliest(call: Said) -> list[tuple[str, float]]:
 
 def _gist(event: Event) -> object:
     """The same for two events that name their cards in another order."""
-    return type(event), [sorted(map(str, v)) if isinstance(v, tuple) else v for v in vars(event).values()]
+    return sorted(str(event).split())
 
 
 class TableModel(ABC, Generic[Memory]):
@@ -124,14 +126,12 @@ class TableModel(ABC, Generic[Memory]):
             if old.time < move.time - (_SAID_LATE if isinstance(move.event, Call) else _TOLD_LATE):
                 break
             stands_in = old.is_silent and players_of(old.event) == players_of(move.event)
-            is_same = stands_in or verb_of(old.event) == verb_of(move.event)
-            if not old.is_told and (stands_in and isinstance(move.event, Call) or (
-                is_same and _gist(replace(old, is_inferred=False).event) == _gist(move.event)
-            )):
+            is_same = _gist(old.event) == _gist(move.event)
+            if not old.is_told and (is_same or (stands_in and isinstance(move.event, Call))):
                 told = replace(move, time=old.time, doubts=())
                 if confirmed := history.retold({back: [told]}):
-                    yield confirmed.charged(COSTS.move if stands_in else -COSTS.move)
-                    if not stands_in:
+                    yield confirmed.charged(-COSTS.move if is_same else COSTS.move)
+                    if is_same and not stands_in:
                         return
         if played := self.after_silence(history, move, may_foul=move.is_told):
             yield self.made(played, seen)

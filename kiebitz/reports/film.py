@@ -3,9 +3,8 @@
 This is a second pass, so that it shows the rulings as hindsight left them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, suppress
-from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -14,23 +13,23 @@ import av
 import cv2
 import numpy as np
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.captions import Caption, band, captions
 from kiebitz.reports.outline_log import OutlineLog
 from kiebitz.reports.progress import progress_bar
+from kiebitz.reports.video_file import write_video
 from kiebitz.reports.wording import wording
 from kiebitz.session.scene import Scene
-from kiebitz.storage.outputs import new_file
 from referee import InputError, Match
 from referee.afterwards import schnauz
-from vision.sighting import BACK, UNKNOWN, Sighting
+from vision.reading.drawing import drawn
+from vision.sighting import UNKNOWN, Sighting
 from vision.sources import videos
 from vision.sources.frames import Timed
 
 _LONG_SIDE = 1280
 _LEAST_GAP = 1 / 32
 _SCORE_BAND, _RULING_BAND = 48, 96
-_NAMED, _COLOURS = (60, 190, 40), {UNKNOWN: (0, 140, 255), BACK: (160, 160, 160)}
-_TICK = Fraction(1, 1000)
 # The last picture stays this long, so that the result can be read.
 _CLOSING_SECONDS = 2
 Value = TypeVar("Value")
@@ -60,21 +59,8 @@ def secret_from(match: Match) -> float:
     return (entries[-1].time or 0) if played and entries else 0
 
 
-def _outlined(picture: np.ndarray, cards: Sequence[Sighting]) -> np.ndarray:
-    """Names stand above their cards, so that the viewer can check them."""
-    picture, font = picture.copy(), cv2.FONT_HERSHEY_SIMPLEX
-    for card in cards:
-        colour = _COLOURS.get(card.card, _NAMED)
-        cv2.polylines(
-            picture, [card.corners.round().astype(np.int32)], True, colour, 2, cv2.LINE_AA
-        )
-        if card.is_face_up:
-            name = "?" if card.card == UNKNOWN else card.card
-            width = cv2.getTextSize(name, font, 0.6, 2)[0][0]
-            x, y = round(card.centre[0] - width / 2), max(22, round(card.corners[:, 1].min()))
-            cv2.rectangle(picture, (x - 4, y - 22), (x + width + 4, y), colour, -1)
-            cv2.putText(picture, name, (x, y - 5), font, 0.6, (0, 0, 0), 2, cv2.LINE_AA)
-    return picture
+def _name(card: Sighting) -> str:
+    return "" if not card.is_face_up else "?" if card.card == UNKNOWN else card.card
 
 
 def _drawn(scene: Scene, caption: Caption, is_secret: bool) -> np.ndarray:
@@ -83,7 +69,7 @@ def _drawn(scene: Scene, caption: Caption, is_secret: bool) -> np.ndarray:
     return np.vstack(
         [
             band(caption.score, width, _SCORE_BAND),
-            _outlined(picture, scene.cards),
+            drawn(picture, scene.cards, _name, above=True),
             band(caption.ruling, width, _RULING_BAND, caption.is_foul),
         ]
     )
@@ -101,7 +87,7 @@ def _decoded(timed: Timed) -> Pictures:
 
 def _annotated(pictures: Pictures, match: Match, outlines: OutlineLog, language: str) -> Pictures:
     if (first := next(pictures, None)) is None:
-        raise InputError("the video has no picture to draw on")
+        raise InputError(phrase("review.no-picture"))
     height, width = first[1].shape[:2]
     scale = min(1, _LONG_SIDE / max(width, height))
     size = 2 * max(1, round(width * scale / 2)), 2 * max(1, round(height * scale / 2))
@@ -119,22 +105,14 @@ def _annotated(pictures: Pictures, match: Match, outlines: OutlineLog, language:
         yield time + step / 10, last
 
 
-def _encode(pictures: Pictures, path: Path, advance: Callable[[float], None]) -> None:
-    with av.open(str(path.resolve()), "w", "mp4", options={"movflags": "faststart"}) as container:
-        stream = container.add_stream("libx264", 30, {"crf": "24", "preset": "veryfast"})
-        stream.pix_fmt, stream.codec_context.time_base = "yuv420p", _TICK
-        for time, picture in pictures:
-            if not stream.codec_context.is_open:
-                stream.height, stream.width = picture.shape[:2]
-            frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
-            frame.pts, frame.time_base = round(time / _TICK), _TICK
-            container.mux(stream.encode(frame))
-            advance(time)
-        container.mux(stream.encode())
-
-
 def write_film(path: Path, video: Path, match: Match, outlines: OutlineLog, language: str) -> None:
     label = wording("progress.drawing").text(language)
     timed, seconds = videos.open_file(video)
-    with closing(timed), new_file(path), progress_bar(label, seconds) as advance:
-        _encode(_annotated(_decoded(timed), match, outlines, language), path, advance)
+    with closing(timed), progress_bar(label, seconds) as advance:
+
+        def pictures() -> Pictures:
+            for time, picture in _annotated(_decoded(timed), match, outlines, language):
+                advance(time)
+                yield time, picture
+
+        write_video(path, pictures())

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +14,8 @@ from referee.messages import say
 from referee.timeline import Entry
 
 if TYPE_CHECKING:
+    from kiebitz.session.review import OpenPoint, Review
     from kiebitz.storage.archive import PastGame, Standing
-
-# What stayed unsure, each with its time in seconds.
-Doubts = Sequence[tuple[float, Message]]
 
 
 def clock(seconds: float) -> str:
@@ -42,13 +39,26 @@ def _insight_json(insight: Insight, language: str) -> dict[str, Any]:
     return {**about, **insight.facts, "message": insight.message.text(language)}
 
 
-def review_json(match: Match, language: str, doubts: Doubts = ()) -> dict[str, Any]:
+def _doubt_json(doubt: "OpenPoint", language: str) -> dict[str, Any]:
+    answers = [
+        {"answer": _label(label, language), "lines": lines} for label, lines in doubt.answers
+    ]
+    said = {"time": round(doubt.time, 1), "message": doubt.message.text(language)}
+    return said | ({"answers": answers} if answers else {})
+
+
+def _label(label: str | Message, language: str) -> str:
+    return label if isinstance(label, str) else label.text(language)
+
+
+def review_json(review: "Review", language: str) -> dict[str, Any]:
+    match, games = review.match, [review_json(game, language) for game in review.games]
     return _result(match) | {
+        "certain": review.certain,
         "fouls": [_foul_json(foul, language) for foul in match.fouls],
-        "unsure": [
-            {"time": round(time, 1), "message": message.text(language)} for time, message in doubts
-        ],
+        "unsure": [_doubt_json(doubt, language) for doubt in review.doubts],
         "afterwards": [_insight_json(insight, language) for insight in insights(match)],
+        **({"games": games} if games else {}),
     }
 
 
@@ -86,8 +96,13 @@ def _row(line: int, time: float | None, mark: str, text: str) -> str:
     return f"{place:>12} {mark} {text}"
 
 
-def review_text(match: Match, language: str, doubts: Doubts = ()) -> str:
-    lines = []
+def review_text(review: "Review", language: str) -> str:
+    if len(review.games) > 1:
+        return "\n\n".join(
+            f"{phrase('review.game', number=number).text(language)}\n{review_text(game, language)}"
+            for number, game in enumerate(review.games, 1)
+        )
+    match, doubts, lines = review.match, review.doubts, []
     for entry in match.timeline.entries:
         if text := ruling_text(entry, language):
             mark = "!" if entry.ruling.fouls else "~" if is_inferred(entry) else " "
@@ -100,12 +115,16 @@ def review_text(match: Match, language: str, doubts: Doubts = ()) -> str:
             wording(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
         )
         lines += ["", f"{heading}: {note}"]
-        lines += [f"{clock(time):>12} ? {message.text(language)}" for time, message in doubts]
+    for doubt in doubts:
+        lines.append(f"{clock(doubt.time):>12} ? {doubt.message.text(language)}")
+        for label, settling in doubt.answers:
+            lines.append(f"{'':>15}{_label(label, language)}: {'; '.join(settling)}")
     lines += ["", phrase("review.fouls", count=len(match.fouls)).text(language)]
     for foul in match.fouls:
         where = phrase("review.foul", line=foul.line, rule=foul.rule).text(language)
         lines.append(f"  {where} {foul.text(language)}")
-    return "\n".join([*lines, score_line(match, language), ending(match).text(language)])
+    lines += [score_line(match, language), ending(match).text(language)]
+    return "\n".join(lines + [phrase("review.uncertain").text(language)] * (not review.certain))
 
 
 def rules_text(game: type[Game], language: str) -> str:

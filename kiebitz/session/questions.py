@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from kiebitz.i18n.phrases import NO, YES
+from kiebitz.i18n.phrases import NO, YES, phrase
 from kiebitz.session.announcer import Sitting
 from referee import InputError, Message, parse_card
 from referee.players import find_player
@@ -28,7 +28,7 @@ class Answers(Generic[Answer]):
 
 def _is_yes(text: str) -> bool:
     if text.casefold() not in YES + NO:
-        raise InputError("neither yes nor no")
+        raise InputError(phrase("ask.yes-or-no"))
     return text.casefold() in YES
 
 
@@ -48,6 +48,12 @@ def a_number(likeliest: Sequence[int]) -> Answers[int]:
     return Answers("number", whole_number, [str(number) for number in likeliest])
 
 
+def answers_of_kind(kind: str, choices: Sequence[str]) -> Answers[Any]:
+    if kind == "number":
+        return a_number([int(choice) for choice in choices])
+    return {"yes-no": YES_OR_NO, "player": one_of(choices), "card": a_card(choices)}[kind]
+
+
 @dataclass(frozen=True)
 class Question:
     """`serial` tells one question from the next. `card` is the open card that it is about."""
@@ -61,6 +67,8 @@ class Question:
     take: Callable[[str], bool]
     fall_back: Callable[[], object]
     until: float
+    # Whether it goes on the list of what stayed unsure, if nobody answers.
+    is_noted: bool = True
 
 
 class Questions:
@@ -81,7 +89,8 @@ class Questions:
         time: float,
         patience: float,
         card: "Sighting | None" = None,
-    ) -> None:
+        is_noted: bool = True,
+    ) -> Question:
         """`then` gets the answer, or None when there was none in time."""
 
         def take(text: str) -> bool:
@@ -95,8 +104,9 @@ class Questions:
 
         self.settle()
         facts = next(self._serials), time, message, answers.kind, answers.choices, card
-        self.open = Question(*facts, take, lambda: then(None), time + patience)
+        self.open = asked = Question(*facts, take, lambda: then(None), time + patience, is_noted)
         self._sitting.tell(message, is_question=True)
+        return asked
 
     def answer(self, text: str) -> bool:
         return bool(self.open and self.open.take(text))
@@ -109,7 +119,8 @@ class Questions:
     def settle(self) -> None:
         while question := self.open:
             self.open = None
-            self._sitting.doubts.append((question.time, question.message))
+            if question.is_noted:
+                self._sitting.doubts.append((question.time, question.message))
             question.fall_back()
 
     def expire(self, time: float) -> None:

@@ -1,51 +1,73 @@
-"""Judge a finished record or a video."""
+"""Judge a finished record, a video, or a log of observations."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kiebitz.reports.progress import progress_bar
-from kiebitz.reports.summary import Doubts
-from kiebitz.reports.wording import wording
+from kiebitz.decoding import log
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.announcer import Sitting
-from kiebitz.session.calls import loose_call
+from kiebitz.session.calls import in_notation, loose_call
+from kiebitz.session.questions import Questions
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import journal
-from referee import InputError, Match, NotationError, parse_record, text_file, words
+from kiebitz.storage.pictures import Album
+from referee import InputError, Match, Message, NotationError, parse_record, text_file, words
 from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
+from referee.events import Correction, Dealer, Middle, Row
 from referee.match import LINE_BREAK
 
 if TYPE_CHECKING:
-    from kiebitz.reports.outline_log import OutlineLog
-    from kiebitz.session.scene import Album
+    from kiebitz.session.follower import Follower, Unsure
+    from vision.sources.parts import Parts
 
-_VIDEO_SUFFIXES = ".mp4 .m4v .mov .mkv .webm .avi .mjpeg .mjpg .mpg .mpeg .ts .wmv .3gp".split()
-Warn = Callable[[str], None]
+VIDEO_SUFFIXES = ".mp4 .m4v .mov .mkv .webm .avi .mjpeg .mjpg .mpg .mpeg .ts .wmv .3gp".split()
+Warn = Callable[[Message], None]
+# Attaches ears to a game, and yields what keeps them up with its clock.
+Listen = Callable[[RunningGame], AbstractContextManager[Callable[[], object]]]
+
+
+@dataclass(frozen=True)
+class OpenPoint:
+    """What stayed unsure. Each of `answers` has a label, and the lines that settle it so."""
+
+    time: float
+    message: Message
+    answers: Sequence[tuple[str | Message, Sequence[str]]] = ()
 
 
 @dataclass(frozen=True)
 class Review:
-    """A judged game. Only a video leaves doubts, questions and an album of pictures."""
+    """A judged game. Only a recording leaves doubts and questions, and may hold further games."""
 
     match: Match
-    doubts: Doubts = ()
+    doubts: Sequence[OpenPoint] = ()
     questions_asked: int = 0
-    album: "Album | None" = None
+    album: Album | None = None
+    certain: bool = True
+    games: Sequence["Review"] = ()
 
 
-def is_video(path: Path) -> bool:
+def _head(path: Path) -> str:
     try:
         with path.open("rb") as file:
             head = file.read(1024) if path.is_file() else b""
     except OSError as error:
         raise text_file.cannot("read", path, error) from None
     if path.is_file() and not head:
-        raise InputError(f"{path} is empty")
-    is_binary = "\0" in text_file.decode(head).rstrip("\0")
-    return is_binary or path.suffix.casefold() in _VIDEO_SUFFIXES
+        raise InputError(phrase("review.empty", path=path))
+    return text_file.decode(head)
+
+
+def is_video(path: Path) -> bool:
+    return "\0" in _head(path).rstrip("\0") or path.suffix.casefold() in VIDEO_SUFFIXES
+
+
+def is_log(path: Path) -> bool:
+    return log.is_log(_head(path))
 
 
 def review_record(
@@ -59,7 +81,7 @@ def review_record(
     numbers = deck.numbers if deck and deck.kind == NUMBERS else None
     stored = journal.load(path, game=game, players=players, rules=rules, deck=numbers)
     if stored.torn:
-        warn(f"the last line is half-written, and is left out: {shown(stored.torn)}")
+        warn(phrase("review.torn", line=shown(stored.torn)))
     return stored.match
 
 
@@ -70,30 +92,33 @@ def read_calls(path: Path, match: Match) -> list[str]:
     for number, line in enumerate(lines, 1):
         try:
             parts = words.split(line)
+            parts = replace(parts, words=in_notation(parts.words, trial))
             if parts.words and parts.time is None:
-                raise InputError("a call needs its time in the video, such as @83.4")
+                raise InputError(phrase("review.untimed"))
             if len(parts.words) > 1 and parts.words[1].casefold() == "join":
-                trial.play(line)
+                trial.play(trial.parse(parts))
             elif len(parts.words) > 1 and not loose_call(parts.words, trial):
                 trial.parse(parts)
         except InputError as error:
-            cause = error.cause if isinstance(error, NotationError) else error
-            raise InputError(f"{path}: line {number}: {cause}") from None
+            cause = error.reason if isinstance(error, NotationError) else error.message
+            raise InputError(
+                phrase("review.bad-call", path=path, line=number, cause=cause)
+            ) from None
     return sorted(lines, key=lambda line: words.split(line).time or 0)
 
 
 def tidied(match: Match) -> Match:
-    """The same game with its corrections worked in."""
+    """The same game with its corrections worked in, where they leave every move in its turn."""
+    if any(entry.is_carried for entry in match.timeline.entries):
+        return match
     tidy = Match(match.game, match.timeline.opening.players, match.rules, match.deck)
     for entry in match.timeline.entries:
-        time = "" if entry.time is None else f"@{entry.time:.1f}"
         own = words.split(str(entry.event)).notes
         further = {key: value for key, value in entry.notes.items() if key not in own}
-        notes = " ".join(f"{key}={words.quoted(value)}" for key, value in further.items())
         if not entry.settled:
-            ruling = tidy.play(f"{time} {entry.event} {notes}")
+            ruling = tidy.play(entry.event, entry.time, further)
             if entry.ruling.accepted and not ruling.accepted:
-                tidy.play(f"{time} allow")
+                tidy.play(Correction("allow"), entry.time)
     return tidy
 
 
@@ -105,67 +130,113 @@ def record_lines(review: Review, language: str) -> list[str]:
         is_whole = (alone.rules, alone.deck) == (match.rules, match.deck)
     except InputError:
         is_whole = False
-    unsure = wording("report.unsure").text(language)
-    notes = [f"# {unsure} @{time:.1f}: {doubt.text(language)}" for time, doubt in review.doubts]
-    return [*(match if is_whole else tidied(match)).lines, *notes]
+    lines, unsure = list((match if is_whole else tidied(match)).lines), phrase("review.unsure")
+    for doubt in review.doubts:
+        lines.append(f"# {unsure.text(language)} @{doubt.time:.1f}: {doubt.message.text(language)}")
+        lines += [f"# {line}" for _, settling in doubt.answers for line in settling]
+    return lines
 
 
-def _listening(
-    running: RunningGame, path: Path, warn: Warn
-) -> AbstractContextManager[Callable[[], object]]:
-    from kiebitz.audio import listening
+def _open_point(unsure: "Unsure", match: Match) -> OpenPoint:
+    move = unsure.move
+    entries = (e for e in match.timeline.entries if move and e.event == move.event)
+    entry = min(entries, key=lambda entry: abs((entry.time or 0) - unsure.time), default=None)
+    fixes = unsure.fixes if entry else ()
+    answers = [(label, [str(Correction("fix", entry and entry.line, fix))]) for label, fix in fixes]
+    return OpenPoint(unsure.time, match.worded(unsure.message), answers)
 
-    return listening.attach(running, path, warn)
+
+def _was_played(match: Match) -> bool:
+    events = (entry.event for entry in match.timeline.entries)
+    return any(not isinstance(event, Middle | Row | Dealer) for event in events)
 
 
-def _picture_doubts(running: RunningGame) -> None:
-    """Record lines get their pictures by themselves; remarks and questions do not."""
-    times = {time for time, _ in running.sitting.doubts[-1:]}
-    if question := running.questions.open:
-        times.add(question.time)
-    if running.album and running.scene:
-        running.album.add(times, running.scene)
+def _of_game(follower: "Follower", album: Album | None) -> Review:
+    sitting, unsure = follower.sitting, follower.unsure()
+    match = tidied(sitting.match)
+    doubts = [_open_point(one, match) for one in unsure]
+    doubts += [OpenPoint(time, message) for time, message in sitting.doubts]
+    if not _was_played(match):
+        doubts.append(OpenPoint(follower.decoder.seen.time, follower.why_no_game()))
+    certain = _was_played(match) and not any(one.matters for one in unsure)
+    doubts.sort(key=lambda doubt: doubt.time)
+    return Review(match, doubts, sitting.questions_asked, album, certain)
+
+
+def _of_games(followers: Sequence["Follower"], album: Album | None = None) -> Review:
+    first, *later = (_of_game(follower, album) for follower in followers)
+    games = [first, *(game for game in later if _was_played(game.match))]
+    return replace(first, games=games)
+
+
+def review_log(path: Path, language: str) -> Review:
+    from kiebitz.session.evening import Evening
+    from kiebitz.session.follower import Follower
+
+    reader = log.LogReader(path)
+    sitting = Sitting(reader.match, language)
+    evening = Evening(Follower(sitting, Questions(sitting)))
+    for line, seen in reader.observations():
+        try:
+            evening.observe(seen)
+        except (TypeError, ValueError, KeyError, AttributeError):
+            raise reader.damaged(line) from None
+    return _of_games(evening.games)
 
 
 def review_video(
-    path: Path,
+    video: "Path | Sequence[Path] | Parts",
     match: Match,
     calls: Sequence[str],
     language: str,
     warn: Warn,
     deck: DeckFile | None = None,
     mirror: bool | None = None,
-    listen: bool = False,
-    outlines: "OutlineLog | None" = None,
+    listen: Listen | None = None,
+    *,
+    seats: Mapping[str, float] | None = None,
+    observations: Path | None = None,
+    progress: Callable[[float], object] = lambda _: None,
+    is_cancelled: Callable[[], bool] = lambda: False,
+    attend: Callable[[RunningGame], object] = lambda _: None,
 ) -> Review:
-    """`calls` are timed lines, in order. `outlines` is told where the cards lay."""
-    from vision.sources.source import open_video
+    """`calls` are timed lines, in order. `attend` runs between frames."""
+    from vision.sources.parts import Parts
 
-    sitting, waiting = Sitting(match, language), list(calls)
-    running = RunningGame(sitting, warn)
-    with (
-        closing(open_video(path)) as source,
-        _listening(running, path, warn) if listen else nullcontext(lambda: None) as keep_up,
-        progress_bar(wording("progress.watching").text(language), source.seconds) as advance,
-    ):
+    paths = [video] if isinstance(video, Path) else video
+    source = Parts(paths) if isinstance(paths, Sequence) else paths
+    running, waiting = RunningGame(Sitting(match, language), warn), list(calls)
+    running.observations_path = observations
+    with listen(running) if listen else nullcontext(lambda: None) as keep_up:
 
-        def attend() -> bool:
+        def between_frames() -> bool:
+            assert (watcher := running.watcher)
+            if not watcher.evening:
+                watcher.follow_all_evening()
+                for player, bearing in (seats or {}).items():
+                    watcher.move_seat(player, bearing)
+            running.sitting = watcher.follower.sitting
             running.type(waiting, wait_for_time=True)
             waiting.clear()
             keep_up()
-            _picture_doubts(running)
-            if outlines and running.scene:
-                outlines.add(running.scene, running.is_mirrored)
-            advance(running.now)
-            return True
+            asked = watcher.follower.asked()
+            running.keep_pictures([asked.time] if asked else [])
+            attend(running)
+            progress(running.now)
+            return not is_cancelled()
 
-        running.watch(source, attend, deck, mirror)
-    with running.changing():
-        running.questions.settle()
-    doubts = sorted(sitting.doubts, key=lambda doubt: doubt[0])
-    if source.trouble:
-        warn(f"{source.trouble}; judged as far as it goes")
-        doubts.append((running.now, wording("report.broke-off")))
-    if not match.timeline.entries:
-        warn(f"no game was seen in {path}")
-    return Review(tidied(match), doubts, sitting.questions_asked, running.album)
+        running.watch(source, between_frames, deck, mirror)
+    assert running.watcher and running.watcher.evening
+    review = _of_games(running.watcher.evening.games, running.album)
+    for time, fault in source.faults:
+        warn(phrase("review.judged-so-far", fault=fault))
+        games = [*review.games[:-1], _broken_off(review.games[-1], time)]
+        review = replace(games[0], games=games)
+    if not _was_played(review.match):
+        warn(review.doubts[-1].message)
+    return review
+
+
+def _broken_off(game: Review, time: float) -> Review:
+    doubts = [*game.doubts, OpenPoint(time, phrase("review.broke-off"))]
+    return replace(game, doubts=doubts, certain=game.certain and game.match.finished)

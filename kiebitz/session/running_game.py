@@ -3,28 +3,33 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kiebitz.decoding.observations import HEARD, Corrected, Said, Told
 from kiebitz.i18n.phrases import phrase
-from kiebitz.reports.summary import score_line
+from kiebitz.session import outages
 from kiebitz.session.announcer import Sitting, Step
-from kiebitz.session.calls import LooseCall, in_notation, loose_call
+from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
 from kiebitz.session.hints import hints
 from kiebitz.session.questions import Answers, Questions
+from kiebitz.storage.pictures import Album
 from referee import InputError, Message, NotationError, words
 from referee.deck_file import DeckFile
-from referee.events import Call, Claim, Correction, Guess
+from referee.events import Call, Claim, Correction, Event, Guess
 
 if TYPE_CHECKING:
-    from kiebitz.lookout import Lookout
-    from kiebitz.session.scene import Album, Scene
-    from kiebitz.watching import Watcher
+    from kiebitz.session.scene import Scene
+    from kiebitz.session.watcher import Watcher
+    from vision.sources.frames import Frame
+    from vision.sources.parts import Parts
     from vision.sources.source import Source
 
 _GUESS_PATIENCE = 120.0
+_PICTURE_WIDTH = 640
 
 
 def _read_place(text: str) -> int:
@@ -36,32 +41,41 @@ def _read_place(text: str) -> int:
 class RunningGame:
     """Takes calls from any thread, with or without a camera. Hold `lock` to read its state."""
 
-    def __init__(self, sitting: Sitting, complain: Callable[[str], None]) -> None:
+    def __init__(self, sitting: Sitting, complain: Callable[[Message], None]) -> None:
         self.sitting, self._complain = sitting, complain
         self.lock, self.questions = threading.RLock(), Questions(sitting)
         self.watcher: Watcher | None = None
         self.scene: Scene | None = None
-        self.album: Album | None = None
+        self.album = Album.beside(sitting.journal.path) if sitting.journal else Album.temporary()
+        self.observations_path: Path | None = None
         # While paused, frames are dropped; calls still count.
         self.is_paused = False
         # Called, with the lock held, whenever the record, a question or the status has changed.
         self.on_change: list[Callable[[], None]] = []
-        self._lookout: Lookout | None = None
+        # Called, without the lock, with the time and each frame that is not dropped.
+        self.on_frame: list[Callable[[float, Frame], None]] = []
+        self._source: Source | Parts | None = None
         self._waiting: deque[str] = deque()
         self._start = max((entry.time or 0 for entry in sitting.match.timeline.entries), default=0)
-        self._clock_started = time.monotonic()
-        self._frame_time: float | None = None
+        # The source's time, and the wall clock's when that was read.
+        self._elapsed, self._read_at = 0.0, time.monotonic()
         self._last_state: object = None
 
     @property
     def now(self) -> float:
-        elapsed = time.monotonic() - self._clock_started
-        return self._start + (elapsed if self._frame_time is None else self._frame_time)
+        """A file's clock stands still between its frames."""
+        is_running = not (self.watcher and self._source) or self._source.is_live
+        return self._start + self._elapsed + is_running * (time.monotonic() - self._read_at)
 
     @property
     def is_mirrored(self) -> bool:
-        """Whether the frames are flipped before they are read."""
-        return bool(self._lookout and self._lookout.is_mirrored)
+        return bool(self.watcher and self.watcher.is_mirrored)
+
+    def keep_pictures(self, times: Iterable[float]) -> None:
+        if scene := self.scene:
+            from kiebitz.session.scene import jpeg
+
+            self.album.add(times, lambda: jpeg(scene.of_the_cards(_PICTURE_WIDTH)))
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -72,12 +86,10 @@ class RunningGame:
             try:
                 yield
             finally:
-                if self.album and self.scene and match.lines[known:]:
-                    times = {words.split(line).time for line in match.lines[known:]}
-                    self.album.add({time for time in times if time is not None}, self.scene)
-                seen = self.watcher and (self.watcher.table(), self.watcher.waiting())
-                trouble = self._lookout and self._lookout.trouble
-                state = len(match.lines), self.sitting.told, self.questions.open, seen, trouble
+                times = {words.split(line).time for line in match.lines[known:]}
+                self.keep_pictures(time for time in times if time is not None)
+                seen = self.watcher and (self.table(), self.waiting())
+                state = len(match.lines), self.sitting.told, self.questions.open, seen
                 if (state, self.is_paused) != self._last_state:
                     self._last_state = state, self.is_paused
                     for tell in self.on_change:
@@ -87,13 +99,11 @@ class RunningGame:
         """With no camera, a call is that of the player in turn."""
         player = call.player or self.sitting.match.view.turn
         if player is None:
-            raise InputError(f"it is nobody's turn; say who: NAME {call.word}")
+            raise InputError(phrase("watch.nobodys-turn", word=call.word))
 
         def answered(place: int | None) -> None:
             if place is not None:
-                self.sitting.enter(
-                    str(Step(Guess(player, call.number, place or None), moment, source))
-                )
+                self.sitting.enter(Step(Guess(player, call.number, place or None), moment, source))
 
         if call.word == "guess":
             message = phrase("ask.hit-or-miss", player=player, number=call.number)
@@ -101,7 +111,29 @@ class RunningGame:
             self.questions.ask(message, answers, answered, moment, _GUESS_PATIENCE)
         else:
             event = Call(player, call.word) if call.number is None else Claim(player, call.number)
-            self.sitting.enter(str(Step(event, moment, source)))
+            self.sitting.enter(Step(event, moment, source))
+
+    def _take_call(self, call: LooseCall, moment: float, source: str) -> None:
+        if question := slip(call, self.sitting.match):
+            raise InputError(question)
+        if self.watcher:
+            said = call.word if call.number is None else str(call.number)
+            self.watcher.report(Said(moment, {said: 1.0}, source, call.player))
+        else:
+            self._complete(call, moment, source)
+
+    def _take_step(self, step: Step) -> None:
+        event, asked = step.event, self.questions.open
+        if question := slip(event, self.sitting.match):
+            raise InputError(question)
+        if self.watcher:
+            kind = Corrected if isinstance(event, Correction) else Told
+            self.watcher.report(kind(step.time, event, step.source))  # type: ignore[arg-type]
+            return
+        is_move = not isinstance(event, Correction) and not self.sitting.match.objection(event)
+        if is_move and asked and asked.kind == "place":
+            self.questions.open = None
+        self.sitting.enter(step)
 
     def _take(self, text: str, source: str) -> None:
         parts, match = words.split(text), self.sitting.match
@@ -110,29 +142,32 @@ class RunningGame:
             return
         parts = replace(parts, words=in_notation(parts.words, match))
         first = "".join(parts.words[:1]).casefold()
+        if self.questions.answer(" ".join(parts.words)):
+            return
         if first == "hint" and first not in map(str.casefold, match.players):
-            for message in hints(parts.words[1:], match):
-                self.sitting.tell(message)
+            self.sitting.tell_all(hints(parts.words[1:], match))
         elif not parts.notes and (call := loose_call(parts.words, match)):
-            (self.watcher.hear if self.watcher else self._complete)(call, moment, source)
-        elif isinstance(step := match.parse(parts), Correction):
-            line = f"@{moment:.1f} {step} source={source}"
-            (self.watcher.correct if self.watcher else self.sitting.enter)(line)
-        elif self.watcher:
-            self.watcher.call(Step(step, moment, source))
+            self._take_call(call, moment, source)
         else:
-            if not match.timeline.game.objection(step):
-                self.questions.withdraw("ask.hit-or-miss")
             is_inferred = parts.notes.get("inferred") == "yes"
-            self.sitting.enter(str(Step(step, moment, source, is_inferred)))
+            self._take_step(Step(match.parse(parts), moment, source, is_inferred))
 
-    def enter(self, text: str, source: str = "typed") -> None:
-        """Take a line of notation, a loose call or an answer. A bad one raises InputError."""
+    def enter(self, step: str | Event | Correction, source: str = "typed") -> None:
+        """Take a move, a correction, a loose call or an answer. A bad one raises InputError."""
         try:
             with self.changing():
-                self._take(text, source)
+                if isinstance(step, str):
+                    self._take(step, source)
+                else:
+                    self._take_step(Step(step, self.now, source))
         except NotationError as error:
-            raise InputError(error.cause) from None
+            raise InputError(error.reason) from None
+
+    def hear(self, chances: Mapping[str, float], moment: float) -> None:
+        """Give the decoder what may have been called at that moment."""
+        with self.changing():
+            if self.watcher:
+                self.watcher.report(Said(moment, dict(chances), HEARD))
 
     def type(self, lines: Iterable[str], wait_for_time: bool = False) -> None:
         """A line that starts with a time waits for that moment of the video."""
@@ -143,34 +178,51 @@ class RunningGame:
                     return
                 self.enter(self._waiting[0])
             except InputError as error:
-                self._complain(str(error))
+                self._complain(error.message)
             self._waiting.popleft()
 
     def table(self) -> tuple[Message, ...]:
-        seen = self.watcher and self.watcher.table()
-        return (seen,) if seen else self.sitting.match.view.table
+        return self.watcher.follower.table() if self.watcher else self.sitting.match.view.table
 
     def waiting(self) -> Message:
         if question := self.questions.open:
             return phrase("watch.answer", question=question.message)
-        trouble = self._lookout.trouble if self._lookout else None
-        seen = self.watcher.waiting() if self.watcher else None
-        return trouble or seen or self.sitting.match.view.waiting
+        source, seen = self._source, self.watcher and self.watcher.waiting()
+        is_live = self.watcher and source and source.is_live
+        outage = outages.describe(source) if is_live else None  # type: ignore[arg-type]
+        return outage or seen or self.sitting.match.view.waiting
 
     def status(self) -> list[str]:
         with self.lock:
             match, language = self.sitting.match, self.sitting.language
+            standings = match.view.standings.items()
             lines = [
                 *(message.text(language) for message in self.table()),
-                score_line(match, language),
+                " | ".join(f"{name}: {standing.text(language)}" for name, standing in standings),
             ]
             if not match.finished:
                 lines.append(phrase("watch.waiting", waiting=self.waiting()).text(language))
             return lines
 
+    def _look(self, watcher: "Watcher", frame: "Frame | None") -> None:
+        view = watcher.track(frame) if frame and not self.is_paused else None
+        if frame and not (view or self.is_paused):
+            return
+        with self.changing():
+            if frame:
+                self._elapsed, self._read_at = frame.time, time.monotonic()
+            now = self._start + frame.time if frame else self.now
+            watcher.wait(now, can_see=bool(view and not view.is_blind))
+            # What was called during a gap in a file comes before what shows after it.
+            self.type([], wait_for_time=True)
+            self.questions.expire(now)
+            if view:
+                watcher.see(view, now)
+                self.scene = watcher.scene(view, now)
+
     def watch(
         self,
-        source: "Source",
+        source: "Source | Parts",
         between_frames: Callable[[], bool],
         deck: DeckFile | None = None,
         mirror: bool | None = None,
@@ -179,26 +231,27 @@ class RunningGame:
 
         `mirror` says whether the picture is mirrored; None leaves it to the cards to show.
         """
-        from kiebitz.lookout import Lookout, watcher_for
-        from kiebitz.session.scene import Album, Scene
+        from kiebitz.decoding.log import LogWriter
+        from kiebitz.session.follower import Follower
+        from kiebitz.session.watcher import Watcher
 
-        lookout = Lookout(self.sitting, source, deck, mirror)
+        match, path = self.sitting.match, self.observations_path
+        deck = deck or DeckFile(match.timeline.game.deck_kind, match.deck)
+        follower = Follower(self.sitting, self.questions)
+        watcher = Watcher(follower, deck, mirror, LogWriter(path, match) if path else None)
         with self.changing():
-            self._frame_time, self._lookout, self.album = 0, lookout, Album()
-            self.watcher = watcher = watcher_for(self.sitting, self.questions)
-        between_frames()
-        for frame in source.frames():
-            view = lookout.look(frame) if frame and not self.is_paused else None
+            self._elapsed, self._read_at = 0, time.monotonic()
+            self._source, self.watcher = source, watcher
+        try:
+            between_frames()
+            for frame in source.frames():
+                for take in self.on_frame if frame and not self.is_paused else ():
+                    take(self._start + frame.time, frame)  # type: ignore[arg-type, union-attr]
+                self._look(watcher, frame)
+                if not between_frames():
+                    break
+            self.type([])
             with self.changing():
-                self._frame_time = frame.time if frame else self._frame_time
-                watcher.time = self.now
-                lookout.advise(view, watcher)
-                if view:
-                    self.questions.expire(self.now)
-                    watcher.see(view)
-                    self.scene = Scene(self.now, view.frame, view.in_plain_sight(watcher.public))
-            if not between_frames():
-                break
-        with self.changing():
-            watcher.finish()
-        self.type([])
+                watcher.finish(self.now, is_whole=not source.is_live)
+        finally:
+            watcher.close()

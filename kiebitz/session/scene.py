@@ -1,9 +1,5 @@
-"""The picture of the table as everyone may see it, and an album of it, move by move."""
+"""The picture of the table as everyone may see it."""
 
-import os
-import tempfile
-import threading
-from bisect import bisect_left, insort
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,8 +11,6 @@ from vision.sources.frames import Frame
 
 # Too coarse and too grey to tell anything of a card in a player's hand.
 _BACKDROP_CELLS = 10
-_ALBUM_WIDTH = 640
-_SAME_MOMENT = 0.06
 
 
 def jpeg(picture: np.ndarray, quality: int = 75) -> bytes:
@@ -75,40 +69,3 @@ class Scene:
         upright = np.array([[0, 0], [size[0], 0], size, [0, size[1]]], np.float32)
         matrix = cv2.getPerspectiveTransform(card.corners.astype(np.float32), upright)
         return cv2.warpPerspective(self.frame, matrix, size, flags=cv2.INTER_CUBIC)
-
-
-class Album:
-    """A masked JPEG for each moment that the record names. They wait in a temporary file."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._places: list[tuple[float, int, int]] = []
-        self._lock = threading.Lock()
-
-    def _find(self, time: float | None) -> tuple[float, int, int] | None:
-        if time is None:
-            return None
-        at = bisect_left(self._places, (time - _SAME_MOMENT,))
-        return next((p for p in self._places[at : at + 1] if p[0] < time + _SAME_MOMENT), None)
-
-    def __contains__(self, time: float | None) -> bool:
-        return self._find(time) is not None
-
-    def add(self, times: set[float], scene: Scene) -> None:
-        if not (times := {time for time in times if time not in self}):
-            return
-        data = jpeg(scene.of_the_cards(_ALBUM_WIDTH))
-        with self._lock:
-            try:
-                start, length = self._file.seek(0, os.SEEK_END), self._file.write(data)
-            except OSError:
-                return  # On a full disk the pictures go first; the record reports its own trouble.
-            for time in times:
-                insort(self._places, (time, start, length))
-
-    def get(self, time: float | None) -> bytes | None:
-        with self._lock:
-            if place := self._find(time):
-                self._file.seek(place[1])
-                return self._file.read(place[2])
-        return None

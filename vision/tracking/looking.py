@@ -102,3 +102,10 @@ class Looker:
             if all(geometry.overlap(outline, place.corners) < 0.5 for place in places.cards)
         ]
         return self._reader.read_at(frame.picture, places)
+
+    def read_in_a_mirror(
+        self, frame: Frame, due: list[np.ndarray], lying: list[np.ndarray]
+    ) -> list[Sighting]:
+        width = frame.size[0]
+        due, lying = ([geometry.mirrored(at, width) for at in some] for some in (due, lying))
+        return [seen.in_a_mirror(width) for seen in self.read(frame.mirrored(), due, lying)]

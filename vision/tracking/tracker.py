@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 import cv2
 import numpy as np
@@ -52,6 +52,18 @@ class TableView:
         """The middle of the picture, on the table."""
         return project(np.linalg.inv(self.to_frame), np.array(self.frame.size) / 2)
 
+    def in_the_picture(self) -> list[Track]:
+        """The tracks but those that the camera has turned away from."""
+        centres = (project(self.to_frame, track.corners.mean(axis=0)) for track in self.tracks)
+        inside = (((at >= 0) & (at < self.frame.size)).all() for at in centres)
+        return list(compress(self.tracks, inside))
+
+    def is_clear(self, track: Track) -> bool:
+        """Whether it shows in this frame, with nothing over it."""
+        over = [thing.corners for thing in (*self.held, *self.hands)]
+        is_covered = _covered_share(track.corners, over) > 0.03
+        return track.state is State.LYING and not (is_covered or self.is_blind)
+
     def sighting(self, track: Track) -> Sighting:
         return track.sighting(project(self.to_frame, track.corners))
 
@@ -76,7 +88,7 @@ class Tracker:
 
     def __init__(self, reader: TableReader, size: tuple[int, int], first_serial: int = 1) -> None:
         self.size, self.plane, self.names = size, Plane(size), GivenNames()
-        self.serials = count(first_serial)
+        self.serials, self.is_mirrored = count(first_serial), False
         self._looker, self._registration = Looker(reader, self.plane), Registration()
         self._backdrop: Backdrop | None = None
         self._shots: deque[Shot] = deque(maxlen=round(_LONG_REST / SECONDS_BETWEEN_LOOKS) + 2)
@@ -192,7 +204,9 @@ class Tracker:
                 track.read = now
         return due
 
-    def _take(self, seen: Sighting, corners: np.ndarray, shot: Shot) -> Track | None:
+    def _take(
+        self, seen: Sighting, corners: np.ndarray, shot: Shot, is_fanned: bool
+    ) -> Track | None:
         """Add a reading to its card's track, or begin one."""
         now, width = shot.time, geometry.length(corners[1] - corners[0])
         near = sorted(self._tracks, key=lambda track: -geometry.overlap(corners, track.corners))
@@ -212,7 +226,10 @@ class Tracker:
                     track.patch, track.state = shot.patch(track.corners), State.LYING
                     track.add(seen, now)
                 return None
-        if not self._is_at_rest(corners, self._rest_needed(corners, now)):
+        rest = _LONG_REST if is_fanned else self._rest_needed(corners, now)
+        # What cannot be read and lies across other cards is the gap between them.
+        is_gap = _covered_share(corners, [track.corners for track in self._lying()]) > 0.5
+        if (is_gap and seen.confidence < 0.8) or not self._is_at_rest(corners, rest):
             return None
         track = Track(next(self.serials), corners, shot.patch(corners), seen, now - _REST)
         track.add(seen, now)
@@ -224,10 +241,15 @@ class Tracker:
     def _read(self, frame: Frame, to_frame: np.ndarray, due: list[np.ndarray]) -> None:
         shot, to_table = self._shots[-1], np.linalg.inv(to_frame)
         lying = [project(to_frame, track.corners) for track in self._lying()]
-        found, new = [], []
-        for seen in self._looker.read(frame, [project(to_frame, at) for at in due], lying):
-            found.append(corners := project(to_table, seen.corners))
-            track = self._take(seen, corners, shot)
+        new = []
+        read = self._looker.read_in_a_mirror if self.is_mirrored else self._looker.read
+        sightings = read(frame, [project(to_frame, at) for at in due], lying)
+        known = {track.likeliest for track in self._tracks}
+        faces = [seen for seen in sightings if seen.is_face_up and seen.card not in known]
+        for seen in sightings:
+            corners = project(to_table, seen.corners)
+            others = [other.corners for other in faces if other is not seen]
+            track = self._take(seen, corners, shot, _covered_share(seen.corners, others) > 0.5)
             if track and seen.is_outlined and seen.confidence > 0.9:
                 new.append(corners)
         self.plane.learn(new)
@@ -236,7 +258,9 @@ class Tracker:
             if any(geometry.overlap(held.corners, corners) > 0.7 for corners in lying):
                 self._held.remove(held)
             elif any(held.corners is corners for corners in due):
-                until = shot.time + (_SWEEP_SECONDS / 3 if held.score > 0.5 else 3 * _SWEEP_SECONDS)
+                until = shot.time + (
+                    2 * _REST if sightings and held.score > 0.5 else 2 * _SWEEP_SECONDS
+                )
                 self._clutter.append((held.corners, shot.patch(held.corners), until))
 
     def _is_gone(self, track: Track, backdrop: Backdrop) -> bool:
@@ -275,6 +299,12 @@ class Tracker:
             backdrop.learn([*things, *(hand.arm for hand in self._hands)])
         facts = tuple(self._tracks), tuple(self._held), tuple(self._hands), is_blind
         return TableView(frame, to_frame, self.plane, *facts)
+
+    def read_in_a_mirror(self) -> None:
+        """The camera mirrors its picture, so the faces have to be read again."""
+        self.is_mirrored = True
+        self._tracks = [track for track in self._tracks if not track.is_face_up]
+        self._swept = -np.inf
 
     def rename(self, read_as: str, name: str) -> None:
         """A player says that the card last read as `read_as` is `name`."""

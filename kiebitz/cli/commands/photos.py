@@ -8,41 +8,43 @@ from typing import Annotated
 
 import typer
 
-from kiebitz.cli.commands.options import AsJson, DeckPath, Draw, warn
+from kiebitz.cli.commands.options import PLAYERS, AsJson, DeckPath, Draw, names, warn
 from kiebitz.cli.hand_values import hand_json, hand_line
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.new_match import open_deck
 from referee import InputError
 from referee.cards import parse_cards
 
 
 def read(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
     deck: Annotated[str, typer.Option(help="playing, numbers or a deck file.")] = "playing",
     as_json: AsJson = False,
     draw: Draw = None,
 ) -> None:
-    """Read the cards in photos."""
-    from kiebitz.cli import photo_reading
+    """Read the cards in photos, or follow them through a video."""
+    from kiebitz.cli import reading
 
-    if errors := photo_reading.read(images, deck, as_json, draw):
+    if errors := reading.read(files, deck, as_json, draw):
         for error in errors:
-            warn(str(error))
+            warn(error.message)
         raise typer.Exit(2)
 
 
 def score(
     cards: Annotated[list[str], typer.Argument(metavar="CARD CARD CARD | PHOTO")],
     deck: DeckPath = None,
+    players: Annotated[str | None, typer.Option(help=PLAYERS)] = None,
     as_json: AsJson = False,
     draw: Draw = None,
 ) -> None:
     """Value a Schnauz hand: three cards, or a photo."""
     if len(cards) == 1 and (re.search(r"[./\\]", cards[0]) or os.path.lexists(cards[0])):
-        from kiebitz.cli import photo_reading
+        from kiebitz.cli import photo_scoring
 
-        photo_reading.score(Path(cards[0]), open_deck(deck), as_json, draw)
+        photo_scoring.score(Path(cards[0]), open_deck(deck), names(players), as_json, draw)
         return
     if draw:
-        raise InputError("--draw needs a photo")
+        raise InputError(phrase("photo.draw-needs-photo"))
     hand = parse_cards(re.findall(r"[^\s,;]+", " ".join(cards)))
     print(json.dumps(hand_json(hand)) if as_json else hand_line(hand))

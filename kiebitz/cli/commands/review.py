@@ -1,6 +1,5 @@
 """The command that judges a finished game."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -14,85 +13,54 @@ from kiebitz.cli.commands.options import (
     Mirror,
     Record,
     Rules,
+    StartingLives,
     house_rules,
     names,
-    warn,
+    starting_lives,
 )
 from kiebitz.i18n.phrases import choose_language
-from kiebitz.reports import summary
-from kiebitz.session.new_match import new_match, open_deck
-from kiebitz.storage.journal import Journal
-from referee import InputError
+from kiebitz.session.new_match import open_deck
+
+
+def _file(text: str, metavar: str = "FILE") -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=text)
+    return option
 
 
 def review(
-    file: Annotated[Path, typer.Argument(help="A game record, or a video.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="A record, a log, or a video in one or more parts."),
+    ],
     game: Annotated[str | None, typer.Option(help="The game in a video.")] = None,
     players: Annotated[str | None, typer.Option(help=PLAYERS)] = None,
     rule: Rules = None,
-    calls: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Timed lines for a video.")
-    ] = None,
+    lives: StartingLives = None,
+    calls: Annotated[Path | None, _file("Timed lines for a video.")] = None,
     listen: Annotated[
         bool, typer.Option("--listen", help="Take calls from the video's sound.")
     ] = False,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="T", help="Begin at this time: 83 or 1:23.")
+    ] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="T", help="End at this time.")] = None,
     deck: DeckPath = None,
     mirror: Mirror = None,
     as_json: AsJson = False,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a report to this new file.")
-    ] = None,
+    html: Annotated[Path | None, _file("Write a report to this new file.")] = None,
     video: Annotated[
-        Path | None,
-        typer.Option(metavar="OUT.mp4", help="Write the video with rulings and score drawn in."),
+        Path | None, _file("Write the video with rulings and score drawn in.", "OUT.mp4")
     ] = None,
     record: Record = None,
+    observations: Annotated[Path | None, _file("Log what the camera saw to this new file.")] = None,
     lang: Language = None,
 ) -> None:
-    """Judge a game record or a video."""
-    from kiebitz.session import review
-    from kiebitz.storage.outputs import check_outputs
+    """Judge a game record, a video, or a log of observations."""
+    from kiebitz.cli import reviewing
 
-    language, deck_file, outlines = choose_language(lang), open_deck(deck), None
-    check_outputs(record, html, video)
-    if review.is_video(file):
-        from kiebitz.reports.outline_log import OutlineLog
-
-        if not (game and players):
-            raise InputError(f"{file} is no game record; for a video, give --game and --players")
-        if video and video.suffix.casefold() != ".mp4":
-            raise InputError(f"--video writes MP4, so {video} must end in .mp4")
-        match = new_match(game, names(players), house_rules(rule), deck_file)
-        timed = review.read_calls(calls, match) if calls else []
-        if listen:
-            from kiebitz.audio import listening
-
-            listening.check_ready()
-        outlines = OutlineLog() if video else None
-        judged = review.review_video(
-            file, match, timed, language, warn, deck_file, mirror, listen, outlines
-        )
-    elif calls:
-        raise InputError("--calls goes with a video; add the lines to the record itself")
-    elif video or listen:
-        raise InputError(f"{'--video' if video else '--listen'} needs a video, and {file} is none")
-    else:
-        judged = review.Review(
-            review.review_record(file, game, names(players), house_rules(rule), deck_file, warn)
-        )
-    result = judged.match, language, judged.doubts
-    text = json.dumps(summary.review_json(*result)) if as_json else summary.review_text(*result)
-    try:
-        print(text, flush=True)
-    finally:
-        # The files are still wanted when the output's reader, such as head, has gone.
-        if record:
-            Journal.create(record, review.record_lines(judged, language)).close()
-        if html:
-            from kiebitz.reports.html_report import write_html
-
-            write_html(html, judged, file.name, language)
-        if video and outlines:
-            from kiebitz.reports.film import write_film
-
-            write_film(video, file, judged.match, outlines, language)
+    language = choose_language(lang)
+    table = reviewing.Table(
+        game, names(players), house_rules(rule), open_deck(deck), starting_lives(lives)
+    )
+    viewing = reviewing.Viewing(calls, listen, start, end, mirror, observations)
+    reviewing.run(files, table, viewing, reviewing.Outputs(as_json, record, html, video), language)

@@ -12,6 +12,8 @@ Cards = tuple[int | str, ...]
 UNREAD, CLOSED = "?", "unseen"
 # Open cards may be stacked, so one that does not show costs little.
 _COVERED = 0.25
+# A count explains less than an order does, however well it fits.
+UNTOLD = 0.9
 
 
 def is_closed(card: int | str) -> bool:
@@ -31,7 +33,9 @@ def _pair_cost(card: int | str, slot: Slot) -> float:
 def _stray_cost(slot: Slot) -> float:
     if slot.is_hidden:
         return 0
-    return COSTS.stray_card * (1.4 if slot.is_face_up and slot.confidence > 0.8 else 1)
+    if slot.is_face_up:
+        return COSTS.stray_card * (1.4 if slot.confidence > 0.8 else 0.6)
+    return COSTS.stray_card
 
 
 @lru_cache(maxsize=4096)
@@ -53,4 +57,5 @@ def misfit_of_count(closed: int, look: Look) -> float:
     """Where the places are not known, only the closed cards are counted."""
     backs = [slot for slot in look.slots if not slot.is_face_up]
     surplus = sum(not slot.is_hidden for slot in backs) - closed
-    return COSTS.stray_card * max(0, surplus) + COSTS.missing_card * max(0, closed - len(backs))
+    missing = max(0, closed - len(backs))
+    return UNTOLD + COSTS.stray_card * max(0, surplus) + COSTS.missing_card * missing

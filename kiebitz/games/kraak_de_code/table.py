@@ -192,7 +192,7 @@ class KraakDeCodeTable(TableModel[Memory]):
     def _moves_in(self, history: Story, owner: str, look: Look) -> Iterator[Story]:
         game = _game(history)
         player, code, cards = game.opponent(owner), game.codes[owner], _cards(game, owner)
-        places = [at for at, card in enumerate(cards) if card not in code.given]
+        places = [at + sum(below <= at for below in code.given.values()) for at in range(LENGTH)]
         closed = [place for place, at in enumerate(places) if is_closed(cards[at])]
         now = alignment.misfit(cards, look)
 
@@ -220,13 +220,15 @@ class KraakDeCodeTable(TableModel[Memory]):
             guess = Guess(game.opponent(owner), None, closed[0] + 1)
             if hit := self.after_silence(history, Move(guess, look.time)):
                 # A row is often short for a moment, while its cards are moved.
-                yield hit.charged(min(COSTS.move, history.cost - hit.cost) + COSTS.unlikely_silent_move)
+                yield hit.charged(
+                    min(COSTS.move, history.cost - hit.cost) + COSTS.unlikely_silent_move
+                )
 
     def _start_again(self, history: Story, owner: str, seen: Evidence) -> Iterator[Story]:
         """The places are lost, or the game began unseen. The score can still be counted."""
         memory, is_late = history.memory, owner not in history.memory.laid
         message = phrase("watch.began-unseen-code" if is_late else "watch.lost-code", player=owner)
-        remark = Doubt(f"code {owner}", seen.time, message, has_no_rivals=True)
+        remark = Doubt(f"code {owner}", seen.time, message, has_no_rivals=True, matters=False)
         move = Move(Row(owner, (None,) * LENGTH), seen.time, is_inferred=True, doubts=(remark,))
         if again := history.play(move):
             again = again.noting(laid=memory.laid | {owner}, counted=memory.counted | {owner})

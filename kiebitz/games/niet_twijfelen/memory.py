@@ -73,4 +73,9 @@ def counted(row: Shapes, look: Look | None, heaps: frozenset[int]) -> Count:
     lacks, surplus = max(0, gone.total() - wild - spare), extra.total() - wild
     cost = COSTS.missing_card * lacks + COSTS.stray_card * surplus
     missing = frozenset(gone) if lacks else frozenset()
-    return Count(cost, missing, frozenset(unseen) - missing if unseen.total() > wild else frozenset(), surplus)
+    return Count(
+        cost,
+        missing,
+        frozenset(unseen) - missing if unseen.total() > wild else frozenset(),
+        surplus,
+    )

@@ -21,7 +21,9 @@ def _delay_cost(seconds: float) -> float:
 
 def named(history: Story, back: int, move: Move, number: int, may_foul: bool) -> Story | None:
     assert isinstance(move.event, Claim)
-    return history.retold({back: [replace(move, event=replace(move.event, number=number))]}, may_foul)
+    return history.retold(
+        {back: [replace(move, event=replace(move.event, number=number))]}, may_foul
+    )
 
 
 def paired(history: Story, call: Said, number: int) -> Iterator[Story]:

@@ -25,7 +25,9 @@ def pass_cost(history: Story) -> float:
     row = history.memory.rows[game.players.index(game.turn)] or ()
     standing = max((play.named or 0 for play in game.pile), default=0)
     can_go_higher = max(numbers_of(game.deck, game.shape)) > standing
-    return COSTS.unlikely_silent_move if game.shape in row and can_go_higher else COSTS.silent_move / 4
+    return (
+        COSTS.unlikely_silent_move if game.shape in row and can_go_higher else COSTS.silent_move / 4
+    )
 
 
 def _passed(history: Story, time: float) -> Story | None:
@@ -48,7 +50,9 @@ def cards_on(history: Story, seen: Evidence) -> list[Slot]:
 def is_cleared(history: Story, seen: Evidence) -> bool:
     memory = history.memory
     was_seen = any(gone.slot.since >= memory.began - 0.5 for gone in seen.left(MIDDLE))
-    own = [slot for slot in cards_on(history, seen) if slot.track in memory.known or slot.is_face_up]
+    own = [
+        slot for slot in cards_on(history, seen) if slot.track in memory.known or slot.is_face_up
+    ]
     newer = [slot for slot in cards_on(history, seen) if slot.since < memory.played + 1]
     return was_seen and not own and not newer
 
@@ -70,7 +74,10 @@ def _doubters(history: Story, time: float, seen: Evidence, key: str) -> Iterator
     if game.doubter:
         yield history, game.doubter
         return
-    owner, movers = game.pile[-1].player, seen.movers(game.players, time, history.memory.played + 0.3)
+    owner, movers = (
+        game.pile[-1].player,
+        seen.movers(game.players, time, history.memory.played + 0.3),
+    )
     due: Story | None = history
     while due and game_of(due).pile and (player := game_of(due).turn) != owner:
         doubt = Move(Call(player, "doubt", is_inferred=True), time, is_inferred=True)
@@ -141,7 +148,9 @@ def revealed(history: Story, slot: Slot | None, seen: Evidence) -> Iterator[Stor
     may_come = seen.time < memory.played + _NUMBER_MAY_COME or history.calls < len(seen.calls)
     if play.named is None and may_come and not seen.is_over and slot:
         return
-    known = memory.known | {each.track for each in (*turned_cards(history, seen), *([slot] * bool(slot)))}
+    known = memory.known | {
+        each.track for each in (*turned_cards(history, seen), *([slot] * bool(slot)))
+    }
     for doubted, doubter in _doubters(history, time, seen, who.key):
         for card, misread in _cards(history, slot):
             for verdict in _verdicts(doubted, card, answer):

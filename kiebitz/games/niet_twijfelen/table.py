@@ -8,7 +8,7 @@ from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import Doubt, Move
 from kiebitz.decoding.observations import HEARD, MIDDLE, Said, Slot
 from kiebitz.decoding.rows import Rows
-from kiebitz.decoding.table_model import CAMERA_LAG, TableModel
+from kiebitz.decoding.table_model import CAMERA_LAG, SEATS, TableModel
 from kiebitz.games.niet_twijfelen import numbers, pile
 from kiebitz.games.niet_twijfelen.memory import (
     Count,
@@ -61,16 +61,28 @@ class NietTwijfelenTable(TableModel[Memory]):
 
     def memory(self, game: Game, seen: Evidence) -> Memory:
         assert isinstance(game, NietTwijfelen)
-        rows = tuple(_left_in_row(game, name) if _has_begun(game) else None for name in game.players)
+        rows = tuple(
+            _left_in_row(game, name) if _has_begun(game) else None for name in game.players
+        )
         known = frozenset(slot.track for slot in seen.middle.slots)
         began = min((slot.since for slot in seen.middle.slots), default=seen.time)
-        return Memory(rows, known, began=began if game.pile else seen.time - 1, played=seen.time - 1)
+        return Memory(
+            rows, known, began=began if game.pile else seen.time - 1, played=seen.time - 1
+        )
 
     def state(self, history: Story) -> Hashable:
         game, memory = game_of(history), history.memory
         top = [(play.player, play.named) for play in game.pile[-2:]]
         is_foul = bool(history.fouls and history.last) and history.last and history.last.standing
-        return memory.rows, len(memory.heaps), game.turn, game.doubter, len(game.pile), *top, is_foul
+        return (
+            memory.rows,
+            len(memory.heaps),
+            game.turn,
+            game.doubter,
+            len(game.pile),
+            *top,
+            is_foul,
+        )
 
     def silent_moves(self, history: Story) -> list[tuple[Event, float]]:
         """The last pass of a lap boxes the pile, and that leaves a trace."""
@@ -91,7 +103,9 @@ class NietTwijfelenTable(TableModel[Memory]):
         memory, slots = history.memory, (*(g.slot for g in seen.left(MIDDLE)), *seen.middle.slots)
         oldest = max(memory.played - 2 * CAMERA_LAG, memory.began)
         return [
-            s for s in slots if s.since > oldest and not s.is_face_up and s.track not in memory.known
+            s
+            for s in slots
+            if s.since > oldest and not s.is_face_up and s.track not in memory.known
         ]
 
     def _whole_rows(self, history: Story, seen: Evidence) -> dict[str, Shapes]:
@@ -111,7 +125,11 @@ class NietTwijfelenTable(TableModel[Memory]):
         if len(seen.rows) < len(history.game.players) or not slots:
             return False
         has_pile = bool(seen.middle.lying) or len(seen.calls) > history.calls
-        unlaid = [seen.rows[p] for p, row in zip(history.game.players, history.memory.rows, strict=True) if row is None]
+        unlaid = [
+            seen.rows[p]
+            for p, row in zip(history.game.players, history.memory.rows, strict=True)
+            if row is None
+        ]
         newest = max((slot.since for look in unlaid for slot in look.slots), default=0)
         return has_pile and bool(unlaid) and seen.time - newest > _DEALING
 
@@ -150,7 +168,10 @@ class NietTwijfelenTable(TableModel[Memory]):
         assert move
         match move.event:
             case Claim(player) if history.before:
-                rows = [row if row is not None else _left_in_row(game_of(history.before), name) for name, row in zip(game.players, memory.rows, strict=True)]
+                rows = [
+                    row if row is not None else _left_in_row(game_of(history.before), name)
+                    for name, row in zip(game.players, memory.rows, strict=True)
+                ]
                 at = game.players.index(player)
                 rows[at] = without(rows[at], game.pile[-1].shape)
                 began = move.time if len(game.pile) == 1 else memory.began
@@ -203,7 +224,9 @@ class NietTwijfelenTable(TableModel[Memory]):
             yield from filter(None, [self._out_of_turn(history, move)])
         else:
             if due := self.at_turn_of(history, claim.player, move.time):
-                yield from filter(None, [due.play(replace(move, ripens=move.time + _DEALING), True)])
+                yield from filter(
+                    None, [due.play(replace(move, ripens=move.time + _DEALING), True)]
+                )
                 if misread := due.play(replace(move, event=replace(claim, shape=None))):
                     yield misread.charged(COSTS.lost_track)
         if game.pile and (not fits or seen.unseen_since(history.memory.played) > CAMERA_LAG):
@@ -219,7 +242,8 @@ class NietTwijfelenTable(TableModel[Memory]):
     def _who_opened(self, history: Story, move: Move) -> Doubt:
         players = tuple(history.game.players)
         question = phrase("ask.who-opened")
-        return Doubt("seats", move.time, question, move.bearing, "player", players, has_no_rivals=True)
+        seat = move.bearing or 0, False
+        return Doubt(SEATS, move.time, question, seat, "player", players, has_no_rivals=True)
 
     def _claims(self, history: Story, player: str, count: Count, seen: Evidence) -> Iterator[Story]:
         memory, game = history.memory, game_of(history)

@@ -91,7 +91,9 @@ def _omitted(slot: Slot) -> float:
     return 1 + 3 * slot.confidence**20
 
 
-def _hands(history: Round, player: str, shown: Shown, answer: str | None) -> list[tuple[float, Hand]]:
+def _hands(
+    history: Round, player: str, shown: Shown, answer: str | None
+) -> list[tuple[float, Hand]]:
     game = game_of(history)
     assert game.round
     cards, deck, options = game.round.cards, game.deck_cards, {}

@@ -89,7 +89,9 @@ def _endings(history: Round, hands: dict[str, Hand], time: float) -> Iterator[_E
             # A hand that is thrown in has mostly lost.
             is_unlikely = len(hands) < len(game.round.playing) and losers[0] in hands
             if ended := _lose(shown, losers, time):
-                yield _Ending(ended.charged(COSTS.unlikely_silent_move * is_unlikely), losers, hands)
+                yield _Ending(
+                    ended.charged(COSTS.unlikely_silent_move * is_unlikely), losers, hands
+                )
 
 
 def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
@@ -111,7 +113,9 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
     if any(ending.turns_on_knock for ending in endings) and not unread:
         choices = tuple(dict.fromkeys(likely))
     fixes = fixes if isinstance(best.history.last and best.history.last.event, Lose) else ()
-    return Doubt(loser_question(history), time, phrase("ask.who-lost"), None, "player", choices, fixes)
+    return Doubt(
+        loser_question(history), time, phrase("ask.who-lost"), None, "player", choices, fixes
+    )
 
 
 def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> Iterator[Round]:

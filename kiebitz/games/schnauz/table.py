@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 from kiebitz.decoding.costs import COSTS
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.groups import Groups
-from kiebitz.decoding.history import Move
+from kiebitz.decoding.history import Doubt, Move
 from kiebitz.decoding.observations import Slot
-from kiebitz.decoding.table_model import TableModel
+from kiebitz.decoding.table_model import SEATS, TableModel
 from kiebitz.games.schnauz import showdown
+from kiebitz.games.schnauz.closing import closings
 from kiebitz.games.schnauz.hands import Shown, shown_in
 from kiebitz.games.schnauz.memory import Memory, Round, game_of
 from kiebitz.games.schnauz.readings import Comparison, compared, names
@@ -25,6 +26,7 @@ from referee.schnauz.game import Schnauz
 _TURN, _LAST_HAND, _BETWEEN_ROUNDS = 1.5, 6.0, 5.0
 # Two cards changed may be a swap of three, half done, for this long.
 _UNFINISHED = 5.0
+_SWAPS_BACKWARDS = 5
 
 
 def _namings(slots: tuple[Slot, ...], history: Round) -> list[tuple[float, tuple[str, ...]]]:
@@ -50,6 +52,37 @@ def _renamed(event: Event, old: str, new: str) -> Event:
     return event
 
 
+def _swaps_of_round(history: Round) -> Iterator[tuple[int, Move, Swap]]:
+    for back, (move, before) in enumerate(history.backwards()):
+        if not game_of(before).round:
+            return
+        if isinstance(move.event, Swap):
+            yield back, move, move.event
+
+
+def _with_swaps_unread(history: Round) -> Round:
+    edits = {}
+    for back, move, swap in _swaps_of_round(history):
+        if not move.is_told:
+            unseen = (UNSEEN,) * len(swap.given)
+            edits[back] = [replace(move, event=Swap(swap.player, unseen, unseen))]
+    return (history.retold(edits) if edits else None) or history
+
+
+def _against_the_clock(history: Round, move: Move) -> tuple[Doubt, ...]:
+    """A first round that goes right, swap after swap, has its names the wrong way round."""
+    players, swap = history.game.players, move.event
+    assert isinstance(swap, Swap)
+    if any(history.game.scores().values()) or len(players) < 3 or move.bearing is None:
+        return ()
+    order = [swap.player, *(earlier.player for _, _, earlier in _swaps_of_round(history))]
+    steps = {(players.index(a) - players.index(b)) % len(players) for a, b in pairwise(order)}
+    if len(order) != _SWAPS_BACKWARDS or steps != {len(players) - 1}:
+        return ()
+    facts = phrase("ask.who-swapped"), (move.bearing, True), "player", tuple(players)
+    return (Doubt(SEATS, move.time, *facts, has_no_rivals=True),)
+
+
 class SchnauzTable(TableModel[Memory]):
     def layout(self, game: Game) -> Groups:
         return Groups(3)
@@ -71,6 +104,16 @@ class SchnauzTable(TableModel[Memory]):
     def silent_moves(self, history: Round) -> list[tuple[Event, float]]:
         now = game_of(history).round
         return [(Call(now.turn, "pass"), COSTS.silent_move)] if now and now.turn else []
+
+    def after_silence(self, history: Round, move: Move, may_foul: bool = False) -> Round | None:
+        """A hand that is typed ends the turns, and outweighs the swaps that the camera read."""
+        if not isinstance(move.event, Show) or not game_of(history).round:
+            return super().after_silence(history, move, may_foul)
+        if history.objection(move.event):
+            history = next(iter(closings(history, (), move.time)), history)
+        if history.objection(move.event):
+            return None
+        return history.play(move) or _with_swaps_unread(history).play(move, may_foul)
 
     def _compared(self, history: Round, seen: Evidence) -> Comparison:
         return compared(history.memory.middle, seen.middle, history.game.deck_cards)
@@ -173,6 +216,18 @@ class SchnauzTable(TableModel[Memory]):
                 return played.charged(COSTS.card_contradicted * (at > 0))
         return None
 
+    def _came_and_went(self, history: Round, seen: Evidence, until: float) -> frozenset[int]:
+        """Cards that lay in the middle since its last change, and that no move accounts for."""
+        memory, lying = history.memory, {slot.name for slot in seen.middle.slots}
+        return frozenset(
+            gone.slot.track
+            for gone in seen.left(seen.middle.zone)
+            if memory.moved < gone.slot.since < min(until, gone.time - _TURN / 2)
+            and gone.slot.track not in memory.known
+            and gone.slot.confidence > 0.9
+            and gone.slot.name not in (*lying, *memory.middle)
+        )
+
     def _swaps(self, history: Round, given: tuple[Slot, ...], seen: Evidence) -> Iterator[Round]:
         memory, now, match = history.memory, game_of(history).round, self._compared(history, seen)
         assert now
@@ -180,20 +235,27 @@ class SchnauzTable(TableModel[Memory]):
         was_blind = seen.unseen_since(memory.moved) > _TURN
         movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
         free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
-        staying = frozenset(slot.track for slot in (*match.slots, *given) if slot)
-        for places, (misread, cards) in product(combinations(free, len(given)), _namings(given, history)):
+        unexplained = self._came_and_went(history, seen, time)
+        staying = unexplained | {slot.track for slot in (*match.slots, *given) if slot}
+        for places, (misread, cards) in product(
+            combinations(free, len(given)), _namings(given, history)
+        ):
             taken = tuple(memory.middle[at] for at in places)
             middle = (*(c for at, c in enumerate(memory.middle) if at not in places), *cards)
             hidden = COSTS.hidden_move * sum(bool(match.slots[at]) for at in places)
             for player, (arm, bearing) in movers.items():
                 move = Move(Swap(player, cards, taken), time, bearing=bearing)
+                move = replace(move, doubts=_against_the_clock(history, move))
                 if not (swapped := self._swap(history, move)):
                     continue
                 foretold = sum(card in now.cards.held_by(player) for card in cards)
                 cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
-                if time - memory.moved < _TURN and not was_blind:
+                cost += COSTS.unseen_move * len(unexplained)
+                if time - memory.moved < _TURN / 2 and not was_blind:
                     # Two turns need two hands, and each hand needs its time.
-                    is_same_hand = isinstance(now.last_move, Swap) and now.last_move.player == player
+                    is_same_hand = (
+                        isinstance(now.last_move, Swap) and now.last_move.player == player
+                    )
                     cost += COSTS.unlikely_silent_move * (1 + is_same_hand)
                 cost += COSTS.unseen_move * (len(given) == 2 and (bearing is None or was_blind))
                 changes = {"middle": middle, "known": memory.known | staying, "moved": time}
@@ -219,7 +281,9 @@ class SchnauzTable(TableModel[Memory]):
                 continue
             for back, (move, _) in zip(range(40), history.backwards(), strict=False):
                 if (event := _renamed(move.event, old, slot.name)) != move.event:
-                    if not move.is_told and (again := history.retold({back: [replace(move, event=event)]})):
+                    if not move.is_told and (
+                        again := history.retold({back: [replace(move, event=event)]})
+                    ):
                         at = memory.middle.index(old)
                         middle = (*memory.middle[:at], slot.name, *memory.middle[at + 1 :])
                         yield again.noting(middle=middle).charged(COSTS.move * (old != UNSEEN))

@@ -1,0 +1,177 @@
+"""The course of `kiebitz review`: check what was asked, judge, and write the results."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kiebitz.cli.commands.options import warn
+from kiebitz.i18n.phrases import phrase
+from kiebitz.reports import summary
+from kiebitz.reports.outline_log import OutlineLog
+from kiebitz.reports.progress import progress_bar
+from kiebitz.session import review
+from kiebitz.session.new_match import new_match
+from kiebitz.session.review import Review
+from kiebitz.session.running_game import RunningGame
+from kiebitz.storage.journal import Journal
+from kiebitz.storage.pictures import Album
+from kiebitz.storage.safe_writing import check_outputs
+from referee import InputError, words
+from referee.deck_file import DeckFile
+
+
+@dataclass(frozen=True)
+class Table:
+    game: str | None
+    players: Sequence[str]
+    rules: Mapping[str, str]
+    deck: DeckFile | None
+    lives: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """The options that only a video takes."""
+
+    calls: Path | None
+    listen: bool
+    start: str | None
+    end: str | None
+    mirror: bool | None
+    observations: Path | None
+
+
+@dataclass(frozen=True)
+class Outputs:
+    as_json: bool
+    record: Path | None
+    html: Path | None
+    video: Path | None
+
+
+def _seconds(text: str | None, option: str) -> float | None:
+    if text is None:
+        return None
+    try:
+        parts = words.split(f"@{text.strip().removeprefix('@')}")
+    except InputError:
+        parts = None
+    if not parts or parts.time is None or parts.words:
+        raise InputError(phrase("review.bad-time", option=option, text=text))
+    return parts.time
+
+
+def _watch(
+    files: Sequence[Path],
+    table: Table,
+    viewing: Viewing,
+    outlines: OutlineLog | None,
+    language: str,
+) -> Review:
+    from vision.sources.parts import Parts
+
+    if not (table.game and table.players):
+        raise InputError(phrase("review.name-the-game", path=files[0]))
+    start, end = _seconds(viewing.start, "--from") or 0, _seconds(viewing.end, "--to")
+    match = new_match(table.game, table.players, table.rules, table.deck, table.lives)
+    calls = review.read_calls(viewing.calls, match) if viewing.calls else []
+    calls = [line for line in calls if start <= (words.split(line).time or 0) <= (end or 1e9)]
+    listen: review.Listen | None = None
+    if viewing.listen:
+        from kiebitz.audio import listening
+
+        listening.check_ready()
+        listen = lambda running: listening.attach(running, files[0], warn)  # noqa: E731
+    parts = Parts(files, start, end)
+    if start >= min(parts.seconds or 1e9, 1e9 if end is None else end):
+        raise InputError(phrase("review.nothing-between"))
+    with progress_bar(phrase("review.watching").text(language), parts.seconds) as advance:
+
+        def attend(running: RunningGame) -> None:
+            if outlines and running.scene:
+                outlines.add(running.scene, running.is_mirrored)
+
+        facts = language, warn, table.deck, viewing.mirror, listen
+        return review.review_video(
+            parts,
+            match,
+            calls,
+            *facts,
+            observations=viewing.observations,
+            attend=attend,
+            progress=advance,
+        )
+
+
+def _check(files: Sequence[Path], viewing: Viewing, outputs: Outputs) -> bool:
+    """Refuse what does not go together. Returns whether the files are a video."""
+    check_outputs(outputs.record, outputs.html, outputs.video, viewing.observations)
+    others = [path for path in files if not review.is_video(path)]
+    for_videos = {
+        "--calls": viewing.calls,
+        "--listen": viewing.listen,
+        "--from": viewing.start,
+        "--to": viewing.end,
+        "--observations": viewing.observations,
+        "--video": outputs.video,
+    }
+    given = [option for option, value in for_videos.items() if value]
+    if others and len(files) > 1:
+        raise InputError(phrase("review.only-videos-join", path=others[0]))
+    if others and given:
+        key = "review.calls-need-video" if viewing.calls else "review.needs-video"
+        raise InputError(phrase(key, option=given[0], path=files[0]))
+    if len(files) > 1 and (option := next((o for o in given if o in ("--listen", "--video")), "")):
+        raise InputError(phrase("review.needs-one-file", option=option))
+    if outputs.video and outputs.video.suffix.casefold() != ".mp4":
+        raise InputError(phrase("review.not-mp4", path=outputs.video))
+    return not others
+
+
+def _numbered(path: Path, number: int) -> Path:
+    """A later game's file lies beside the first's, under a name that is free."""
+    names = (path.with_stem(f"{path.stem}-{number}{'+' * more}") for more in range(99))
+    return path if number == 1 else next(name for name in names if not name.exists())
+
+
+def _write(judged: Review, source: Path, outputs: Outputs, language: str) -> None:
+    for number, game in enumerate(judged.games or [judged], 1):
+        if outputs.record:
+            path = _numbered(outputs.record, number)
+            Journal.create(path, review.record_lines(game, language)).close()
+            if game.album:
+                times = [entry.time for entry in game.match.timeline.entries if entry.time]
+                game.album.copy_beside(path, [*times, *(doubt.time for doubt in game.doubts)])
+        if outputs.html:
+            from kiebitz.reports.html_report import write_html
+
+            write_html(_numbered(outputs.html, number), game, source.name, language)
+
+
+def run(
+    files: Sequence[Path], table: Table, viewing: Viewing, outputs: Outputs, language: str
+) -> None:
+    is_video, first = _check(files, viewing, outputs), files[0]
+    outlines = OutlineLog() if outputs.video else None
+    if is_video:
+        judged = _watch(files, table, viewing, outlines, language)
+    elif review.is_log(first):
+        judged = review.review_log(first, language)
+    else:
+        match = review.review_record(
+            first, table.game, table.players, table.rules, table.deck, warn
+        )
+        judged = Review(match, album=Album.beside(first))
+    try:
+        if outputs.as_json:
+            print(json.dumps(summary.review_json(judged, language)), flush=True)
+        else:
+            print(summary.review_text(judged, language), flush=True)
+    finally:
+        # The files are still wanted when the output's reader, such as head, has gone.
+        _write(judged, first, outputs, language)
+        if outputs.video and outlines:
+            from kiebitz.reports.film import write_film
+
+            write_film(outputs.video, first, judged.match, outlines, language)

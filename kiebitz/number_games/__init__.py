@@ -1,1 +1,0 @@
-"""Watch Niet twijfelen and Kraak de code."""

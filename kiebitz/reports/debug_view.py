@@ -1,0 +1,50 @@
+"""Draw what the tracker makes of a frame: tracks and their states, hands, and zones."""
+
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from kiebitz.decoding.layouts import Zone
+from vision.reading.crops import project
+from vision.reading.drawing import Colour, colour_of, draw_label, draw_outline
+from vision.tracking.tracker import TableView
+from vision.tracking.tracks import State
+
+_HIDDEN: Colour = (70, 70, 235)
+_HELD: Colour = (235, 200, 60)
+_HAND: Colour = (255, 255, 255)
+_ZONE: Colour = (230, 130, 230)
+_ZONE_MARGIN = np.array([[-0.8, -1], [0.8, -1], [0.8, 1], [-0.8, 1]])
+
+
+def _point(at: np.ndarray) -> tuple[int, int]:
+    return round(at[0]), round(at[1])
+
+
+def debug_view(view: TableView, zones: Mapping[str, Zone]) -> np.ndarray:
+    picture, size = view.frame.picture.copy(), max(0.4, max(view.frame.size) / 2400)
+    for name, zone in zones.items():
+        points = np.concatenate(
+            [at + _ZONE_MARGIN for at in (zone.at, *(s.at for s in zone.spots))]
+        )
+        pixels = project(view.to_frame, view.plane.pixels(points)).astype(np.float32)
+        draw_outline(picture, hull := cv2.convexHull(pixels)[:, 0], _ZONE, size)
+        draw_label(picture, name, _point(hull[hull[:, 1].argmax()]), _ZONE, size)
+    for hand in view.hands:
+        draw_outline(picture, project(view.to_frame, hand.corners), _HAND, size)
+        tip, wrist = project(view.to_frame, np.array([hand.tip, hand.tip + hand.backwards]))
+        cv2.arrowedLine(picture, _point(wrist), _point(tip), _HAND, 2, cv2.LINE_AA)
+    for held in view.held:
+        draw_outline(picture, corners := project(view.to_frame, held.corners), _HELD, size)
+        draw_label(picture, State.HELD.value, _point(corners.mean(axis=0)), _HELD, size)
+    for track in view.tracks:
+        seen, is_hidden = view.sighting(track), track.state is State.HIDDEN
+        colour = _HIDDEN if is_hidden else colour_of(seen.card)
+        draw_outline(picture, seen.corners, colour, 1.5 * size)
+        x, y = seen.centre
+        draw_label(picture, seen.shape or seen.card, (x, y - 14 * size), colour, size)
+        state = f"{track.serial} {track.state.value}"
+        draw_label(picture, state, (x, y + 16 * size), colour, 0.6 * size)
+    height, width = picture.shape[:2]
+    return np.ascontiguousarray(picture[: height - height % 2, : width - width % 2])

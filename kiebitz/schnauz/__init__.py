@@ -1,1 +1,0 @@
-"""Follow Schnauz by camera: from the steady table to events."""

@@ -1,0 +1,197 @@
+"""Watch a table: frames and calls in, observations out to the game's follower and to the log."""
+
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+from kiebitz.decoding.layouts import Layout
+from kiebitz.decoding.log import LogWriter
+from kiebitz.decoding.observations import (
+    Answered,
+    Blind,
+    Corrected,
+    Mirrored,
+    Observation,
+    Reach,
+    Seated,
+    Waited,
+    in_a_mirror,
+)
+from kiebitz.decoding.observer import Observer
+from kiebitz.decoding.seats import Seats
+from kiebitz.i18n.phrases import phrase
+from kiebitz.session.evening import Evening
+from kiebitz.session.follower import Follower
+from kiebitz.session.scene import Scene
+from referee import Message
+from referee.deck_file import DeckFile
+from referee.events import Event
+from vision.enrolment.deck_reader import DeckReader
+from vision.reading.mirror import verdict
+from vision.reading.table_reader import SMALLEST_CARD
+from vision.sighting import UNKNOWN
+from vision.sources.frames import Frame
+from vision.tracking.tracker import SECONDS_BETWEEN_LOOKS, TableView, Tracker
+from vision.tracking.tracks import State
+
+# In seconds: without a picture for this long Kiebitz is blind; and it goes on weighing a table
+# that has not changed for this long, at this pace.
+_BLIND_AFTER, _WEIGHED_FOR, _PACE = 1.5, 20.0, 0.7
+_SECONDS_BEFORE_ADVICE = 4.0
+
+
+def _cards_in(event: Event) -> list[str]:
+    parts = (part if isinstance(part, tuple) else (part,) for part in vars(event).values())
+    return [str(card) for part in parts for card in part]
+
+
+class Watcher:
+    """`mirror` says whether the picture is mirrored; None leaves it to the cards to show."""
+
+    def __init__(
+        self, follower: Follower, deck: DeckFile, mirror: bool | None, log: LogWriter | None
+    ) -> None:
+        self.reader, self.is_mirrored, self._log = DeckReader(deck), mirror, log
+        self._first, follower.report = follower, self.report
+        self.evening: Evening | None = None
+        self._tracker: Tracker | None = None
+        self._observer = Observer(self._layout())
+        self._looked = -np.inf
+        self._last_thumbnail: np.ndarray | None = None
+        self.view: TableView | None = None
+        # On the game's clock: the last clear sight, the last news, and the last report.
+        self._saw: float | None = None
+        self._news = self._reported = 0.0
+        self.is_blind = False
+        self._advised: set[str] = set()
+
+    def follow_all_evening(self) -> None:
+        """When a game is over, look for another."""
+        self.evening = Evening(self._first)
+
+    @property
+    def follower(self) -> Follower:
+        return self.evening.current if self.evening else self._first
+
+    def _layout(self) -> Layout:
+        return self.follower.model.layout(self.follower.sitting.match.timeline.game)
+
+    @property
+    def seats(self) -> Seats:
+        return self.follower.seats
+
+    def move_seat(self, player: str, bearing: float) -> None:
+        self.report(Seated(self._reported, player, bearing))
+
+    def _name_cards(self, seen: Observation) -> None:
+        """What players say about a card sticks to that card."""
+        if not self._tracker:
+            return
+        if isinstance(seen, Corrected) and (new := seen.correction.event):
+            entries = self.follower.sitting.match.timeline.entries
+            old = next((e.event for e in entries if e.line == seen.correction.line), None)
+            was, now = _cards_in(old) if type(old) is type(new) and old else [], _cards_in(new)
+            deck = set(map(str, self.follower.sitting.match.timeline.game.deck_cards))
+            wrong = [card for card in was if card not in now and card in deck]
+            right = [card for card in now if card not in was and card in deck]
+            for read_as, name in zip(wrong, right, strict=False):
+                self._tracker.rename(read_as, name)
+        if isinstance(seen, Answered) and (doubt := self.follower.asked(seen.question)):
+            for track in self.view.tracks if self.view else ():
+                if track.serial == doubt.track:
+                    self._tracker.names.pin(track, seen.answer)
+
+    def report(self, seen: Observation) -> None:
+        self._name_cards(seen)
+        (self.evening or self.follower).observe(seen)
+        if self._log:
+            self._log.add(seen)
+        if not isinstance(seen, Reach):
+            self._reported = max(self._reported, seen.time)
+        if not isinstance(seen, Reach | Waited | Blind):
+            self._news = self._reported
+
+    def track(self, frame: Frame) -> TableView | None:
+        """The slow part, which needs no lock. None where the frame is too soon after the last."""
+        if frame.time - self._looked < SECONDS_BETWEEN_LOOKS:
+            return None
+        self._looked = frame.time
+        if not self._tracker or self._tracker.size != frame.size:
+            serial = next(self._tracker.serials) if self._tracker else 1
+            self._tracker = Tracker(self.reader, frame.size, serial)
+            self._tracker.is_mirrored = bool(self.is_mirrored)
+            self._observer.restart(self._layout())
+        # No hand is so still that a camera repeats its picture exactly.
+        is_repeated = np.array_equal(frame.thumbnail, self._last_thumbnail)  # type: ignore[arg-type]
+        self._last_thumbnail = frame.thumbnail
+        if is_repeated and self.view and self.view.hands:
+            return replace(self.view, is_blind=True)
+        return self._tracker.see(frame)
+
+    def wait(self, time: float, can_see: bool) -> None:
+        """Time has passed; `can_see` says whether a clear picture has come with it."""
+        sitting, start = self.follower.sitting, self._saw
+        if start is not None and time - start > _BLIND_AFTER:
+            if not self.is_blind:
+                sitting.tell(phrase("watch.blind"))
+            if can_see or not self.is_blind or time - self._reported >= _PACE:
+                self.report(Blind(time - 0.01 * can_see, start))
+            self.is_blind = not can_see
+            if can_see:
+                sitting.tell(phrase("watch.sees-again"))
+        elif time - self._reported >= _PACE and time - self._news < _WEIGHED_FOR:
+            self.report(Waited(time))
+        if can_see:
+            self._saw = time
+
+    def _advise(self, view: TableView, time: float) -> None:
+        settled = (t for t in view.tracks if view.frame.time - t.since > _SECONDS_BEFORE_ADVICE)
+        faces = [view.sighting(t) for t in settled if t.is_face_up and t.state is State.LYING]
+        if len(faces) < 3:
+            return
+        is_small = median(seen.width for seen in faces) < SMALLEST_CARD * 0.85
+        is_unknown = sum(seen.card == UNKNOWN for seen in faces) > len(faces) / 2
+        key = "watch.small-cards" if is_small else "watch.unknown-deck" if is_unknown else ""
+        if key and key not in self._advised:
+            self._advised.add(key)
+            self.follower.sitting.remark(time, phrase(key))
+
+    def _turn_back(self, time: float) -> None:
+        assert self._tracker
+        self.follower.sitting.tell(phrase("watch.mirrored"))
+        self.report(Mirrored(time))
+        self._tracker.read_in_a_mirror()
+
+    def see(self, view: TableView, time: float) -> None:
+        self.view = view
+        for seen in self._observer.observe(view, time):
+            self.report(in_a_mirror(seen) if self.is_mirrored else seen)
+        if self.is_mirrored is None:
+            self.is_mirrored = verdict(track.first for track in view.tracks)
+            if self.is_mirrored:
+                self._turn_back(time)
+        if not self._advised:
+            self._advise(view, time)
+
+    def finish(self, time: float, is_whole: bool) -> None:
+        """No more frames will come. Unless the recording `is_whole`, its game may be resumed."""
+        self.report(Waited(time + (0.01 if is_whole else 2 * _BLIND_AFTER), is_over=is_whole))
+
+    def close(self) -> None:
+        if self._log:
+            self._log.close()
+
+    def scene(self, view: TableView, time: float) -> Scene:
+        """The view the right way round, with the cards that everyone may see in plain sight."""
+        public = self.follower.public()
+        if asked := self.follower.asked():
+            public |= {asked.track or 0}
+        cards = [view.sighting(t) for t in view.tracks if t.serial in public and view.is_clear(t)]
+        if self.is_mirrored:
+            width = view.frame.size[0]
+            return Scene(time, view.frame.mirrored(), [card.in_a_mirror(width) for card in cards])
+        return Scene(time, view.frame, cards)
+
+    def waiting(self) -> Message | None:
+        return phrase("watch.no-picture") if self.is_blind else self.follower.waiting()
