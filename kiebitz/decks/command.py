@@ -12,7 +12,7 @@ from kiebitz.decks import enrolling, guided
 from kiebitz.decks.order import read_order
 from kiebitz.decks.wording import refusal, wording
 from kiebitz.i18n.phrases import YES
-from kiebitz.storage.outputs import check_outputs, new_file
+from kiebitz.storage.safe_writing import check_outputs, write_new
 from referee import Message
 from vision.reading.table_reader import TableReader
 from vision.sources.photos import open_photo, save_beside_others
@@ -33,12 +33,15 @@ def enrol_deck(
     language: str,
     may_ask: bool,
     force: bool = False,
+    suits: str | None = None,
 ) -> None:
     def tell(message: Message, prefix: str = "") -> None:
         print(prefix + message.text(language), file=sys.stderr, flush=True)
 
     check_outputs(out)
     order = read_order(labels, deck)
+    if suits:
+        order = replace(order, deck=replace(order.deck, suits=suits))
     try:
         if source is None:
             pictures = [(str(path), open_photo(path)) for path in photos]
@@ -58,7 +61,6 @@ def enrol_deck(
         if sys.stdin.readline().strip().casefold() not in ("", *YES):
             tell(wording("enrol.dropped"))
             return
-    with new_file(out):
-        out.write_text(made.deck.text, "utf-8")
+    write_new(out, made.deck.text.encode())
     tell(wording("enrol.saved", path=out))
     print(out)

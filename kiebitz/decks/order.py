@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kiebitz.decks.wording import refusal, wording
 from referee import InputError, text_file, words
-from referee.cards import RANKS, UNSEEN, parse_cards
+from referee.cards import RANKS, UNSEEN, names_german_suits, parse_cards
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, find_deck
 from referee.match import LINE_BREAK
 from referee.number_deck import HIGHEST_NUMBER
@@ -64,7 +64,7 @@ class Order:
 
 
 def read_order(labels: Path | None, deck_name: str | None) -> Order:
-    """Labels that are all numbers mean a number deck."""
+    """Labels that are all numbers mean a number deck, and German suit names a German one."""
     deck = find_deck(deck_name or PLAYING)
     if labels is None:
         return Order(deck)
@@ -85,4 +85,6 @@ def read_order(labels: Path | None, deck_name: str | None) -> Order:
     except InputError as error:
         key = "in-line" if place else "in-file"
         raise refusal(key, path=labels, line=place, cause=error.message) from None
+    if deck.kind == PLAYING and names_german_suits(text):
+        deck = replace(deck, suits="german")
     return Order(deck, rows)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.errors import InputError
+from vision.reading.errors import reading_error
 
 PICTURE_WIDTH = 160
 _QUALITY = 88
@@ -16,5 +16,5 @@ def encoded(card: np.ndarray) -> bytes:
 def decoded(name: str, data: bytes) -> np.ndarray:
     picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
     if picture is None or not (16 <= picture.shape[1] <= picture.shape[0] <= 4 * picture.shape[1]):
-        raise InputError(f"the deck file's picture of {name} is damaged; enrol again")
+        raise reading_error("damaged-picture", name=name)
     return picture if picture.shape[1] <= 320 else cv2.resize(picture, (160, 256))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from referee.errors import InputError
+from vision.reading.errors import reading_error
 
 _HERE = Path(__file__).resolve().parent.parent
 # Bounds the memory that a crowded photo needs.
@@ -21,7 +21,7 @@ def _weights(name: str) -> Path:
     for folder in (*folders, _HERE / "weights", _HERE.parent / "models"):
         if (path := folder / f"{name}.onnx").exists():
             return path
-    raise InputError(f"the model {name}.onnx is missing; install Kiebitz again")
+    raise reading_error("no-model", name=name)
 
 
 def open_model(path: Path, threads: int = 2) -> onnxruntime.InferenceSession:

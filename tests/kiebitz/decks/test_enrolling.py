@@ -140,6 +140,7 @@ def test_labels_read_as_people_save_them(tmp_path):
         "\ufeffHerz-Ass, 10H\r\n\r\n# Eichel\r\nac Eichel-Zehn", "utf-8"
     )
     assert read_order(path, None).labels == [["Ah", "Th"], ["Ac", "Tc"]]
+    assert read_order(path, None).deck.suits == "german"
     path.write_text("2 3 04\n")
     order = read_order(path, None)
     assert (order.deck.kind, order.labels) == (NUMBERS, [["2", "3", "4"]])

@@ -1,0 +1,11 @@
+"""Errors of reading and enrolment, in any language."""
+
+from pathlib import Path
+
+from referee import InputError, Message
+
+CATALOGUES = Path(__file__).with_name("catalogues")
+
+
+def reading_error(key: str, **values: object) -> InputError:
+    return InputError(Message(f"reading.{key}", values, CATALOGUES))
