@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from kiebitz.audio.listening.checkup import findings as microphone_findings
 from kiebitz.audio.listening.installation import check_ready
 from kiebitz.audio.listening.speech_model import SPEECH_MODEL, ModelState, ModelStatus
-from referee import Message
 
 if TYPE_CHECKING:
     from kiebitz.session.running_game import RunningGame
@@ -19,7 +18,6 @@ __all__ = [
     "ModelStatus",
     "attach",
     "check_ready",
-    "microphone_advice",
     "microphone_findings",
 ]
 
@@ -37,7 +35,3 @@ def attach(
 
     with following.follow(running, video, warn) as keep_up:
         yield keep_up
-
-
-def microphone_advice() -> list[Message]:
-    return [said for _, said in microphone_findings()]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 # The two are matched: a call that sounds likelier than a legal one keeps that from being sure.
 _SURE, _UNEXPECTED = 0.7, 0.45
 _WORTH_ASKING = 0.4
+# A wrong call costs several times as much as a missed one, so no rival may come nearer than this.
+_LEAD = 7
 
 
 @dataclass(frozen=True)
@@ -23,4 +25,6 @@ def judge(chances: Mapping[str, float], expected: Collection[str]) -> Judgement 
         return None
     best = max(weights, key=weights.__getitem__)
     share = weights[best] / (sum(weights.values()) + max(0, 1 - sum(chances.values())))
-    return Judgement(best, share > _SURE) if share > _WORTH_ASKING else None
+    rival = max((weights[call] for call in weights if call != best and call in expected), default=0)
+    is_sure = share > _SURE and weights[best] > _LEAD * rival
+    return Judgement(best, is_sure) if share > _WORTH_ASKING else None

@@ -53,7 +53,7 @@ class Listener:
             for heard in [] if running.is_paused else news:
                 if self._answers(heard):
                     continue
-                if running.watcher and hasattr(running, "hear"):
+                if running.watcher:
                     self._pass_on(heard)
                 else:
                     self._decide(heard)
@@ -67,6 +67,13 @@ class Listener:
         }
         if calls:
             self._running.hear(calls, heard.end)
+        judged = judge(calls, calls)
+        if judged and judged.is_sure:
+            self._echo(judged.call)
+
+    def _echo(self, call: str) -> None:
+        if call.isdecimal() and self._is_live:
+            self._running.sitting.echo(int(call))
 
     def _is_asking(self) -> bool:
         return self._question is not None and self._running.questions.open is self._question
@@ -140,6 +147,7 @@ class Listener:
         if self._is_asking():
             self._running.questions.settle()
         self._last_call, self._last_end = call, time
+        self._echo(call)
         # With its verb, a number cannot be taken for the answer to an open question.
         self._enter(f"@{max(time, 0):.1f} {verb} {call if call.isdecimal() else ''}")
 

@@ -14,6 +14,8 @@ _BEAM = 10
 _BEAM_DEPTH, _HOPELESS = 6.0, -10.0
 # Probabilities. Whisper readily repeats its prompt, so its own words get far more than this.
 _NO_CALL, _OWN_WORDS = 0.003, 0.01
+# Decibels of clearness. Anything fainter is a murmur, and not worth the processor's time.
+_FAINTEST = 10
 
 
 class Scorer:
@@ -68,6 +70,8 @@ class Scorer:
 
         `own` is what Kiebitz was saying meanwhile: a sound that may be that has no chances.
         """
+        if (decibels := calibration.clearness(sound)) < _FAINTEST:
+            return {}
         encoded = self._whisper.encode(sound * (0.5 / max(float(np.abs(sound).max()), 1e-4)))
         if own and self._is_part_of(encoded, own):
             return {}
@@ -78,4 +82,4 @@ class Scorer:
         (start,) = decoding.grow([(self._after_digits, self._task)])
         digits = self._search(decoding, start, self._calls)
         moves = self._read(encoded, self._moves, self._calls)
-        return calibration.combined((words, digits, moves), calibration.clearness(sound))
+        return calibration.combined((words, digits, moves), decibels)

@@ -13,6 +13,7 @@ from kiebitz.audio.listening.judging import Judgement, judge
         ({"25": 0.7, "35": 0.01}, Judgement("25", False)),
         ({"35": 0.6, "25": 0.38}, Judgement("35", True)),
         ({"35": 0.5, "39": 0.4}, Judgement("35", False)),
+        ({"35": 0.8, "39": 0.19}, Judgement("35", False)),
         ({"25": 0.9, "35": 0.01}, Judgement("25", True)),
         ({"35": 0.3}, None),
         ({}, None),

@@ -158,6 +158,15 @@ def test_with_a_camera_the_decoder_gets_the_chances_of_calls_untouched():
     assert (game.moves(), game.question()) == ([], None)
 
 
+@pytest.mark.parametrize("kind", [Game, WatchedGame])
+def test_only_a_sure_number_is_offered_for_repeating_aloud(kind):
+    game, echoed = kind("niet-twijfelen", "Anna claim 35"), []
+    game.sitting.echo = echoed.append
+    for chances in ("38", {"39": 0.5, "46": 0.4}, "pass"):
+        game.say(chances)
+    assert echoed == [38]
+
+
 def asked_for_a_number(game):
     answers = []
     game.questions.ask(Message("waiting.reveal"), a_number([]), answers.append, game.now, 60)

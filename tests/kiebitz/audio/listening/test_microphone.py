@@ -175,5 +175,5 @@ def test_doctor_judges_the_level(device, gain, finding):
 def test_doctor_names_what_is_missing(device, monkeypatch, tmp_path):
     monkeypatch.setenv("KIEBITZ_MODELS", str(tmp_path))
     device.is_plugged = False
-    keys = [advice.key for advice in listening.microphone_advice()]
+    keys = [advice.key for _, advice in listening.microphone_findings()]
     assert keys == ["microphone.none", "microphone.no-model"]
