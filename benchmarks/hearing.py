@@ -1,12 +1,12 @@
 """How well and how fast calls are heard. Needs the speech model, espeak-ng and flite.
 
 python -m benchmarks.hearing [PART...] [--calls N] [--minutes M] [--real FOLDER] [--lang L...]
+                             [--game GAME] [--films N] [--first-seed S]
 """
 
 import argparse
 import multiprocessing
 import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -19,12 +19,13 @@ from random import Random
 
 import numpy as np
 
-from datasets.sounds import neural_voices, recordings, rooms, talk, tracks, voices
+from benchmarks import heard_films
+from datasets.films import library
+from datasets.sounds import neural_voices, recordings, rooms, talk, voices
 from kiebitz.audio.listening.clips import call_in
 from kiebitz.audio.listening.ear import Ear, open_ear
 from kiebitz.audio.listening.sound_files import RATE
 from kiebitz.session.announcer import Sitting
-from kiebitz.session.review import review_video
 from kiebitz.session.running_game import RunningGame
 from referee import Match, read_record
 from referee.number_deck import DEFAULT_DECK
@@ -32,6 +33,7 @@ from vision.sources.source import open_video
 
 ROOT = Path(__file__).resolve().parent.parent
 DEMO = ROOT / "kiebitz" / "demo" / "niet-twijfelen.mp4"
+DUBBED = library.FILMS / "dubbed"
 Speaker = Callable[[str, Random], np.ndarray]
 SPEAKERS: list[tuple[str, str, Speaker]] = [
     ("en", "piper", neural_voices.piper),
@@ -64,11 +66,15 @@ def tally(title: str, language: str, clips: Iterable[tuple[str | None, np.ndarra
     )
 
 
-def held_out(given: argparse.Namespace, language: str) -> list[recordings.Recording]:
+def _recorded(given: argparse.Namespace, language: str) -> list[recordings.Recording]:
     folder = given.real / ("voices" if language == "en" else f"voices-{language}")
     if not (found := recordings.in_folder(folder)):
         sys.exit(f"no recordings in {folder}; name their parent folder with --real")
-    return [one for one in found if one.is_held_out(language)]
+    return found
+
+
+def held_out(given: argparse.Namespace, language: str) -> list[recordings.Recording]:
+    return [one for one in _recorded(given, language) if one.is_held_out(language)]
 
 
 def real(given: argparse.Namespace) -> None:
@@ -196,17 +202,22 @@ def _new_match() -> Match:
     return Match(truth.game, truth.players, truth.rules)
 
 
-def video(_: argparse.Namespace) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        dubbed = Path(folder, "game.mp4")
-        tracks.speak_calls(DEMO, DEMO.with_suffix(".calls.txt"), dubbed)
-        review = review_video(dubbed, _new_match(), [], "en", print, listen=True)
-    print(
-        f"RENDERED video, synthetic voices: scores {review.match.scores}, truly "
-        f"{read_record(DEMO.with_suffix('.txt')).scores}; {len(review.match.fouls)} fouls, "
-        f"{len(review.doubts)} unsure",
-        flush=True,
-    )
+def films(given: argparse.Namespace) -> None:
+    """Half are in Dutch and half in German. Doubts are said by a synthetic voice."""
+    total, delays = Counter[str](), []
+    DUBBED.mkdir(parents=True, exist_ok=True)
+    for seed in range(given.first_seed, given.first_seed + given.films):
+        language = "nl" if seed % 4 in (0, 3) else "de"
+        video, recorded = library.filmed(given.game, seed), _recorded(given, language)
+        counts, late = heard_films.judged(video, language, seed, recorded, DUBBED)
+        total.update(counts)
+        delays += late
+        print(f"  {video.name}, {language}: {dict(counts)}", flush=True)
+    print(f"RENDERED films of {given.game}, sound at {heard_films.DECIBELS} dB: {dict(total)}")
+    if delays:
+        print(
+            f"Film from card to verdict: median {np.median(delays):.1f} s, most {max(delays):.1f} s"
+        )
 
 
 def _watch_demo(has_begun: Event) -> None:
@@ -248,7 +259,7 @@ def delay(_: argparse.Namespace) -> None:
 
 PARTS = {"real": real, "phrases": phrases, "own": own_voice, "calls": calls}
 PARTS |= {"talk": other_speech, "noises": noises}
-PARTS |= {"video": video, "delay": delay}
+PARTS |= {"films": films, "delay": delay}
 
 
 def main() -> None:
@@ -258,6 +269,9 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10, help="of talk in each language")
     parser.add_argument("--real", type=Path, default=ROOT.parent / "shared" / "real")
     parser.add_argument("--lang", nargs="+", default=[*voices.CALLS], choices=voices.CALLS)
+    parser.add_argument("--game", default="niet-twijfelen", help="of the films")
+    parser.add_argument("--films", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=0)
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"unknown part {unknown.pop()}")

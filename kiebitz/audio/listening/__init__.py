@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kiebitz.audio.listening.checkup import findings as microphone_findings
 from kiebitz.audio.listening.installation import check_ready
 from kiebitz.audio.listening.speech_model import SPEECH_MODEL, ModelState, ModelStatus
+from referee import Message
 
 if TYPE_CHECKING:
     from kiebitz.session.running_game import RunningGame
@@ -24,7 +25,7 @@ __all__ = [
 
 @contextmanager
 def attach(
-    running: "RunningGame", video: Path | None, warn: Callable[[str], None]
+    running: "RunningGame", video: Path | None, warn: Callable[[Message], None]
 ) -> Iterator[Callable[[], None]]:
     """Take calls from a video's sound track, or else from the microphone.
 

@@ -100,12 +100,10 @@ class LiveSound:
 
 @contextmanager
 def follow(
-    running: RunningGame, video: Path | None, warn: Callable[[str], None]
+    running: RunningGame, video: Path | None, warn: Callable[[Message], None]
 ) -> Iterator[Callable[[], None]]:
     language = running.sitting.language
     ear, listener = open_ear(language), Listener(running, video is None, warn)
-    sound = (
-        SoundTrack(video, ear) if video else LiveSound(ear, lambda said: warn(said.text(language)))
-    )
+    sound = SoundTrack(video, ear) if video else LiveSound(ear, warn)
     with closing(sound):
         yield lambda: listener.attend(sound.news(running.now))

@@ -36,7 +36,9 @@ def _worded(call: str, language: str) -> Message | str:
 class Listener:
     """Call it from the game's loop. Times are on the game's clock."""
 
-    def __init__(self, running: RunningGame, is_live: bool, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, running: RunningGame, is_live: bool, warn: Callable[[Message], None]
+    ) -> None:
         self._running, self._is_live, self._warn = running, is_live, warn
         self._moves = wordings.moves()
         self._last_call, self._last_end = "", -inf
@@ -139,8 +141,8 @@ class Listener:
             if is_yes and not self._has_moved_on():
                 self._make(call, verb, running.now)
 
-        running.questions.ask(question, YES_OR_NO, answered, running.now, _ANSWER_WITHIN)
-        self._question = running.questions.open
+        questions = running.questions
+        self._question = questions.ask(question, YES_OR_NO, answered, running.now, _ANSWER_WITHIN)
         self._asked_call, self._asked_after = call, len(running.sitting.match.lines)
 
     def _make(self, call: str, verb: str, time: float) -> None:
@@ -155,4 +157,4 @@ class Listener:
         try:
             self._running.enter(text, source="heard")
         except InputError as error:
-            self._warn(error.text(self._running.sitting.language))
+            self._warn(error.message)

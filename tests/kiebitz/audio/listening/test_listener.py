@@ -42,19 +42,17 @@ class Game(RunningGame):
         return self.questions.open and self.questions.open.message.text(self.sitting.language)
 
 
-class Camera:
-    def table(self):
-        return None
-
-    waiting = table
-
-
 class WatchedGame(Game):
     """Notes what reaches the decoder."""
 
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
-        self.watcher, self.evidence = Camera(), []
+        self.watcher, self.evidence = object(), []
+
+    def table(self):
+        return ()
+
+    waiting = table
 
     def hear(self, chances, time):
         self.evidence.append((chances, round(time, 1)))

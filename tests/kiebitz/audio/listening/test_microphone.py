@@ -110,7 +110,7 @@ def test_the_game_outlasts_a_lost_microphone(device, running, monkeypatch):
         device.is_plugged = True
         device.say("I knock")
         wait_until(lambda: "Ben knock" in lines[-1], keep_up)
-    assert [warning.split(",")[0] for warning in warnings] == [
+    assert [warning.text().split(",")[0] for warning in warnings] == [
         "cannot use the microphone",
         "the microphone works again",
     ]
