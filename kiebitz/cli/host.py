@@ -20,7 +20,6 @@ from kiebitz.cli.setups import (
 )
 from kiebitz.cli.terminal import Keyboard, Terminal
 from kiebitz.i18n.phrases import choose_language
-from kiebitz.session.new_match import new_match, open_deck
 from kiebitz.storage.journal import CannotRecord
 from kiebitz.web.wishes import Wish
 from kiebitz.web.wording import wording
@@ -97,8 +96,7 @@ def _as_chosen(wish: Wish) -> AbstractContextManager[Setup]:
     )
     if wish.word == "resume":
         return resumed_game(wish.record, options, known_stream=chosen.source)
-    deck = open_deck(chosen.deck)
-    match = new_match(chosen.game, chosen.players, chosen.rules.get(chosen.game, {}), deck)
+    match, deck = chosen.new_match()
     return new_game(match, None, replace(options, source=chosen.source, deck=deck))
 
 
@@ -116,7 +114,7 @@ def _attend(
     while True:
         if house:
             house.source, house.address = setup.source, setup.options.source or "none"
-            house.is_recording = setup.options.keep_video
+            house.deck, house.is_recording = setup.options.deck, setup.options.keep_video
         attendant = Attendant(setup, keyboard, house)
         try:
             wish = attendant.run(has_begun=begun.answer)
@@ -166,7 +164,7 @@ def host(setup: Setup | None, game: ExitStack, house: "House | None", keyboard: 
 
 def _run(first: AbstractContextManager[Setup] | None, options: Options) -> None:
     if options.share and not options.page:
-        raise InputError("choose --share or --no-page, not both")
+        raise InputError(wording("terminal.share-or-no-page"))
     if (options.source or "").casefold() in BROWSER_CAMERAS and not options.page:
         raise InputError(wording("terminal.needs-page", source=options.source))
     with ExitStack() as game:

@@ -18,8 +18,9 @@ from kiebitz.storage.pictures import Album
 from kiebitz.web.wishes import NoPicture
 from kiebitz.web.wording import wording
 from referee import InputError, Match, read_record
-from referee.deck_file import DeckFile
+from referee.deck_file import PLAYING, DeckFile
 from referee.errors import shown
+from referee.events import Lives
 from referee.games import find_game
 
 if TYPE_CHECKING:
@@ -109,10 +110,13 @@ def _noted(match: Match, word: str) -> str | None:
     return next((note[1] for note in notes if note), None)
 
 
-def _discard(record: Path) -> None:
-    with suppress(OSError, InputError):
-        record.unlink()
-        Album.beside(record).delete()
+def _discard_if_unplayed(record: Path, match: Match) -> None:
+    if all(isinstance(entry.event, Lives) for entry in match.timeline.entries):
+        with suppress(OSError, InputError):
+            # Another program may have written to it.
+            if record.read_bytes() == match.record.encode(errors="replace"):
+                record.unlink()
+                Album.beside(record).delete()
 
 
 @contextmanager
@@ -134,8 +138,8 @@ def new_game(match: Match, record: Path | None, options: Options) -> Iterator[Se
             yield Setup(Sitting(match, language, created), opened, options)
         finally:
             created.close()
-            if not (record or match.timeline.entries):
-                _discard(path)
+            if not record:
+                _discard_if_unplayed(path, match)
 
 
 @contextmanager
@@ -204,4 +208,6 @@ def demo_game(game: str, options: Options) -> Iterator[Setup]:
             )
         )
         match = Match(name, header.players, header.rules)
+        if match.timeline.game.deck_kind == PLAYING:
+            Terminal(language).show((DEMO / "CREDITS").read_text("utf-8").strip())
         yield Setup(Sitting(match, language), opened, replace(options, calls=calls))

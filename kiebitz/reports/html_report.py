@@ -10,8 +10,8 @@ from kiebitz.reports import chart, summary
 from kiebitz.reports.season import game_title
 from kiebitz.reports.templating import template
 from kiebitz.reports.wording import wording
-from kiebitz.storage.outputs import new_file
 from kiebitz.storage.pictures import Album
+from kiebitz.storage.safe_writing import drafting
 from referee import Match, Message, afterwards
 from referee.afterwards import schnauz
 from referee.events import Event, Middle, Show, Swap
@@ -101,5 +101,5 @@ def html_parts(
 def write_html(path: Path, review: "Review", name: str, language: str) -> None:
     """`name` is that of the file reviewed."""
     parts = html_parts(review.match, review.album, review.doubts, name, language)
-    with new_file(path), path.open("w", encoding="utf-8", errors="replace") as file:
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(parts)

@@ -43,10 +43,10 @@ def load(record: Path) -> list[Doubt]:
 
 
 def save(record: Path, doubts: Sequence[Doubt]) -> None:
+    if doubts:
+        stored_json.write(_file(record), _KIND, _VERSION, {"doubts": list(map(asdict, doubts))})
+        return
     try:
-        if doubts:
-            stored_json.write(_file(record), _KIND, _VERSION, {"doubts": list(map(asdict, doubts))})
-        else:
-            _file(record).unlink(missing_ok=True)
+        _file(record).unlink(missing_ok=True)
     except OSError as error:
         raise text_file.cannot("write", _file(record), error) from None

@@ -10,7 +10,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from referee import text_file
+from kiebitz.storage.safe_writing import replace_file
+from referee import InputError, text_file
 
 _VERSION_FILE, _VERSION = "kiebitz-pictures", b"1\n"
 # Only files with these names are ever counted, copied or deleted.
@@ -60,15 +61,10 @@ class Album:
                 raise
 
     def _write(self, path: Path, data: bytes) -> None:
-        draft = path.with_suffix(".part")
-        try:
+        # On a full disk the pictures go first; the record reports its own trouble.
+        with suppress(OSError, InputError):
             self.prepare()
-            draft.write_bytes(data)
-            draft.replace(path)
-        except OSError:
-            # On a full disk the pictures go first; the record reports its own trouble.
-            with suppress(OSError):
-                draft.unlink()
+            replace_file(path, data)
 
     def _read(self, path: Path) -> bytes | None:
         with suppress(OSError):

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import referee
 from kiebitz.storage import journal, stored_json
-from referee import Match
+from referee import InputError, Match
 from referee.messages import LANGUAGES
 
 _KIND, _VERSION = "kiebitz-results", 1
@@ -100,5 +100,5 @@ class Results:
         if self._used != self._known:
             content = {"rules": _rules_fingerprint(), "records": self._used}
             # Without it the next list is only slower.
-            with suppress(OSError):
+            with suppress(InputError):
                 stored_json.write(self._path, _KIND, _VERSION, content, indent=None)

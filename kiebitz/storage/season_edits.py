@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kiebitz.storage import archive, stored_json
 from kiebitz.storage.archive import PastGame, Warn
-from referee import InputError, Message, text_file
+from referee import InputError, Message
 
 _KIND, _VERSION = "kiebitz-season-edits", 1
 _editing = threading.Lock()
@@ -58,10 +58,7 @@ def readable(warn: Warn) -> list[Edit]:
 
 
 def _save(edits: Sequence[Edit]) -> None:
-    try:
-        stored_json.write(file(), _KIND, _VERSION, {"edits": list(map(asdict, edits))})
-    except OSError as error:
-        raise text_file.cannot("write", file(), error) from None
+    stored_json.write(file(), _KIND, _VERSION, {"edits": list(map(asdict, edits))})
 
 
 def add(edit: Edit) -> None:

@@ -7,6 +7,7 @@ from platformdirs import user_config_path
 
 from kiebitz.storage import stored_json
 from kiebitz.storage.stored_json import Json
+from referee import InputError
 
 _KIND, _VERSION = "kiebitz-choices", 1
 
@@ -21,5 +22,5 @@ def load() -> Json | None:
 
 def save(choices: Json) -> None:
     # The game is safe without this file.
-    with suppress(OSError):
+    with suppress(InputError):
         stored_json.write(_file(), _KIND, _VERSION, choices)

@@ -6,10 +6,13 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from kiebitz.session.new_match import new_match, open_deck
 from kiebitz.storage import settings
 from kiebitz.web import refusals
 from kiebitz.web.refusals import Refusal, checked
 from kiebitz.web.wording import Json
+from referee import Match
+from referee.deck_file import DeckFile
 from referee.games import GAMES
 from referee.messages import LANGUAGES
 
@@ -29,6 +32,12 @@ class Choices:
     speak: bool = True
     listen: bool = False
     keep_video: bool = False
+    # The lives that players start with, where that is not all of them.
+    lives: dict[str, int] = field(default_factory=dict)
+
+    def new_match(self) -> tuple[Match, DeckFile | None]:
+        deck, rules = open_deck(self.deck), self.rules.get(self.game, {})
+        return new_match(self.game, self.players, rules, deck, self.lives), deck
 
     @property
     def is_mirrored(self) -> bool | None:
@@ -62,6 +71,10 @@ def read_choices(body: Json) -> Choices:
         refusals.field(body, "speak", bool, usual.speak),
         refusals.field(body, "listen", bool, usual.listen),
         refusals.field(body, "keep_video", bool, usual.keep_video),
+        {
+            name: checked(count, int, "lives")
+            for name, count in refusals.field(body, "lives", dict, {}).items()
+        },
     )
     for name, valid in (("game", GAMES), ("language", LANGUAGES), ("mirror", _MIRROR)):
         if getattr(choices, name) not in valid:
@@ -99,6 +112,6 @@ def remembered() -> Choices | None:
 
 
 def remember(choices: Choices) -> None:
-    """Whether to record the video is asked anew each evening."""
+    """Whether to record the video, and the lives to start with, are asked anew each evening."""
     source = "none" if may_hold_password(choices.source) else choices.source
-    settings.save(asdict(replace(choices, source=source, keep_video=False)))
+    settings.save(asdict(replace(choices, source=source, keep_video=False, lives={})))

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.routing import Route
 
 from kiebitz.storage import archive
-from kiebitz.storage.new_files import write_new
+from kiebitz.storage.safe_writing import write_new
 from kiebitz.web import choices
 from kiebitz.web.endpoints import Endpoints, file_name, photo_landing
 from kiebitz.web.picture import as_address, uploaded_photo

@@ -29,7 +29,7 @@ class GameView:
 
     def told(self, messages: Iterable[Message]) -> list[Message]:
         """Players know moves by their numbers, and never see the record's lines."""
-        return list(map(self.match.by_move_numbers, messages))
+        return [self.match.worded(self.match.by_move_numbers(message)) for message in messages]
 
     def move(self, entry: Entry) -> Json:
         ruling = entry.ruling

@@ -14,6 +14,7 @@ from kiebitz.web.review_job import ReviewJob
 from kiebitz.web.table import Table
 from kiebitz.web.wishes import Wish
 from kiebitz.web.wording import Json, worded
+from referee.deck_file import DeckFile
 
 if TYPE_CHECKING:
     from kiebitz.session.doctor import Finding
@@ -28,6 +29,7 @@ class House:
         # The running game's camera, and what it was opened with.
         self.source: Source | None = None
         self.address = "none"
+        self.deck: DeckFile | None = None
         self.is_recording = False
         self.review = ReviewJob()
         self.token: str | None = None

@@ -29,6 +29,7 @@ def _game(game: type[Game]) -> Json:
         "about": about(game),
         "emblem": emblem,
         "shapes": {card: DEFAULT_DECK[card] for card in emblem if isinstance(card, int)},
+        "hasLives": "lives" in game.verbs,
         "deckKind": game.deck_kind,
         "fewest": game.fewest_players,
         "most": game.most_players,
@@ -39,8 +40,6 @@ def _game(game: type[Game]) -> Json:
 def listening_status() -> Json:
     from kiebitz.audio import listening
 
-    if not hasattr(listening, "SPEECH_MODEL"):
-        return {"state": "ready", "share": 1, "message": ""}
     status = listening.SPEECH_MODEL.status()
     return {"state": str(status.state), "share": status.share, "message": status.message}
 

@@ -71,7 +71,7 @@ def question(asked: Question, view: GameView, picture: str | None) -> Json:
     kind, parts = asked.kind, view.parts
     return {
         "serial": asked.serial,
-        "text": for_tapping(view.match.by_move_numbers(asked.message)),
+        "text": view.told([for_tapping(asked.message)])[0],
         "picture": picture,
         "answers": [_answer(kind, choice) for choice in parts.likely_answers(kind, asked.choices)],
         "other": kind in ("card", "number") and button(f"other-{kind}", parts.pick_any_card()),

@@ -9,10 +9,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kiebitz.session.new_match import new_match, open_deck
+from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import archive, doubts
 from kiebitz.storage.journal import CannotRecord, Journal
 from kiebitz.storage.pictures import Album
@@ -20,6 +21,8 @@ from kiebitz.web.choices import Choices
 from kiebitz.web.refusals import Refusal
 from kiebitz.web.wording import wording
 from referee import InputError, Match, Message
+from referee.deck_file import DeckFile
+from referee.events import Lives
 from referee.messages import LANGUAGES
 
 if TYPE_CHECKING:
@@ -44,11 +47,6 @@ class Order:
 
     choices: Choices
     seats: Mapping[str, float]
-
-    def match(self) -> Match:
-        chosen = self.choices
-        rules = chosen.rules.get(chosen.game, {})
-        return new_match(chosen.game, chosen.players, rules, open_deck(chosen.deck))
 
 
 def _new_folder() -> Path:
@@ -151,10 +149,12 @@ class ReviewJob:
         with self._idle():
             if self.stage is not Stage.READY:
                 raise Refusal(409, "stale")
-            match = order.match()
+            match, deck = order.choices.new_match()
             self.stage, self.seconds, self.problems, self.started = Stage.WATCHING, 0, [], started
             self._cancelled.clear()
-            self._thread = threading.Thread(target=self._run, args=(order, match), daemon=True)
+            self._thread = threading.Thread(
+                target=self._run, args=(order, match, deck), daemon=True
+            )
             self._thread.start()
 
     def cancel(self) -> None:
@@ -166,24 +166,22 @@ class ReviewJob:
         self.cancel()
         self._remove_files()
 
-    def _watch(self, order: Order, match: Match) -> "Review":
+    def _watch(self, order: Order, match: Match, deck: DeckFile | None) -> "Review":
+        from vision.sources.parts import Parts
+
         from kiebitz.session.review import review_video
 
-        return review_video(
-            [part.path for part in self.parts],
-            match,
-            (),
-            order.choices.language,
-            lambda warning: self._warn(warning, order.choices.language),
-            open_deck(order.choices.deck),
-            order.choices.is_mirrored,
-            seats=dict(order.seats) or None,
-            progress=lambda seconds: setattr(self, "seconds", seconds),
-            is_cancelled=self._cancelled.is_set,
-        )
+        def attend(running: RunningGame) -> bool:
+            self.seconds = running.now
+            return not self._cancelled.is_set()
 
-    def _warn(self, warning: Message | str, language: str) -> None:
-        text = warning if isinstance(warning, str) else warning.text(language)
+        video, chosen = Parts([part.path for part in self.parts]), order.choices
+        warn = partial(self._warn, language=chosen.language)
+        given = video, match, (), chosen.language, warn, deck, chosen.is_mirrored
+        return review_video(*given, seats=order.seats, attend=attend)
+
+    def _warn(self, warning: Message, language: str) -> None:
+        text = warning.text(language)
         for part in self.parts:
             text = text.replace(str(part.path), part.name)
         self.problems.append(text)
@@ -211,7 +209,7 @@ class ReviewJob:
         saved: list[Path] = []
         try:
             for game in review.games:
-                if game.match.timeline.entries:
+                if any(not isinstance(entry.event, Lives) for entry in game.match.timeline.entries):
                     self._save(game, language, saved)
         except (InputError, CannotRecord):
             for path in saved:
@@ -221,16 +219,18 @@ class ReviewJob:
                     Album.beside(path).delete()
             self.problems = [wording("refusal.disk-full")]
         else:
-            self.problems = self.problems if saved else [wording("name.no-game-seen")]
+            self.problems = self.problems or ([] if saved else [wording("name.no-game-seen")])
             self.records = saved
 
-    def _run(self, order: Order, match: Match) -> None:
+    def _run(self, order: Order, match: Match, deck: DeckFile | None) -> None:
         self.records, language = [], order.choices.language
         try:
             if not (self._judged and self._judged[0] == order):
-                review = self._watch(order, match)
+                review = self._watch(order, match, deck)
                 self._judged = None if self._cancelled.is_set() else (order, review)
-            if self._judged:
+            if self._cancelled.is_set():
+                self.problems = []
+            elif self._judged:
                 self._keep(self._judged[1], language)
         except InputError as error:
             self._warn(error.message, language)

@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from kiebitz.web import choices, live, lobby, past_games
-from kiebitz.web.endpoints import Endpoints, Handler, number_in
+from kiebitz.web import choices, live, lobby, past_games, photos
+from kiebitz.web.endpoints import Endpoints, Handler, number_in, photo_landing
 from kiebitz.web.enrolment import DeckEnrolment
 from kiebitz.web.guard import Visitor, is_at_home, refused
 from kiebitz.web.house import House
@@ -74,7 +74,7 @@ class Routes:
         if isinstance(error, NoPicture):
             raise Refusal(422, "no-camera")
         if error:
-            raise Refusal(422, "not-begun", cause=getattr(error, "message", None) or str(error))
+            raise Refusal(422, "not-begun", cause=error.message)
 
     def _begin(self, word: Literal["play", "resume", "demo"]) -> Handler:
         def begin(_: Request, body: Json) -> None:
@@ -145,6 +145,13 @@ class Routes:
                 lambda request, _: house.at_table().picture_of(number_in(request, "line")),
             ),
             route("POST", "again", self._again),
+            route("POST", "showdown", lambda _, body: photos.judge(house.at_table(), body)),
+            self._endpoints.upload(
+                "photo",
+                photo_landing,
+                lambda _, file: photos.read(house.at_table(), house.deck, file),
+                phones=True,
+            ),
             *(route("POST", path, self._at_table(act)) for path, act in _AT_TABLE.items()),
         ]
 

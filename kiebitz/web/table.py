@@ -71,7 +71,7 @@ class Table:
     def _latest_ruling(self, view: GameView) -> list[Message]:
         """The last announcement or, if one came after it, the last move."""
         sitting, match = self.running.sitting, view.match
-        if getattr(sitting, "last_ruling", ()) and sitting.ruling_at == len(match.lines):
+        if sitting.last_ruling and sitting.ruling_at == len(match.lines):
             return view.told(sitting.last_ruling)
         for ruling in (entry.ruling for entry in reversed(match.timeline.entries)):
             # Fouls have a box of their own, and are no news once that is gone.
@@ -90,7 +90,7 @@ class Table:
         now = len(sitting.match.lines)
         return [
             *([notice] if notice and line == now else []),
-            *(sitting.last_note if getattr(sitting, "note_at", 0) == now else ()),
+            *(sitting.last_note if sitting.note_at == now else ()),
         ]
 
     @property
@@ -110,7 +110,7 @@ class Table:
             "numbers": parts.numbers() if is_open else None,
             "turn": parts.turn() if is_open else None,
             "hints": parts.hints() if is_open else None,
-            "scoresPhotos": is_open and parts.scores_photos,
+            "scoresPhotos": is_open and parts.scores_photo(),
         }
 
     def state(self) -> Json:

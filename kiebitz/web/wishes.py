@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from kiebitz.storage.journal import CannotRecord
 from referee import InputError
 
 if TYPE_CHECKING:
@@ -24,8 +25,8 @@ class Wish:
     # The camera to go on with: its address, and itself, already open.
     camera: "tuple[str, Source | None] | None" = None
     # None once it is granted; otherwise the reason why not.
-    outcome: Future[Exception | None] = field(default_factory=Future)
+    outcome: Future[InputError | CannotRecord | None] = field(default_factory=Future)
 
-    def answer(self, error: Exception | None = None) -> None:
+    def answer(self, error: InputError | CannotRecord | None = None) -> None:
         if not self.outcome.done():
             self.outcome.set_result(error)

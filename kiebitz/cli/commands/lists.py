@@ -9,6 +9,7 @@ import typer
 
 from kiebitz.cli.commands.options import AsJson, GameName, Language, names, warn
 from kiebitz.i18n.phrases import choose_language
+from kiebitz.reports.wording import wording
 from referee import InputError
 from referee.games import find_game
 from referee.players import find_player
@@ -46,13 +47,12 @@ def games(
     """List past games and each player's standings."""
     from kiebitz.reports import season as report
     from kiebitz.storage import season
-    from kiebitz.storage.new_files import write_new
-    from kiebitz.storage.outputs import check_outputs
+    from kiebitz.storage.safe_writing import check_outputs, write_new
 
     if as_json and as_csv:
-        raise InputError("choose --json or --csv, not both")
+        raise InputError(wording("season.json-or-csv"))
     if first and last and first > last:
-        raise InputError("the day of --from is after that of --to")
+        raise InputError(wording("season.days-reversed"))
     check_outputs(excel, html)
     language = choose_language(lang)
     past = season.games(lambda message: warn(message.text(language)))

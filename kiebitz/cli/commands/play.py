@@ -15,11 +15,14 @@ from kiebitz.cli.commands.options import (
     Record,
     Rules,
     SourceName,
+    StartingLives,
     house_rules,
     names,
+    starting_lives,
 )
 from kiebitz.i18n.phrases import choose_language
 from kiebitz.session.new_match import new_match, open_deck
+from kiebitz.web.wording import wording
 from referee import InputError
 
 NoPage = Annotated[bool, typer.Option("--no-page", help="Serve no table page.")]
@@ -41,7 +44,7 @@ def start(context: typer.Context, share: Share = False) -> None:
 
         host.start(share)
     elif share:
-        raise InputError(f"write --share after the command: kiebitz {context.invoked_subcommand}")
+        raise InputError(wording("terminal.share-last", command=context.invoked_subcommand))
 
 
 def demo(
@@ -67,6 +70,7 @@ def play(
     record: Record = None,
     lang: Language = None,
     rule: Rules = None,
+    lives: StartingLives = None,
     deck: DeckPath = None,
     mirror: Mirror = None,
     mute: Mute = False,
@@ -81,12 +85,12 @@ def play(
 ) -> None:
     """Referee a game, through the first camera unless --source says otherwise."""
     from kiebitz.cli import host
-    from kiebitz.storage.outputs import check_outputs
+    from kiebitz.storage.safe_writing import check_outputs
 
     if observations:
         check_outputs(observations, record)
     deck_file = open_deck(deck)
-    match = new_match(game, names(players), house_rules(rule), deck_file)
+    match = new_match(game, names(players), house_rules(rule), deck_file, starting_lives(lives))
     options = host.Options(
         source or "auto",
         choose_language(lang),

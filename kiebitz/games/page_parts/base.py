@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
 
 from kiebitz.games.page_parts.controls import (
     Card,
@@ -24,6 +24,9 @@ from referee.events import Call, CardMove, Event, verb_of
 from referee.game import Game
 from referee.number_deck import SHAPES
 
+if TYPE_CHECKING:
+    from vision.sighting import Sighting
+
 Rules = TypeVar("Rules", bound=Game)
 
 
@@ -37,8 +40,6 @@ class PageParts(Generic[Rules]):
     emblem: ClassVar[tuple[Card, ...]] = ()
     # Buttons that are not called after their verb.
     labels: ClassVar[Mapping[str, str]] = {}
-    # Whether `showdown` can score a photo.
-    scores_photos: ClassVar[bool] = False
 
     def __init__(self, match: Match, has_camera: bool = False) -> None:
         self.match, self.has_camera = match, has_camera
@@ -110,6 +111,20 @@ class PageParts(Generic[Rules]):
 
     def hints(self) -> Json | None:
         return None
+
+    def scores_photo(self) -> bool:
+        """Whether a photo of the hands could end the round now."""
+        return False
+
+    def hands_in(
+        self, sightings: "Sequence[Sighting]", size: tuple[int, int]
+    ) -> "list[list[Sighting]]":
+        """The hands in such a photo, clockwise from its bottom edge."""
+        return []
+
+    def verdict_on(self, hands: Sequence[Sequence[str]], first: str | None) -> Json:
+        """Whose those hands are, if `first` holds the first, and the line that scores them."""
+        return {}
 
     def likely_answers(self, kind: str, choices: Sequence[str]) -> list[str]:
         """The answers to a question that are worth a button."""

@@ -1,7 +1,9 @@
 """Schnauz on the page: lives, the middle, the last showdown, and one tap on the loser."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from kiebitz.games.page_parts.base import PageParts
 from kiebitz.games.page_parts.controls import (
@@ -17,14 +19,17 @@ from kiebitz.games.page_parts.controls import (
     players_button,
     text,
 )
-from referee import BLITZ, Message
+from referee import BLITZ, InputError, Message, hand_value
 from referee.cards import UNSEEN
-from referee.events import Event, Middle, Show, Swap
+from referee.events import Event, Lose, Middle, Show, Swap
 from referee.outcomes import Ending
 from referee.schnauz.game import Schnauz
 from referee.schnauz.hands import value_of
 from referee.schnauz.round import Phase, Round
 from referee.words import quoted
+
+if TYPE_CHECKING:
+    from vision.sighting import Sighting
 
 
 def worth(cards: Sequence[str]) -> Message | str:
@@ -36,7 +41,6 @@ def worth(cards: Sequence[str]) -> Message | str:
 
 class Parts(PageParts[Schnauz]):
     emblem = ("Ah", "Kh", "Th")
-    scores_photos = True
 
     def player(self, name: str) -> Json:
         lives = int(self.game.rules["lives"])
@@ -122,6 +126,52 @@ class Parts(PageParts[Schnauz]):
 
     def calls(self) -> Iterator[Json]:
         return self._in_a_round(self.game.round) if self.game.round else self._between_rounds()
+
+    def scores_photo(self) -> bool:
+        now = self.game.round
+        return now.phase is Phase.SHOWDOWN if now else not self.has_camera
+
+    @property
+    def _showing(self) -> list[str]:
+        playing = self.game.round.playing if self.game.round else self.game.still_in
+        return [name for name in self.game.players if name in playing]
+
+    def hands_in(
+        self, sightings: "Sequence[Sighting]", size: tuple[int, int]
+    ) -> "list[list[Sighting]]":
+        from kiebitz.games.schnauz.photo import showdown
+
+        hands = [list(hand) for hand in showdown(sightings, size).hands]
+        self._check_count(len(hands))
+        return hands
+
+    def _check_count(self, hands: int) -> None:
+        if hands != len(self._showing):
+            raise InputError(text("photo.count", count=hands, players=len(self._showing)))
+
+    def verdict_on(self, hands: Sequence[Sequence[str]], first: str | None) -> Json:
+        self._check_count(len(hands))
+        for cards in hands:
+            hand_value(cards, self.game.deck_cards)
+        for card, count in Counter(card for cards in hands for card in cards).items():
+            if count > 1:
+                raise InputError(text("photo.twice", card=card))
+        names = self._showing
+        at = names.index(first) if first in names else 0
+        shown = dict(zip(names[at:] + names[:at], map(tuple, hands), strict=True))
+        # The rules judge it, on a copy, so that every house rule counts.
+        now = self.game.copy().round or Round(names, self.game.rules, self.game.deck_cards)
+        now.cards.shown = shown
+        losers = now.losers() or []
+        return {
+            "players": names,
+            "hands": [
+                {"player": name, "value": worth(cards), "hasLost": name in losers}
+                for name, cards in shown.items()
+            ],
+            "verdict": text("photo.losers", players=losers, count=len(losers)),
+            "line": str(Lose(tuple(losers))),
+        }
 
     def line_for(self, verb: str, who: Json) -> Line:
         match verb:

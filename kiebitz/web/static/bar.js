@@ -36,7 +36,11 @@ function showPhones() {
 }
 
 function showRules() {
-  const paragraphs = words.rules[state.table.game].split("\n").map((text) => h("p", {}, text));
+  const paragraph = (text) => {
+    const [, lead, rest = text] = text.match(/^([^:.]{1,40}:)(.*)/) ?? [];
+    return h("p", {}, lead && h("b", {}, lead), rest);
+  };
+  const paragraphs = words.rules[state.table.game].split("\n").map(paragraph);
   const { rules } = state.table;
   const rule = (one) =>
     h("li", {}, one.isUsual ? ruleText(one) : [h("b", {}, ruleText(one)), ` (${t("own-rule")})`]);
@@ -44,7 +48,7 @@ function showRules() {
     h("h3", {}, t("rules-in-force")),
     h("ul.changes", {}, [...rules].sort((a, b) => a.isUsual - b.isUsual).map(rule)),
   ];
-  showDialog(t("how-to-play"), [paragraphs, inForce], { back: showMenu });
+  showDialog(t("how-to-play"), [inForce, paragraphs], { back: showMenu });
 }
 
 function showMenu() {

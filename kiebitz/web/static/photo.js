@@ -37,12 +37,12 @@ function showVerdict(photo, { hands, players, line, verdict }) {
       h("b.worth", {}, value),
     );
   const seat = (first) => judge(Object.assign(photo, { first }));
-  const names = players.map((name) => [name, name]);
+  const names = players?.map((name) => [name, name]);
   showDialog(t("photo"), [
     h("img.photo", { src: photo.picture, alt: t("photo") }),
-    labelled(t("photo-first"), select({}, names, hands[0].player, seat)),
+    names && labelled(t("photo-first"), select({}, names, hands[0].player, seat)),
     h("ul.photo-hands", {}, hands.map(hand)),
-    act("button.main.large", "lose", () => send("call", { line }), verdict),
+    line && act("button.main.large", "lose", () => send("call", { line }), verdict),
   ]);
 }
 
@@ -51,14 +51,20 @@ function judge(photo) {
   if (hand >= 0) return askForCard(photo, hand, photo.hands[hand].indexOf(null));
   post("showdown", { hands: photo.hands, first: photo.first }).then(
     (judged) => showVerdict(photo, judged),
-    complain,
+    // A card that was read twice can still be put right.
+    (error) => {
+      showVerdict(photo, { hands: photo.hands.map(() => ({})) });
+      complain(error);
+    },
   );
 }
 
 export function photoButton() {
   const read = ([file]) => {
     showDialog(t("photo"), h("p", {}, t("photo-reading")));
-    upload("photo", file).then(judge, complain);
+    upload("photo", file).then(judge, ({ message }) =>
+      showDialog(t("photo"), [h("p.problem", { role: "alert" }, message), photoButton()]),
+    );
   };
   return fileButton("button", { accept: "image/*" }, read, icon("camera"), t("photo"));
 }

@@ -72,7 +72,15 @@ function playerFields(box, game, changed) {
   replace(box, names.map(field), names.length < game.most && add);
 }
 
-function settings(game) {
+// For a game that goes on from an earlier evening's score. An empty field means all lives.
+function livesField(name, lives) {
+  const oninput = ({ target }) =>
+    target.value === "" ? lives.delete(name) : lives.set(name, target.valueAsNumber);
+  const attributes = { type: "number", min: 0, value: lives.get(name), placeholder: t("all-lives") };
+  return labelled(t("lives-of", { player: name }), h("input", { ...attributes, oninput }));
+}
+
+function settings(game, livesFields) {
   const rules = (choices.rules[game.name] ??= {});
   const rule = ({ name, label, usual, options }) => {
     const offered = options.map((option) => [option.value, option.label]);
@@ -93,12 +101,13 @@ function settings(game) {
   const enrol = () => showEnrolment(game, (file) => (choices.decks[game.name] = deck.value = file));
   const hasOwnRules = game.rules.some(({ name, usual }) => (rules[name] ?? usual) !== usual);
   return [
-    h(
+    game.rules.length > 0 && h(
       "details",
       { open: hasOwnRules },
       h("summary", {}, t("house-rules")),
       h("div.fields", {}, game.rules.map(rule)),
     ),
+    game.hasLives && h("details", {}, h("summary", {}, t("starting-lives")), livesFields),
     h(
       "details",
       { open: Boolean(deck.value) || choices.mirror !== "auto" },
@@ -128,14 +137,19 @@ function objection(players, game) {
 
 // `changed` is called when the game or a name has changed.
 export function gameSetup(games, changed = () => {}) {
-  const [names, options] = [h("div.names"), h("div")];
+  const [names, options, livesFields] = [h("div.names"), h("div"), h("div.fields")];
+  const lives = new Map();
   const game = () => games.find(({ name }) => name === choices.game);
   const players = () => choices.players.map((name) => name.trim()).filter(Boolean);
 
+  const showLives = () => replace(livesFields, players().map((name) => livesField(name, lives)));
+  const givenLives = () => [...lives].filter(([name]) => game().hasLives && players().includes(name));
+
   function show(name) {
     choices.game = name;
-    playerFields(names, game(), changed);
-    replace(options, settings(game()));
+    playerFields(names, game(), () => changed(showLives()));
+    replace(options, settings(game(), livesFields));
+    showLives();
   }
 
   show(choices.game);
@@ -145,6 +159,6 @@ export function gameSetup(games, changed = () => {}) {
     fields: [h("h3", {}, t("players")), h("p.hint", {}, t("players-hint")), names, options],
     objection: () => objection(players(), game()),
     players,
-    chosen: () => ({ ...choices, players: players(), language: document.documentElement.lang }),
+    chosen: () => ({ ...choices, players: players(), lives: Object.fromEntries(givenLives()), language: document.documentElement.lang }),
   };
 }

@@ -39,8 +39,8 @@ def test_a_change_of_loser_is_shown_first_and_announced_afterwards(evening, visi
         expect(page.locator(".changes")).to_contain_text("Ben loses")
         expect(page.locator(".changes")).to_contain_text("instead of Anna")
         tap(page, last_tap)
-    expect(page.locator(".said")).to_contain_text("Ben: Schiff, 3 lives left")
-    expect(page.locator("#announcer")).to_contain_text("Ben: Schiff, 3 lives left")
+    expect(page.locator(".said")).to_contain_text("Ben now: Schiff, 3 lives left")
+    expect(page.locator("#announcer")).to_contain_text("Ben now: Schiff, 3 lives left")
     assert (evening.match.scores, evening.match.fouls) == ({"Anna": 0, "Ben": 1}, [])
 
 
@@ -69,7 +69,7 @@ def test_that_did_not_happen_says_which_move_it_removes(evening, visit):
     expect(page.locator(".news.foul")).to_contain_text("move 2")
     expect(button(page, "That did not happen")).to_contain_text("Removes move 5")
     tap(page, "That did not happen")
-    expect(page.get_by_role("dialog")).to_contain_text("This removes move 5: Anna has 31.")
+    expect(page.get_by_role("dialog")).to_contain_text("This removes move 5: Anna shows")
     move(evening, page, "Apply")
     assert evening.match.fouls == []
 

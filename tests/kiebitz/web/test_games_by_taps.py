@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from referee import read_record
+from tests import tiny_game
 from tests.kiebitz.web.taps import awaited, button, cards, move, tap
 
 
@@ -14,7 +15,7 @@ def test_from_the_start_page_through_schnauz_to_the_next_game(evening, visit):
     tap(page, "Add a player")
     page.keyboard.type("Cem")
     page.get_by_text("House rules").click()
-    page.get_by_label("Lives").select_option("1")
+    page.get_by_role("combobox", name="Lives").select_option("1")
     page.get_by_label("Say the rulings aloud").uncheck()
     tap(page, "Start the game")
     expect(awaited(page)).to_contain_text("Anna to deal")
@@ -96,6 +97,41 @@ def test_kraak_de_code_in_three_touches_a_turn_with_no_scrolling(evening, visit)
     expect(awaited(page)).to_contain_text("Anna wins!")
     expect(page.locator(".card.cracked")).to_have_text(["3", "5", "7", "11", "13", "17"])
     assert (evening.match.scores, evening.match.fouls) == ({"Anna": 6, "Ben": 0}, [])
+
+
+def test_a_game_with_no_page_parts_of_its_own(evening, visit):
+    with tiny_game.registered():
+        evening.open()
+        page = visit()
+        page.get_by_role("radio", name="Highest 2 to 4 players.").check()
+        for place, name in enumerate(("Anna", "Ben"), 1):
+            page.get_by_label(f"Player {place}", exact=True).fill(name)
+        page.get_by_label("Say the rulings aloud").uncheck()
+        tap(page, "Start the game")
+        expect(button(page, "Lay")).to_have_text("Anna: Lay")
+        move(evening, page, "Lay", 20)
+        move(evening, page, "Pass")
+        tap(page, "Lay")
+        expect(button(page, "19")).to_have_count(0)
+        move(evening, page, 21)
+        expect(awaited(page)).to_contain_text("Anna wins!")
+        tap(page, "Start page")
+        page.get_by_role("link", name="Highest, won by Anna").click()
+        expect(page.locator(".move")).to_have_count(3)
+        assert "Anna wins" in evening.get(f"games/{page.url.split('/')[-1]}/report.html").text
+
+
+def test_a_game_starts_from_given_lives(evening, visit):
+    evening.open()
+    page = visit()
+    for place, name in enumerate(("Anna", "Ben"), 1):
+        page.get_by_label(f"Player {place}", exact=True).fill(name)
+    page.get_by_text("Lives at the start").click()
+    page.get_by_label("Lives of Ben").fill("2")
+    page.get_by_label("Say the rulings aloud").uncheck()
+    tap(page, "Start the game")
+    expect(page.locator(".player", has_text="Ben")).to_contain_text("2 lives left")
+    assert evening.match.scores == {"Anna": 0, "Ben": 2}
 
 
 def test_an_illegal_move_and_corrections(evening, visit):

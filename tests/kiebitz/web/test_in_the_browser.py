@@ -111,7 +111,7 @@ def test_by_keyboard_and_in_another_language(evening, visit):
     expect(page.get_by_role("dialog")).to_contain_text("Taal")
     page.keyboard.press("Escape")
     expect(awaited(page)).to_contain_text("Anna ruilt, past of klopt")
-    expect(page.get_by_role("img", name="ruiten heer")).to_have_text("H")
+    expect(page.locator(".felt").get_by_role("img", name="ruiten heer")).to_have_text("H")
     assert evening.running.sitting.language == "en"
 
 
@@ -136,7 +136,7 @@ def test_axe_finds_no_serious_fault(evening, visit, look):
 
     check("Hit or miss?")
     evening.tap("call", line="undo")
-    check("Anna guesses.")
+    check("A miss: tap the number.")
     evening.post("leave")
     check("Unfinished games")
     evening.post("play", players=["Anna", "Ben", "Cem"], speak=False)

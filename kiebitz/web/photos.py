@@ -1,0 +1,54 @@
+"""Score a round from a photo of the shown hands. The photo goes back only to whoever sent it."""
+
+import threading
+from pathlib import Path
+
+from kiebitz.web.picture import as_address, uploaded_photo
+from kiebitz.web.refusals import Refusal, checked, field
+from kiebitz.web.table import Table
+from kiebitz.web.wording import Json
+from referee.deck_file import DeckFile
+
+_SHOWN_WIDTH = 800
+# A photo takes much memory, so several phones take turns.
+_reading = threading.Lock()
+
+
+def _refuse_unless_due(table: Table) -> None:
+    if table.is_demo or table.view.match.finished or not table.view.parts.scores_photo():
+        raise Refusal(409, "stale")
+
+
+def read(table: Table, deck: DeckFile | None, file: Path) -> Json:
+    """The cards of each hand, with None for one that the players are to name."""
+    import cv2
+
+    from kiebitz.session.scene import Scene
+    from vision.enrolment.deck_reader import DeckReader
+
+    with _reading:
+        picture = uploaded_photo(file)
+        sightings = DeckReader(deck).read(picture)
+    scene = Scene(0, picture, sightings)
+    with table.running.lock:
+        _refuse_unless_due(table)
+        parts = table.view.parts
+        hands, known = parts.hands_in(sightings, scene.size), parts.game.deck_cards
+    scale = min(1, _SHOWN_WIDTH / max(scene.size))
+    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return {
+        "picture": as_address(small),
+        "hands": [[seen.card if seen.card in known else None for seen in hand] for hand in hands],
+        "closeUps": [[as_address(scene.close_up(seen)) for seen in hand] for hand in hands],
+    }
+
+
+def judge(table: Table, body: Json) -> Json:
+    """It changes nothing: the page shows the verdict, and sends its line as a call."""
+    hands = [
+        [checked(card, str, "hands") for card in checked(hand, list, "hands")]
+        for hand in field(body, "hands", list)
+    ]
+    with table.running.lock:
+        _refuse_unless_due(table)
+        return table.view.parts.verdict_on(hands, field(body, "first", str, ""))
