@@ -1,5 +1,6 @@
 """Frames from a camera in the network, which is dialled again whenever it goes away."""
 
+import errno
 import re
 import time
 from contextlib import closing, suppress
@@ -100,9 +101,10 @@ def open_stream(address: str, feed: Feed) -> Timed:
         raise
     except (av.InvalidDataError, av.EOFError):
         raise refusal("unusable-stream", name=name) from None
-    except av.ExitError:
-        raise refusal("silent-stream", name=name) from None
     except _FAILURES as error:
+        # FFmpeg has one error for a web page in the place of a video and for an unknown host.
+        if isinstance(error, av.ExitError) or getattr(error, "errno", None) == errno.EIO:
+            raise refusal("silent-stream", name=name) from None
         cause = getattr(error, "strerror", None) or "no answer"
         raise refusal("no-stream", name=name, cause=cause.lower()) from None
     if (container.duration or 0) > 0 and container.format.name not in videos.WITHOUT_TIMESTAMPS:

@@ -110,7 +110,7 @@ def test_reconnecting_drops_a_connection_that_works():
         assert any(map(is_bright, frames))
 
 
-def test_a_file_on_a_server_is_played_once(tmp_path):
+def test_a_file_on_a_server_is_played_once_and_a_web_page_is_named(tmp_path):
     write(tmp_path / "game.mkv", np.arange(60) / 30)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -118,6 +118,8 @@ def test_a_file_on_a_server_is_played_once(tmp_path):
         source = open_source(f"http://127.0.0.1:{server.server_port}/game.mkv")
         source.is_attended = True
         assert len(list(islice(source.frames(), 200))) < 200
+        with pytest.raises(InputError, match="no usable picture"):
+            open_source(f"http://127.0.0.1:{server.server_port}/")
         server.shutdown()
 
 

@@ -2,11 +2,13 @@
 
 import re
 import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from kiebitz.audio.listening.microphone import NoMicrophone, open_microphone
 from kiebitz.audio.page_microphone import PAGE_MICROPHONE, PAGE_RATE
 from kiebitz.audio.speaking import speech
 from kiebitz.cli.setups import DEMO
@@ -115,10 +117,14 @@ def test_the_computers_browser_is_camera_and_microphone(evening, device):
     laptop.get_by_role("combobox", name="Camera", exact=True).select_option("browser")
     expect(laptop.get_by_label("Which camera")).to_contain_text("table.mjpeg")
     expect(laptop.get_by_text("The light is good.")).to_be_attached(timeout=90_000)
-    with PAGE_MICROPHONE.feeding(blocks.append):
-        laptop.get_by_label("Listen with this device's microphone").check()
-        until(laptop, lambda: sum(block.std() > 0.05 for block in blocks) > 10)
-    sound = np.concatenate(blocks)[-PAGE_RATE:, 0]
+    laptop.get_by_label("Listen with this device's microphone").check()
+    while sum(block.std() > 0.05 for block in blocks) < 15:
+        assert len(blocks) < 600
+        until(laptop, lambda: PAGE_MICROPHONE.is_sending)
+        # A busy machine can hold the page up for longer than listening waits.
+        with suppress(NoMicrophone), open_microphone() as microphone:
+            blocks += [microphone.read().sound for _ in range(15)]
+    sound = np.concatenate(blocks)[-PAGE_RATE:]
     assert np.abs(np.fft.rfft(sound)).argmax() == pytest.approx(440, abs=10)
     laptop.get_by_role("combobox", name="Camera", exact=True).select_option("none")
     expect(laptop.get_by_label("Which camera")).to_have_count(0)
