@@ -117,8 +117,13 @@ def lag(video: Path, folder: Path) -> None:
 
 def _refereed(source: Source, match: Match, seconds: float) -> str:
     running = RunningGame(Sitting(match), print)
+    times: list[float] = []
+    running.on_frame.append(lambda moment, _: times.append(moment))
     running.watch(source, lambda: running.now < seconds)
-    return f"scores {dict(match.scores)}, winners {match.winners}, {len(match.fouls)} fouls"
+    return (
+        f"scores {dict(match.scores)}, winners {match.winners}, {len(match.fouls)} fouls "
+        f"({len(times) / seconds:.1f} frames a second, longest gap {max(np.diff(times)):.1f} s)"
+    )
 
 
 def film(video: Path, game: str, players: list[str], rules: dict[str, str], folder: Path) -> None:

@@ -1,8 +1,7 @@
-"""Open photos, and draw sightings on them."""
+"""Open photos as cameras and apps save them, and save pictures beside them."""
 
 import io
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -11,12 +10,9 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from referee.text_file import cannot
-from vision.sighting import BACK, UNKNOWN, Sighting
 from vision.sources.errors import refusal
 
 MOST_PIXELS = 100_000_000
-_COLOURS = {UNKNOWN: (0, 140, 255), BACK: (160, 160, 160)}
-_NAMED = (60, 190, 40)
 _JPEG_END = b"\xff\xd9"
 # Bytes that would be decoded as picture, with each of the eight restart markers between them.
 _JPEG_FILLING = b"".join(b"\xa5" * 32 + bytes([0xFF, 0xD0 + at % 8]) for at in range(16))
@@ -86,26 +82,6 @@ def open_photo(path: Path) -> np.ndarray:
     except OSError as error:
         raise cannot("read", path, error) from None
     return cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR)
-
-
-def drawn(picture: np.ndarray, sightings: Sequence[Sighting]) -> np.ndarray:
-    picture, size = picture.copy(), max(0.5, max(picture.shape[:2]) / 1500)
-    stroke = round(2 * size)
-    for seen in sightings:
-        if seen.is_outlined:
-            colour = _COLOURS.get(seen.card, _NAMED)
-            cv2.polylines(
-                picture, [seen.corners.astype(np.int32)], True, colour, stroke, cv2.LINE_AA
-            )
-    for seen in sightings:
-        label = f"{seen.shape or seen.card} {seen.confidence:.0%}"
-        (width, height), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, size * 0.8, stroke)
-        x, y = round(seen.centre[0] - width / 2), round(seen.centre[1] + height / 2)
-        box = (x - 3, y - height - 4), (x + width + 3, y + 6)
-        cv2.rectangle(picture, *box, _COLOURS.get(seen.card, _NAMED), -1)
-        font = cv2.FONT_HERSHEY_SIMPLEX
-        cv2.putText(picture, label, (x, y), font, size * 0.8, (0, 0, 0), stroke, cv2.LINE_AA)
-    return picture
 
 
 def save_beside_others(picture: np.ndarray, folder: Path, stem: str) -> Path:
