@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,6 @@ from kiebitz.reports import chart, summary
 from kiebitz.reports.season import game_title
 from kiebitz.reports.templating import template
 from kiebitz.reports.wording import wording
-from kiebitz.storage.pictures import Album
 from kiebitz.storage.safe_writing import drafting
 from referee import Match, Message, afterwards
 from referee.afterwards import schnauz
@@ -41,9 +40,7 @@ def _round_starts(match: Match) -> dict[Entry, int]:
 
 
 def html_parts(
-    match: Match,
-    album: Album | None,
-    doubts: Sequence[tuple[float, Message]],
+    review: "Review",
     name: str,
     language: str,
     for_page: bool = False,
@@ -52,6 +49,7 @@ def html_parts(
 
     `for_page` numbers the moves as the page does. Else they go by the record's lines.
     """
+    match, album = review.match, review.album
     ranks = dict(zip("JQK", _COURT_LETTERS[language], strict=True)) | {"T": "10"}
 
     def picture(time: float | None) -> str | None:
@@ -90,7 +88,8 @@ def html_parts(
         ending=summary.ending(match).text(language),
         entries=match.timeline.entries,
         round_starts=_round_starts(match),
-        doubts=doubts,
+        doubts=review.doubts,
+        is_certain=review.certain,
         hands=hands,
         insights=[insight for insight in insights if insight.kind != "hand"],
         chart=chart.score_chart(match, language),
@@ -100,6 +99,6 @@ def html_parts(
 
 def write_html(path: Path, review: "Review", name: str, language: str) -> None:
     """`name` is that of the file reviewed."""
-    parts = html_parts(review.match, review.album, review.doubts, name, language)
+    parts = html_parts(review, name, language)
     with drafting(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(parts)

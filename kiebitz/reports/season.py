@@ -7,7 +7,7 @@ from typing import Any
 
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.wording import wording
-from kiebitz.storage import season
+from kiebitz.storage import doubts, season
 from kiebitz.storage.archive import PastGame
 from kiebitz.storage.season import Selection, Standing
 from referee import Message
@@ -87,13 +87,15 @@ def caption(games: Sequence[PastGame], selection: Selection) -> Message:
     finished = [game.result for game in games if game.result.finished]
     if not finished:
         return wording("season.none")
-    return wording(
+    covered = wording(
         "season.caption",
         count=len(finished),
         games=sorted({game_title(result.game) for result in finished}),
         first=selection.first or finished[0].started[:10],
         last=selection.last or finished[-1].started[:10],
     )
+    unsure = sum(game.result.finished and doubts.are_open(game.path) for game in games)
+    return wording("season.with-unsure", caption=covered, count=unsure) if unsure else covered
 
 
 def as_text(games: Sequence[PastGame], selection: Selection, language: str) -> str:

@@ -33,6 +33,10 @@ def _file(record: Path) -> Path:
     return record.with_name(f"{record.name}.doubts.json")
 
 
+def are_open(record: Path) -> bool:
+    return _file(record).exists()
+
+
 def load(record: Path) -> list[Doubt]:
     with suppress(KeyError, TypeError):
         return [

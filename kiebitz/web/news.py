@@ -1,6 +1,6 @@
 """What needs the players' word: a foul, a question, a heard call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kiebitz.games.page_parts.controls import button, text
 from kiebitz.session.questions import Question
@@ -57,10 +57,10 @@ def heard(view: GameView) -> Json | None:
     return None
 
 
-def _answer(kind: str, choice: str) -> Json:
+def _answer(kind: str, choice: str, players: Sequence[str]) -> Json:
     if kind in ("card", "number"):
         return {"value": choice, kind: choice}
-    if kind == "player":
+    if kind == "player" and choice in players:
         return {"value": choice, "label": choice}
     if kind == "place" and choice.isdecimal():
         return {"value": choice, "label": text("call.hit", place=choice)}
@@ -69,11 +69,12 @@ def _answer(kind: str, choice: str) -> Json:
 
 def question(asked: Question, view: GameView, picture: str | None) -> Json:
     kind, parts = asked.kind, view.parts
+    likely = parts.likely_answers(kind, asked.choices)
     return {
         "serial": asked.serial,
         "text": view.told([for_tapping(asked.message)])[0],
         "picture": picture,
-        "answers": [_answer(kind, choice) for choice in parts.likely_answers(kind, asked.choices)],
+        "answers": [_answer(kind, choice, view.match.players) for choice in likely],
         "other": kind in ("card", "number") and button(f"other-{kind}", parts.pick_any_card()),
         # Until this one is answered, no other call makes sense.
         "isAlone": kind == "place",

@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from kiebitz.games.page_parts.base import title
 from kiebitz.reports.summary import clock
+from kiebitz.session.review import OpenPoint, Review
 from kiebitz.storage import archive, doubts, journal, season, season_edits
 from kiebitz.storage.archive import PastGame
 from kiebitz.storage.journal import CannotRecord, Journal
@@ -34,6 +35,7 @@ def listed(game: PastGame, language: str) -> Json:
         "title": title(result.game),
         "started": result.started[:16],
         "winners": result.winners,
+        "isUnsure": doubts.are_open(game.path),
         "standings": [(name, texts[language]) for name, texts in result.standings.items()],
     }
 
@@ -159,10 +161,15 @@ class PastGames:
         game, language = self._game(request), self._language(request)
         match, album = self._open(game).match, Album.beside(game.path)
         unsure = [
-            (doubt.time, wording("name.plain", text=doubt.text[language]))
+            OpenPoint(doubt.time, wording("name.plain", text=doubt.text[language]))
             for doubt in doubts.load(game.path)
         ]
-        parts = html_parts(match, album, unsure, game.result.started[:16], language, for_page=True)
+        parts = html_parts(
+            Review(match, unsure, album=album, certain=not unsure),
+            game.result.started[:16],
+            language,
+            for_page=True,
+        )
         return StreamingResponse(
             (part.encode("utf-8", "replace") for part in parts), headers=DOCUMENT
         )

@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import archive, doubts
 from kiebitz.storage.journal import CannotRecord, Journal
 from kiebitz.storage.pictures import Album
@@ -22,7 +21,7 @@ from kiebitz.web.refusals import Refusal
 from kiebitz.web.wording import wording
 from referee import InputError, Match, Message
 from referee.deck_file import DeckFile
-from referee.events import Lives
+from referee.events import Dealer, Lives, Middle, Row
 from referee.messages import LANGUAGES
 
 if TYPE_CHECKING:
@@ -31,6 +30,8 @@ if TYPE_CHECKING:
 
 # An upload leaves this much free, for the records and pictures that come of it.
 SPARE_BYTES = 200_000_000
+# With nothing but these, no game was played.
+_PREPARATIONS = (Dealer, Lives, Middle, Row)
 _LEFT_OVER_AFTER = timedelta(days=1)
 
 
@@ -96,14 +97,10 @@ class ReviewJob:
 
     @contextmanager
     def _idle(self) -> Iterator[None]:
-        if self.stage is Stage.WATCHING or not self._lock.acquire(timeout=5):
-            raise Refusal(409, "review-running")
-        try:
+        with self._lock:
             if self.stage is Stage.WATCHING:
                 raise Refusal(409, "review-running")
             yield
-        finally:
-            self._lock.release()
 
     @contextmanager
     def landing(self, size: int) -> Iterator[Path]:
@@ -167,18 +164,20 @@ class ReviewJob:
         self._remove_files()
 
     def _watch(self, order: Order, match: Match, deck: DeckFile | None) -> "Review":
-        from vision.sources.parts import Parts
 
-        from kiebitz.session.review import review_video
-
-        def attend(running: RunningGame) -> bool:
-            self.seconds = running.now
-            return not self._cancelled.is_set()
-
-        video, chosen = Parts([part.path for part in self.parts]), order.choices
-        warn = partial(self._warn, language=chosen.language)
-        given = video, match, (), chosen.language, warn, deck, chosen.is_mirrored
-        return review_video(*given, seats=order.seats, attend=attend)
+        chosen = order.choices
+        return review_video(
+            [part.path for part in self.parts],
+            match,
+            (),
+            chosen.language,
+            partial(self._warn, language=chosen.language),
+            deck,
+            chosen.is_mirrored,
+            seats=order.seats,
+            progress=partial(setattr, self, "seconds"),
+            is_cancelled=self._cancelled.is_set,
+        )
 
     def _warn(self, warning: Message, language: str) -> None:
         text = warning.text(language)
@@ -209,7 +208,8 @@ class ReviewJob:
         saved: list[Path] = []
         try:
             for game in review.games:
-                if any(not isinstance(entry.event, Lives) for entry in game.match.timeline.entries):
+                events = (entry.event for entry in game.match.timeline.entries)
+                if not all(isinstance(event, _PREPARATIONS) for event in events):
                     self._save(game, language, saved)
         except (InputError, CannotRecord):
             for path in saved:

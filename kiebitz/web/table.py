@@ -199,7 +199,7 @@ class Table:
         with self.as_seen(body):
             correction = corrections.read_correction(body, self.view)
             if not (changes := corrections.to_confirm(body, correction, self.view)):
-                self.running.enter(str(correction), source="page")
+                self.running.enter(correction, source="page")
                 self._count_tap()
             return changes
 
@@ -224,7 +224,7 @@ class Table:
             if line:
                 self._enter(line)
             else:
-                self.running.enter(str(Correction("settle", foul.line)), source="page")
+                self.running.enter(Correction("settle", foul.line), source="page")
                 self._count_tap()
 
     def move_seat(self, body: Json) -> None:
@@ -233,7 +233,7 @@ class Table:
             watcher = self.running.watcher
             if not watcher or player not in watcher.seats.bearings:
                 raise Refusal(400, "bad-field", field="player")
-            watcher.seats.move(player, math.radians(degrees % 360))
+            watcher.move_seat(player, math.radians(degrees % 360))
 
     def pause(self, body: Json) -> None:
         is_paused = field(body, "on", bool)

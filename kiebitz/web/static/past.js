@@ -17,7 +17,7 @@ function gameRow(game, resume) {
     "a",
     { id: `game-${game.key}`, href: `#game/${game.key}` },
     h("b", {}, headingOf(game)),
-    h("span.hint", {}, when(game.started)),
+    h("span.hint", {}, when(game.started), game.isUnsure && h("span.mark.foul", {}, t("unsure"))),
     h("span.hint", {}, standings),
   );
   const attributes = { "aria-describedby": link.id, onclick: () => resume(game.key) };

@@ -11,7 +11,7 @@ const REACH = [0.42, 0.5];
 const HELD_MILLISECONDS = 1000;
 
 // As where the seats are kept: a wide picture flattens their ring.
-const stretchOf = ([width, height]) => (width / height) ** 0.75;
+const stretchOf = ([width, height]) => (width / height) ** 0.5;
 
 export class Seat {
   constructor(player, frame, moved) {

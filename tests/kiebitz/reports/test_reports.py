@@ -9,8 +9,8 @@ from datasets.games import number_games, schnauz
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports import summary
 from kiebitz.reports.html_report import write_html
-from kiebitz.session.review import Review, record_lines, tidied
-from kiebitz.storage.outputs import check_outputs, new_file
+from kiebitz.session.review import OpenPoint, Review, record_lines, tidied
+from kiebitz.storage.safe_writing import check_outputs, drafting
 from referee import InputError, parse_record
 from referee.messages import LANGUAGES
 
@@ -23,7 +23,7 @@ Anna show 8s Kh Th
 Ben show 7c 8c 9d
 """
 RECORD = "game schnauz\nplayers Anna Ben\nrule lives=1\n" + MOVES
-DOUBTS = [(83.0, phrase("watch.small-cards"))]
+DOUBTS = [OpenPoint(83.0, phrase("watch.small-cards"))]
 
 
 class Page(HTMLParser):
@@ -42,7 +42,8 @@ class Page(HTMLParser):
 
 
 def page_of(record, folder, language="en", doubts=()):
-    write_html(folder / "r.html", Review(parse_record(record), doubts), "game.txt", language)
+    review = Review(parse_record(record), doubts, certain=not doubts)
+    write_html(folder / "r.html", review, "game.txt", language)
     return Page(folder / "r.html")
 
 
@@ -85,10 +86,12 @@ fix 3 Anna claim 9 shape=square place=2 source=typed
 
 
 def test_doubts_are_listed_everywhere(tmp_path):
-    match, said = parse_record(RECORD), DOUBTS[0][1].text()
-    assert f"1:23 ? {said}" in summary.review_text(match, "en", DOUBTS)
-    assert summary.review_json(match, "en", DOUBTS)["unsure"] == [{"time": 83.0, "message": said}]
-    assert said in page_of(RECORD, tmp_path, doubts=DOUBTS).text
+    match, said = parse_record(RECORD), DOUBTS[0].message.text()
+    review = Review(match, DOUBTS)
+    assert f"1:23 ? {said}" in summary.review_text(review, "en")
+    assert summary.review_json(review, "en")["unsure"] == [{"time": 83.0, "message": said}]
+    text = page_of(RECORD, tmp_path, doubts=DOUBTS).text
+    assert said in text and "does not vouch" in text
     lines = record_lines(Review(match, DOUBTS), "en")
     assert said in lines[-1] and parse_record("\n".join(lines)).fouls == match.fouls
 
@@ -101,8 +104,8 @@ def test_names_stay_text(tmp_path):
 
 def test_an_unfinished_game_keeps_its_closed_cards(tmp_path):
     record = "game niet-twijfelen\nplayers Anna Ben\nAnna claim 4\nBen claim 58 card=57\n"
-    match = parse_record(record)
-    texts = summary.review_text(match, "en"), json.dumps(summary.review_json(match, "en"))
+    review = Review(parse_record(record))
+    texts = summary.review_text(review, "en"), json.dumps(summary.review_json(review, "en"))
     assert not any("57" in text for text in (*texts, page_of(record, tmp_path).text))
 
 
@@ -158,6 +161,6 @@ def test_a_record_gives_no_video(kiebitz, tmp_path):
 
 
 def test_a_full_disk_leaves_no_half_file(tmp_path):
-    with pytest.raises(InputError, match="no space"), new_file(tmp_path / "r.html"):
+    with pytest.raises(InputError, match="no space"), drafting(tmp_path / "r.html"):
         raise OSError(28, "No space left on device")
     assert not any(tmp_path.iterdir())

@@ -125,7 +125,10 @@ def test_the_command_selects_and_writes_for_excel(club, kiebitz):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(("--players", "Ana"), "did you mean"), (("--from", "2026-02-01", "--to", "2026-01-01"), "--to")],
+    [
+        (("--players", "Ana"), "did you mean"),
+        (("--from", "2026-02-01", "--to", "2026-01-01"), "--to"),
+    ],
 )
 def test_a_selection_that_cannot_be_meant_is_refused(club, kiebitz, options, cause):
     done = kiebitz("games", *options)

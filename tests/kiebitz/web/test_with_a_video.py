@@ -1,7 +1,6 @@
-"""The rendered Schnauz demo, through the real models, with one card made doubtful."""
+"""The rendered Schnauz demo, through the real models, halted at its first middle."""
 
 import base64
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,11 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from kiebitz.cli.setups import DEMO
+from kiebitz.i18n.phrases import phrase
+from kiebitz.session.questions import a_card
 from kiebitz.session.running_game import RunningGame
-from kiebitz.session.scene import Album, Scene
+from kiebitz.session.scene import Scene
 from referee import read_record
-from tests.kiebitz.web.taps import awaited, cards, serious_faults, tap
-from vision.reading.table_reader import TableReader
+from tests.kiebitz.web.taps import awaited, button, cards, move, serious_faults, tap
 from vision.sighting import Sighting
 
 VIDEO = str(DEMO / "schnauz.mp4")
@@ -22,66 +22,66 @@ MIDDLE = TRUTH.timeline.entries[0].event.cards
 
 
 @pytest.fixture
-def doubtful(monkeypatch):
-    """The first card of the middle is read as one of two, and the video halts at the question."""
-    card = MIDDLE[0]
-    twin = next(card[0] + suit for suit in "cdhs" if card[0] + suit not in MIDDLE)
-    read_at, watch, asked = TableReader.read_at, RunningGame.watch, []
+def halting(monkeypatch):
+    """The video halts once the first middle is recorded, and lies in view."""
+    watch = RunningGame.watch
 
-    def blurred(seen):
-        is_meant = seen.card == card
-        return replace(seen, confidence=0.5, odds={twin: 0.5, card: 0.5}) if is_meant else seen
+    def watch_until_dealt(running, source, between_frames, *more):
+        halts = []
 
-    def watch_until_asked(running, *arguments):
         def halt():
-            if running.questions.open and not asked:
-                asked.append(running.questions.open)
+            is_dealt = running.sitting.match.timeline.entries and running.scene
+            if is_dealt and len(running.scene.cards) == 3 and not halts:
+                halts.append(running.now)
                 running.is_paused = True
+            return between_frames()
 
-        running.on_change.insert(0, halt)
-        watch(running, *arguments)
+        watch(running, source, halt, *more)
 
-    monkeypatch.setattr(TableReader, "read_at", lambda *given: [*map(blurred, read_at(*given))])
-    monkeypatch.setattr(RunningGame, "watch", watch_until_asked)
-    return card, twin
+    monkeypatch.setattr(RunningGame, "watch", watch_until_dealt)
 
 
-def test_a_question_a_correction_and_a_dragged_seat(evening, visit, doubtful):
-    card, twin = doubtful
-    evening.play("schnauz", TRUTH.players, source=VIDEO)
-    evening.until(lambda: evening.running.is_paused)
+def test_a_question_a_correction_and_a_dragged_seat(evening, visit, halting):
+    running = evening.play("schnauz", TRUTH.players, source=VIDEO).running
+    evening.until(lambda: running.is_paused)
+    answers, twin = [], next(MIDDLE[0][0] + s for s in "cdhs" if MIDDLE[0][0] + s not in MIDDLE)
+    with running.changing():
+        asked = phrase("ask.hand-card", beside=""), a_card([twin, MIDDLE[0]]), answers.append
+        running.questions.ask(*asked, running.now, 600, running.scene.cards[0])
     page = visit(evening.share(), reduced_motion="reduce")
-    expect(page.get_by_text("Which card is this, in the middle")).to_be_visible()
+    expect(awaited(page)).to_contain_text("The camera is not watching")
+    expect(page.get_by_text("Which card is this?")).to_be_visible()
     expect(page.get_by_role("img", name="The card in question")).to_have_js_property(
         "naturalWidth", 160
     )
     expect(page.locator(".outlines polygon")).to_have_count(3)
     assert serious_faults(page) == []
+    move(evening, page, *cards(twin))
+    assert answers == [twin]
 
-    seat, bearings = (
-        page.get_by_role("slider", name="Seat of Anna"),
-        evening.running.watcher.seats.bearings,
-    )
-    frame = page.locator(".frame").bounding_box()
-    seat.drag_to(page.locator(".frame"), target_position={"x": 20, "y": frame["height"] / 2})
-    evening.until(lambda: bearings["Anna"] == pytest.approx(3.14, abs=0.05))
+    first = TRUTH.players[0]
+    seat, frame = page.get_by_role("slider", name=f"Seat of {first}"), page.locator(".frame")
+    seat.drag_to(frame, target_position={"x": 20, "y": frame.bounding_box()["height"] / 2})
+    evening.until(lambda: running.watcher.seats.bearings[first] == pytest.approx(3.14, abs=0.05))
     for _ in range(6):
         seat.press("ArrowLeft")
     expect(seat).to_have_attribute("aria-valuetext", "at 6 o'clock")
 
-    # The wrong answer, so that there is something to correct.
-    tap(page, *cards(twin), "Go on")
-    first = page.get_by_role("button", name="New round.")
-    expect(first).to_contain_text(cards(twin)[0])
-    tap(page, "Pause")
-    expect(awaited(page)).to_contain_text("The camera is not watching")
-    page.get_by_role("button", name=f"Correct in move 1: {cards(twin)[0]}").click()
+    page.get_by_role("button", name=f"Correct in move 1: {cards(MIDDLE[0])[0]}").click()
     expect(page.get_by_role("img", name="The table at this move")).to_have_js_property(
         "naturalWidth", 640
     )
-    tap(page, *cards(card))
-    expect(first).to_contain_text(cards(card)[0])
-    assert evening.match.timeline.entries[0].event.cards == MIDDLE
+    move(evening, page, *cards(twin))
+    assert set(evening.match.timeline.entries[0].event.cards) == {twin, *MIDDLE[1:]}
+
+    # The camera sees no passes, so the player after the one in turn can knock.
+    players = evening.match.players
+    later = players[(players.index(evening.match.view.turn) + 1) % len(players)]
+    tap(page, later)
+    expect(button(page, "Knock")).to_have_text(f"{later}: Knock")
+    with page.expect_request("**/api/call*") as sent:
+        tap(page, "Knock")
+    assert (sent.value.post_data_json["line"], sent.value.response().ok) == (f"{later} knock", True)
 
 
 def test_pages_get_no_pixel_of_a_card_that_is_not_public(evening):
@@ -90,7 +90,6 @@ def test_pages_get_no_pixel_of_a_card_that_is_not_public(evening):
     corners = np.array([[20, 20], [100, 20], [100, 140], [20, 140]], np.float32)
     evening.play("schnauz", ["Anna", "Ben"])
     evening.running.scene = Scene(0, frame, [Sighting("Ah", 1, (60, 80), corners)])
-    evening.running.album = Album()
     evening.running.enter("middle Ah 8s Kd")
     live = base64.b64decode(evening.get("picture").json()["picture"].split(",")[1])
     kept = evening.get(f"moves/{evening.table['moves'][0]['line']}.jpg").content

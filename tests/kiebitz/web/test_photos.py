@@ -1,0 +1,99 @@
+"""Photos and downloads that a page asks for: a showdown, a deck to learn, the speech model."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from kiebitz.audio import listening
+from referee.deck_file import read_deck_file
+from tests.kiebitz.web.taps import button, cards, move, serious_faults, tap
+from tests.own_decks import ROWS, laid_out
+from vision.enrolment.deck_reader import DeckReader
+from vision.sighting import UNKNOWN, Sighting
+
+# The middle, which is the lowest, and the hands clockwise from the bottom.
+LAID = {
+    (640, 400): "7c 7d 8h",
+    (640, 700): "Ah Kh Th",
+    (200, 200): f"9c 9d {UNKNOWN}",
+    (1080, 200): "Qs Js 8d",
+}
+
+
+def as_file(picture):
+    data = cv2.imencode(".jpg", picture)[1].tobytes()
+    return {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": data}
+
+
+@pytest.fixture
+def showdown(monkeypatch):
+    """The reader is told what lies there, so that one card is sure to be unreadable."""
+    outline = np.array([[-30, -45], [30, -45], [30, 45], [-30, 45]], np.float32)
+    sightings = [
+        Sighting(card, 0.99, (x + 70 * at, y), outline + (x + 70 * at, y))
+        for (x, y), names in LAID.items()
+        for at, card in enumerate(names.split(), -1)
+    ]
+    monkeypatch.setattr(DeckReader, "read", lambda *_: sightings)
+    return as_file(np.zeros((800, 1280, 3), np.uint8))
+
+
+def test_a_phones_photo_of_the_showdown_names_the_loser(evening, visit, showdown):
+    evening.play("schnauz", ["Anna", "Ben", "Cem"])
+    page = visit(evening.share(), phone=True)
+    page.get_by_label("Photo of the showdown").set_input_files(showdown)
+    expect(page.get_by_role("img", name="The card in question")).to_be_visible()
+    tap(page, *cards("Ah"))
+    expect(page.get_by_text("ace of hearts was read twice")).to_be_visible()
+    page.get_by_role("button", name="Correct: ace of hearts").last.click()
+    tap(page, *cards("8c"))
+    expect(page.locator(".photo-hands .worth")).to_have_text(["31", "17", "20"])
+    expect(button(page, "Ben loses this round")).to_be_visible()
+    assert serious_faults(page) == []
+    page.get_by_label("Whose hand is nearest the bottom").select_option("Ben")
+    move(evening, page, "Cem loses this round")
+    assert evening.match.scores == {"Anna": 0, "Ben": 0, "Cem": 1}
+
+
+def test_a_photo_that_cannot_be_scored_says_why(evening, visit, showdown):
+    evening.play("schnauz", ["Anna", "Ben", "Cem", "Doro", "Emil"])
+    page = visit()
+    chooser = page.get_by_role("region", name="Calls").get_by_label("Photo of the showdown")
+    chooser.set_input_files(showdown)
+    expect(page.get_by_role("dialog")).to_contain_text("and 5 players are in")
+    tap(page, "Close")
+    chooser.set_input_files(showdown | {"buffer": b"no photo"})
+    expect(page.get_by_role("dialog")).to_contain_text("That file is no photo")
+    for hands in ([["Ah"]] * 5, [["?", "Ah", "Kh"]] * 5, [[None]], "Ah"):
+        assert evening.post("showdown", hands=hands).status_code in (400, 422)
+    assert evening.match.timeline.entries == []
+
+
+def test_a_deck_is_learnt_from_the_start_page(evening, visit):
+    page = visit(evening.open().server.address)
+    page.get_by_text("Deck and mirror").click()
+    tap(page, "Teach Kiebitz your cards")
+    page.get_by_label("Choose photos").set_input_files(as_file(laid_out(ROWS)))
+    page.get_by_role("img", name="The cards that Kiebitz found").wait_for(timeout=300_000)
+    tap(page, "Yes, use this deck")
+    expect(page.get_by_label("Deck file")).not_to_have_value("")
+    assert len(read_deck_file(Path(page.get_by_label("Deck file").input_value())).pictures) == 32
+
+
+def test_the_listening_switch_fetches_the_model_and_shows_how_far(evening, visit, monkeypatch):
+    status = SimpleNamespace(state="missing", share=0, message="It needs a download.")
+    model = SimpleNamespace(
+        status=lambda: status, fetch=lambda: vars(status).update(state="fetching", share=0.4)
+    )
+    monkeypatch.setattr(listening, "SPEECH_MODEL", model)
+    page = visit(evening.open().server.address)
+    expect(page.get_by_text("It needs a download.")).to_be_visible()
+    page.get_by_role("checkbox", name="Listen for calls").check()
+    expect(page.get_by_role("progressbar")).to_have_js_property("value", 0.4)
+    status.state = "ready"
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    expect(page.get_by_role("checkbox", name="Listen for calls")).to_be_checked()
