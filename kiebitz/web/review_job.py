@@ -164,6 +164,7 @@ class ReviewJob:
         self._remove_files()
 
     def _watch(self, order: Order, match: Match, deck: DeckFile | None) -> "Review":
+        from kiebitz.session.review import review_video
 
         chosen = order.choices
         return review_video(
