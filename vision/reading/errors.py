@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from referee import InputError, Message
+from referee.errors import InputError
+from referee.messages import Message
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 

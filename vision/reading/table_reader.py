@@ -78,6 +78,8 @@ def _without_faint_strays(cards: list[CardReading]) -> list[CardReading]:
 
 
 class TableReader:
+    """Reads with the models alone. `DeckReader` also uses a deck file's pictures."""
+
     def __init__(self, deck: DeckFile | None = None) -> None:
         self.deck = deck or DeckFile(PLAYING)
         self._numbers = _number_weights(self.deck)
@@ -86,11 +88,6 @@ class TableReader:
         self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
         self._lettering = Lettering()
-        self._gallery = None
-        if self.deck.pictures and type(self) is TableReader:
-            from vision.enrolment.gallery import Gallery  # Until all callers use DeckReader.
-
-            self._gallery = Gallery(self.deck.pictures)
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
@@ -182,7 +179,7 @@ class TableReader:
 
     def _named(self, picture: np.ndarray, seen: list[Sighting], places: Places) -> list[Sighting]:
         """The last word on names, for a subclass that knows the deck."""
-        return self._gallery.recognise(picture, seen, places.cards) if self._gallery else seen
+        return seen
 
     def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
         return self._named(picture, self._read_at(picture, places), places)
