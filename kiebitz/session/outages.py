@@ -1,4 +1,4 @@
-"""Tell the players when the picture goes away, why, and when it is back or has turned."""
+"""Tell the players when the picture goes away, why, and when it is back, has turned or is slow."""
 
 import time
 from pathlib import Path
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 CATALOGUES = Path(__file__).with_name("catalogues")
 # A stream that is dialled again and again may fail in a different way each time.
 _SECONDS_BETWEEN_REASONS = 30.0
+# With fewer frames a second, over this long, whole moves fall between two looks.
+_FEWEST_FRAMES, _SECONDS_COUNTED = 3, 15.0
 
 
 def _said(key: str) -> Message:
@@ -32,6 +34,18 @@ class Outages:
         self._told: Message | None = None
         self._told_at = 0.0
         self._was_upright: bool | None = None
+        self._counting_since, self._counted, self._was_slow = time.monotonic(), 0, False
+
+    def _has_become_slow(self) -> bool:
+        """True once at most. An outage is no slowness, and has its own words."""
+        source, now = self._source, time.monotonic()
+        is_due = now - self._counting_since >= _SECONDS_COUNTED
+        if self._was_slow or not (is_due or source.outage):
+            return False
+        frames = source.frames_read - self._counted
+        self._was_slow = not source.outage and frames < _FEWEST_FRAMES * _SECONDS_COUNTED
+        self._counting_since, self._counted = now, source.frames_read
+        return self._was_slow
 
     def _has_turned(self) -> bool:
         if not (size := self._source.size):
@@ -42,6 +56,8 @@ class Outages:
     def news(self) -> Message | None:
         if self._has_turned():
             return _said("turned")
+        if self._has_become_slow():
+            return _said("slow")
         reason, told, now = describe(self._source), self._told, time.monotonic()
         if reason == told or (reason and told and now - self._told_at < _SECONDS_BETWEEN_REASONS):
             return None

@@ -39,6 +39,7 @@ class Source:
         self.fault: Message | None = None
         # Width and height of the latest frame.
         self.size: tuple[int, int] | None = None
+        self.frames_read = 0
         self._frames: queue.Queue[Frame | None] = queue.Queue(maxsize=6)
         self._feed, self._arrived = feed or Feed(), time.monotonic()
         self._thread = threading.Thread(target=self._fill, args=(timed,), daemon=True)
@@ -101,6 +102,7 @@ class Source:
             try:
                 if (frame := self._frames.get(timeout=0.2)) is None:
                     return
+                self.frames_read += 1
                 yield frame
             except queue.Empty:
                 yield None
