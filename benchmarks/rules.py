@@ -47,6 +47,44 @@ def reviews() -> None:
         print(f"Review of {len(game.events)} events: {seconds:.2f} s, {each:.0f} µs each")
 
 
+def corrections() -> None:
+    """Every tenth line is a fix of any earlier hand, to the same cards or to the lowest."""
+    game, rng = schnauz.simulate(Random(0), 9, {"lives": "99"}), Random(0)
+    for hand in (None, "7c 7d 8h"):
+        for length in (3000, 6000, 12000):
+            lines, shows = game.record.splitlines()[:4], []
+            for event in game.events[:length]:
+                lines.append(event)
+                if " show " in event:
+                    shows.append((len(lines), f"{event.split()[0]} show {hand}" if hand else event))
+                if shows and rng.random() < 0.1:
+                    lines.append("fix {} {}".format(*rng.choice(shows)))
+            start = time.perf_counter()
+            assert parse_record("\n".join(lines)).timeline.entries
+            kind = "change" if hand else "keep"
+            print(
+                f"{length} events, fixes that {kind} the score: {time.perf_counter() - start:.2f} s"
+            )
+
+
+def search_steps() -> None:
+    games = (
+        schnauz.simulate(Random(0), 4, {}),
+        number_games.niet_twijfelen(Random(0), 4, {}),
+        number_games.kraak_de_code(Random(0), {}),
+    )
+    for game in games:
+        timeline = parse_record(game.record).timeline
+        state, entries, start = timeline.opening, timeline.entries, time.perf_counter()
+        for entry in entries:
+            for _ in range(20):
+                assert not (copied := state.copy()).objection(entry.event)
+                copied.apply(entry.event, entry.line)
+            state = copied
+        each = (time.perf_counter() - start) / len(entries) / 20 * 1e6
+        print(f"{game.game}: copy, objection and apply take {each:.0f} µs")
+
+
 def start_up() -> None:
     times = []
     for _ in range(9):
@@ -60,4 +98,6 @@ def start_up() -> None:
 if __name__ == "__main__":
     rulings()
     reviews()
+    corrections()
+    search_steps()
     start_up()

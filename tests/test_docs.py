@@ -41,7 +41,7 @@ def test_every_foul_and_house_rule_is_documented():
     sources = "".join(path.read_text("utf-8") for path in (ROOT / "referee").rglob("*.py"))
     names = {*re.findall(r'foul\(\s*"([a-z-]+)"', sources)}
     names |= {rule for game in GAMES.values() for rule in game.house_rules}
-    text = (DOCS / "games.md").read_text("utf-8")
+    text = (DOCS / "rules.md").read_text("utf-8")
     assert [name for name in names if f"`{name}`" not in text] == []
 
 

@@ -1,10 +1,13 @@
 """The look of the printed number cards. Each is drawn with its lower left corner at the origin."""
 
 import math
+from itertools import product
+from random import Random
 
-from reportlab.lib.colors import Color, HexColor, white
+from reportlab.lib.colors import Color, HexColor, black, white
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
 
 WIDTH, HEIGHT = 56 * mm, 84 * mm
 _FONT = "Helvetica-Bold"
@@ -17,6 +20,9 @@ _INKS = {
     "star": HexColor("#a85400"),
     "cross": HexColor("#62308f"),
 }
+# Every back gets the same strokes, or they would mark the cards.
+_CAMOUFLAGE = "camouflage"
+_LATTICE = 0.6 * mm
 _ARM = [(1, 3), (1, 1), (3, 1), (3, -1), (1, -1), (1, -3)]
 
 
@@ -29,7 +35,7 @@ def _outline(shape: str) -> list[tuple[float, float]]:
     return [(r * math.sin(a), r * math.cos(a) - drop) for r, a in zip(radii, angles, strict=True)]
 
 
-def _shape(page: Canvas, shape: str, x: float, y: float, radius: float, halo: float = 0) -> None:
+def _path(page: Canvas, shape: str, x: float, y: float, radius: float) -> PDFPathObject:
     path = page.beginPath()
     if shape == "circle":
         path.circle(x, y, radius * 0.92)
@@ -39,6 +45,11 @@ def _shape(page: Canvas, shape: str, x: float, y: float, radius: float, halo: fl
         for point in rest:
             path.lineTo(*point)
         path.close()
+    return path
+
+
+def _shape(page: Canvas, shape: str, x: float, y: float, radius: float, halo: float = 0) -> None:
+    path = _path(page, shape, x, y, radius)
     if halo:
         page.setStrokeColor(white)
         page.setLineWidth(2 * halo)
@@ -87,8 +98,33 @@ def draw_front(page: Canvas, number: int, shape: str) -> None:
         _turn_round(page)
 
 
+def _camouflage(page: Canvas, shade: float) -> None:
+    """Faint strokes as wide as the front's digits, among which those cannot be made out.
+
+    Even ink does not hide them: they show through it as a darker shade.
+    """
+    if not page.hasForm(_CAMOUFLAGE):
+        page.beginForm(_CAMOUFLAGE, 0, 0, WIDTH, HEIGHT)
+        _strokes(page)
+        page.endForm()
+    page.saveState()
+    page.setStrokeColor(black, alpha=shade)
+    page.doForm(_CAMOUFLAGE)
+    page.restoreState()
+
+
+def _strokes(page: Canvas) -> None:
+    rng = Random(0)
+    for width, columns, rows in ((4.2 * mm, 6, 9), (1.1 * mm, 15, 22)):
+        page.setLineWidth(width)
+        for column, row in product(range(columns), range(rows)):
+            x, y = (column + rng.random()) * WIDTH / columns, (row + rng.random()) * HEIGHT / rows
+            radius, start = width * rng.uniform(1.1, 1.7), rng.uniform(0, 360)
+            page.arc(x - radius, y - radius, x + radius, y + radius, start, rng.uniform(120, 270))
+
+
 def draw_back(page: Canvas, shape: str) -> None:
-    """The lattice and the solid shape keep the number from showing through thin paper."""
+    """The lattice and the camouflage keep the number from showing through thin paper."""
     ink = _INKS[shape]
     tint = Color(*(0.22 * part + 0.78 for part in ink.rgb()))
     draw_frame(page, ink, tint)
@@ -96,10 +132,14 @@ def draw_back(page: Canvas, shape: str) -> None:
     panel = page.beginPath()
     panel.roundRect(4.5 * mm, 4.5 * mm, WIDTH - 9 * mm, HEIGHT - 9 * mm, 2 * mm)
     page.clipPath(panel, stroke=0)
-    page.setLineWidth(0.22 * mm)
+    page.setLineWidth(_LATTICE)
     for step in range(-34, 35):
         for slope in (1, -1):
             x = WIDTH / 2 + step * 2.4 * mm
             page.line(x - slope * HEIGHT / 2, 0, x + slope * HEIGHT / 2, HEIGHT)
-    page.restoreState()
+    # Darker blotches here, or any on the halo, and the camera starts to miss the card.
+    _camouflage(page, 0.11)
     _shape(page, shape, WIDTH / 2, HEIGHT / 2, 19 * mm, halo=2 * mm)
+    page.clipPath(_path(page, shape, WIDTH / 2, HEIGHT / 2, 19 * mm), stroke=0)
+    _camouflage(page, 0.17)
+    page.restoreState()

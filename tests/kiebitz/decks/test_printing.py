@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pypdfium2
 import pytest
@@ -55,3 +56,13 @@ def test_each_game_has_one_whole_sheet_and_the_key_lists_the_numbers(language):
 
 def test_the_key_of_another_deck_claims_no_rule():
     assert "factor" not in " ".join(texts({4: "star", 5: "star", 6: "cross"}, "en"))
+
+
+def test_wherever_a_digit_can_lie_the_back_varies_more_than_a_digit_shows_through():
+    showing_through = 0.1
+    for number in (37, 58, 27, 56, 48):
+        back = printed_deck.default_cards()[number][1].mean(axis=2).astype(np.float32)
+        # As seen from a seat, where the lattice is an even shade.
+        shade = np.log(cv2.GaussianBlur(back, (0, 0), 3))
+        for x in range(30, 170, 20):
+            assert np.ptp(np.percentile(shade[120:190, x : x + 40], [10, 90])) > showing_through
