@@ -138,7 +138,7 @@ def own_voice(given: argparse.Namespace) -> None:
                 mixed[start : start + len(number)] += _levelled(number)
                 found = _heard_beside(language, text, seconds, mixed)
                 taken[case] += call in found
-                taken["another call"] += len(set(found) - {call})
+                taken[f"wrong, {case}"] += len(set(found) - {call})
         print(
             f"SYNTHETIC own voice, {language}, {len(numbers)} sentences: {len(false)} taken for a "
             f"call {false or ''}; RECORDED numbers taken beside them: {dict(taken)}",

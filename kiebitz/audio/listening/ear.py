@@ -11,7 +11,7 @@ from kiebitz.audio.listening.messages import message
 from kiebitz.audio.listening.own_words import OwnWords, is_among
 from kiebitz.audio.listening.scoring import Scorer
 from kiebitz.audio.listening.sound_files import RATE
-from kiebitz.audio.listening.utterances import STEP, Utterances, VoiceDetector
+from kiebitz.audio.listening.utterances import STEP, Utterance, Utterances, VoiceDetector
 from kiebitz.audio.listening.whisper import Whisper
 from referee import InputError
 
@@ -20,6 +20,8 @@ _EDGE = 0.3
 _RAP = {"knock": 0.9}
 # A sound with this much of a chance to be one of Kiebitz's own words is dropped whole.
 _MAY_BE_OWN = 0.02
+# Its voice may have drowned a part of a call, so such a call is never sure by itself.
+_TALKED_OVER = 0.65
 
 
 @dataclass(frozen=True)
@@ -58,20 +60,30 @@ class Ear:
             self._gap = self._gap[0] if start - self._gap[1] < 1 else start, self.time
         sound = np.concatenate([self._rest, sound * (not is_gap)], dtype=np.float32)
         whole = len(sound) - len(sound) % STEP
-        self._rest, is_handover = sound[whole:], self._own.has_just_ended(start)
+        self._rest = sound[whole:]
+        is_own = self._is_own if self._own.has_just_ended(start) else None
         for step in sound[:whole].reshape(-1, STEP):
-            said = self._utterances.feed(step, is_handover)
+            said = self._utterances.feed(step, is_own)
             if said and said.sound is not None and self._is_whole(said.start, said.end):
-                chances = self._chances(said.sound, self._own.during(said.start, said.end))
+                chances = self._chances(said.sound, said.start, said.end)
                 yield from [Heard(said.start, said.end, chances)] if chances else []
             knock = self._knocks.feed(step)
             if knock and self._is_whole(*knock) and not self._own.during(*knock):
                 yield Heard(*knock, _RAP, is_rap=True)
 
-    def _chances(self, sound: np.ndarray, own: Sequence[str]) -> Mapping[str, float]:
+    def _is_own(self, said: Utterance) -> bool:
+        """Cutting a player's word in two would make 40 of "siebenundvierzig"."""
+        own = self._own.during(said.start, said.end)
+        return bool(own) and (said.sound is None or self._scorer.is_part_of(said.sound, own))
+
+    def _chances(self, sound: np.ndarray, start: float, end: float) -> Mapping[str, float]:
+        own = self._own.during(start, end)
         chances = self._scorer.chances(sound, own)
         echoed = (call for call in chances if own and is_among(call, own, self._language))
-        return {} if sum(chances[call] for call in echoed) > _MAY_BE_OWN else chances
+        if sum(chances[call] for call in echoed) > _MAY_BE_OWN:
+            return {}
+        trust = _TALKED_OVER if self._own.overlaps(start, end) else 1
+        return {call: trust * chance for call, chance in chances.items()}
 
     def _is_whole(self, start: float, end: float) -> bool:
         return end < self._gap[0] - _EDGE or start > self._gap[1] + _EDGE

@@ -33,6 +33,10 @@ class OwnWords:
         )
         return list(dict.fromkeys(text for texts in near for text in texts))
 
+    def overlaps(self, start: float, end: float) -> bool:
+        """Whether Kiebitz spoke in an utterance even if its loudspeaker has no delay."""
+        return any(start < first < end for first, _, _ in self._blocks)
+
     def has_just_ended(self, time: float) -> bool:
         return not self._is_speaking and bool(self.during(time, time))
 

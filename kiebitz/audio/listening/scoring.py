@@ -65,6 +65,13 @@ class Scorer:
         found = self._read(sound, " ".join(texts)[-400:], parts)
         return found.get(grammar.PART, 0) > _OWN_WORDS
 
+    def _encode(self, sound: np.ndarray) -> Encoded:
+        return self._whisper.encode(sound * (0.5 / max(float(np.abs(sound).max()), 1e-4)))
+
+    def is_part_of(self, sound: np.ndarray, texts: Sequence[str]) -> bool:
+        """Whether the sound may be some words out of these texts, and nothing else."""
+        return self._is_part_of(self._encode(sound), texts)
+
     def chances(self, sound: np.ndarray, own: Sequence[str] = ()) -> dict[str, float]:
         """The probability of each call. What they lack to make one is that of other talk.
 
@@ -72,7 +79,7 @@ class Scorer:
         """
         if (decibels := calibration.clearness(sound)) < _FAINTEST:
             return {}
-        encoded = self._whisper.encode(sound * (0.5 / max(float(np.abs(sound).max()), 1e-4)))
+        encoded = self._encode(sound)
         if own and self._is_part_of(encoded, own):
             return {}
         words = self._read(encoded, self._words, self._calls)

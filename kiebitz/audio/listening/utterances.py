@@ -1,6 +1,7 @@
 """Cut a stream of sound into the stretches in which the loudest voice speaks."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,7 @@ _SURELY_SPEECH, _STILL_SPEECH = 0.3, 0.2
 # In steps of 32 ms. Speech may begin `_SOFT_START` before it gets loud, and end `_FADE` after.
 _LEAD, _PAUSE, _TAIL, _LONGEST, _SMOOTHING, _SOFT_START, _FADE = 9, 12, 5, 85, 4, 6, 15
 # Shares of the power at an utterance's peak.
-_BACKGROUND, _BREATH = 0.1, 0.06
+_BACKGROUND, _BREATH = 0.1, 0.03
 
 
 class VoiceDetector:
@@ -60,7 +61,7 @@ class Utterances:
         self._powers: deque[float] = deque(maxlen=_SMOOTHING)
         # The power of the open utterance's latest steps of speech, by their numbers.
         self._speech: deque[tuple[int, float]] = deque(maxlen=2 * _LONGEST)
-        self._steps = self._cut_at = 0
+        self._steps = self._cut_at = self._asked_at = 0
 
     def _loud_steps(self) -> list[int]:
         """Those around the peak that are near it in power, with no long lull between them."""
@@ -69,18 +70,22 @@ class Utterances:
         runs = np.split(loud, np.flatnonzero(np.diff(loud) > _FADE) + 1)
         return list(next(run for run in runs if at_peak in run).tolist())
 
-    def _close(self, loud: list[int]) -> Utterance:
+    def _so_far(self, loud: list[int]) -> Utterance:
         first = max(self._speech[0][0], loud[0] - _SOFT_START) - 1
         last, sound = self._speech[-1][0], None
-        self._speech.clear()
         if loud[-1] - loud[0] < _LONGEST:
             oldest = self._steps - len(self._recent)
             begin = max(first - _LEAD, self._cut_at, oldest)
             sound = np.concatenate(list(self._recent)[begin - oldest : last + _TAIL - oldest])
         return Utterance(first * STEP / RATE, last * STEP / RATE, sound)
 
-    def feed(self, step: np.ndarray, is_handover: bool = False) -> Utterance | None:
-        """At a handover one voice may follow another at once, so a breath ends an utterance."""
+    def feed(
+        self, step: np.ndarray, is_own: Callable[[Utterance], bool] | None = None
+    ) -> Utterance | None:
+        """Give `is_own` where Kiebitz has just spoken, and a player may follow with no pause.
+
+        It is asked at the next breath, and what it owns is dropped.
+        """
         self._recent.append(step)
         self._powers.append(float(step.var()))
         self._steps += 1
@@ -91,8 +96,13 @@ class Utterances:
             return None
         loud = self._loud_steps()
         if self._steps - self._speech[-1][0] >= _PAUSE or self._steps - loud[-1] >= _FADE:
-            return self._close(loud)
-        if is_handover and power < _BREATH * max(power for _, power in self._speech):
-            utterance, self._cut_at = self._close(loud), self._steps
+            utterance = self._so_far(loud)
+            self._speech.clear()
             return utterance
+        is_breath = power < _BREATH * max(power for _, power in self._speech)
+        if is_own and is_breath and self._asked_at < loud[-1]:
+            self._asked_at = self._steps
+            if is_own(self._so_far(loud)):
+                self._speech.clear()
+                self._cut_at = self._steps
         return None

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from kiebitz.audio.listening.ear import Ear
+from kiebitz.audio.listening.judging import judge
 from kiebitz.audio.listening.own_words import is_among
 from kiebitz.audio.listening.sound_files import RATE
 
@@ -21,6 +22,9 @@ class Detector:
 class Scorer:
     def __init__(self, call):
         self.call, self.own = call, []
+
+    def is_part_of(self, sound, own):
+        return False
 
     def chances(self, sound, own):
         self.own.append(list(own))
@@ -71,6 +75,18 @@ def test_the_same_number_counts_a_moment_later():
 def test_a_call_on_the_heels_of_its_own_sentence_is_cut_from_it(late):
     spans, own = heard((1 + late, 5 + late, 0.1), (5.2 + late, 6 + late, 0.1), own=(1, 5))
     assert (spans, own) == (near((5.2 + late, 6 + late)), [[TEXT]])
+
+
+def test_a_call_that_outlasts_its_own_voice_is_not_cut_at_a_breath():
+    assert heard((1.1, 1.7, 0.1), (1.9, 2.5, 0.1), own=(1, 1.5))[0] == near((1.1, 2.5))
+
+
+def test_a_call_that_kiebitz_talks_over_is_never_sure():
+    ear = Ear(Scorer("40"), Detector(), "de")
+    word = np.pad(0.1 * np.sin(np.arange(8000) / 8), 16000).astype(np.float32)
+    for own, is_sure in (([], True), ([TEXT], False)):
+        (one,) = (one for block in np.split(word, 50) for one in ear.feed(block, own))
+        assert judge(one.chances, {"40"}).is_sure == is_sure
 
 
 def test_a_loud_call_is_taken_in_the_middle_of_its_own_sentence():
