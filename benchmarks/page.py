@@ -65,11 +65,11 @@ def _opened(browser: Browser, address: str, width: int, height: int) -> Page:
 def _tap_and_time(pages: list[Page]) -> list[float]:
     delays = []
     for page in pages:
-        page.get_by_role("button", name="Pass").wait_for()
+        page.get_by_role("button", name="Pass").first.wait_for()
         page.evaluate(_NOTE_TIMES)
     for tap in range(TAPS):
         phone = pages[tap % PAGES]
-        phone.get_by_role("button", name="Undo" if tap % 2 else "Pass").click()
+        phone.locator(".calling").get_by_role("button", name="Undo" if tap % 2 else "Pass").click()
         # Asking the pages meanwhile would slow them down.
         time.sleep(1.5)
         tapped, shown = phone.evaluate("tapped"), [page.evaluate("window.shown") for page in pages]
