@@ -44,9 +44,8 @@ def _review(client: httpx.Client, video: Path, server: psutil.Process) -> None:
     with video.open("rb") as file:
         headers = {"content-type": "application/octet-stream"}
         client.post("review/file", content=file, headers=headers).raise_for_status()
-    print(
-        f"after an upload of {video.stat().st_size / 1e6:.0f} MB: {server.memory_info().rss / 1e6:.0f} MB"
-    )
+    sizes = video.stat().st_size / 1e6, server.memory_info().rss / 1e6
+    print("memory after an upload of {:.0f} MB: {:.0f} MB".format(*sizes))
     order = {"players": read_record(DEMO / "schnauz.txt").players, "started": "2026-01-01T20:00"}
     status, start = client.post("review/start", json=order).json(), time.monotonic()
     peaks = [0] * 4

@@ -65,6 +65,13 @@ class GameView:
             for name, standing in view.standings.items()
         ]
 
+    def _german_names(self) -> Json | None:
+        """Where the table has German suits, the page draws and calls its cards so."""
+        if self.match.rules.get("suits") != "german":
+            return None
+        cards = self.parts.game.deck_cards
+        return {card: self.match.worded(wording("name.card", card=card)) for card in cards}
+
     def _house_rules(self) -> list[Json]:
         rules = []
         for name, values in self.parts.game.house_rules.items():
@@ -80,6 +87,7 @@ class GameView:
             "title": title(match.game),
             "rules": self._house_rules(),
             "shapes": dict(match.deck) if parts.game.deck_kind == NUMBERS else {},
+            "germanNames": self._german_names(),
             "winners": match.winners,
             "ending": parts.ending() if match.finished else [],
             "players": self._scoreboard(),

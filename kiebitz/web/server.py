@@ -1,6 +1,8 @@
 """The web server, on threads of its own beside the game."""
 
+import asyncio
 import io
+import logging
 import secrets
 import socket
 import threading
@@ -21,6 +23,11 @@ if TYPE_CHECKING:
     import segno
 
 _FAREWELL_SECONDS = 1.0
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """A request that is cut off because Kiebitz ends is none."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _qr_code(address: str) -> "segno.QRCode":
@@ -70,6 +77,7 @@ class Server:
             server_header=False,
             workers=1,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=(listeners,), daemon=True)
         thread.start()

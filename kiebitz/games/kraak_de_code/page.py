@@ -15,6 +15,7 @@ from kiebitz.games.page_parts.controls import (
 from referee import Message
 from referee.cards import UNSEEN
 from referee.events import Event, Give, Guess
+from referee.explaining import explain_shape
 from referee.kraak_de_code.code import LENGTH
 from referee.kraak_de_code.game import KraakDeCode
 from referee.words import quoted
@@ -120,7 +121,10 @@ class Parts(PageParts[KraakDeCode]):
             )
             if not place["isOpen"]
         ]
-        return {"owner": row["owner"], "cards": cards}
+        shapes = dict.fromkeys(card["back"] for card in cards if self.game.explains)
+        deck = self.match.deck
+        reasons = [explain_shape(shape, deck) for shape in shapes if shape in deck.values()]
+        return {"owner": row["owner"], "cards": cards, "reasons": reasons}
 
     def likely_answers(self, kind: str, choices: Sequence[str]) -> list[str]:
         code = self.game.codes[self.game.opponent(self.game.turn)]

@@ -1,5 +1,6 @@
 // Send what a player tapped, so that it counts once.
 
+import { useGermanSuits } from "./cards.js";
 import { closeDialog, complainInDialog } from "./dialog.js";
 import { h, toast } from "./dom.js";
 import { post } from "./link.js";
@@ -33,6 +34,7 @@ function rest() {
 export function actOn(newTable) {
   const hasMoved = table && newTable && table.version !== newTable.version;
   table = newTable;
+  useGermanSuits(table?.germanNames);
   if (hasMoved) rest();
 }
 

@@ -87,7 +87,8 @@ export function drawBar(newState) {
   redraw(document.getElementById("bar"), shown, () => [
     h("img", { src: "static/kiebitz.svg", alt: "" }),
     h("h1", {}, title),
-    isRecording && h("span.recording", { role: "img", "aria-label": t("recording"), title: t("recording") }),
+    isRecording &&
+      h("span.recording", { role: "img", "aria-label": t("recording"), title: t("recording") }),
     hasCamera &&
       tool("pause", isPaused ? "play" : "pause", isPaused ? "go-on" : "pause", () =>
         tell("pause", { on: !isPaused }),

@@ -24,7 +24,10 @@ export const ruleText = ({ label, value }) => `${label}: ${value}`;
 
 export function houseRules(rules) {
   const own = rules.filter((rule) => !rule.isUsual).map(ruleText);
-  return own.length > 0 && h("p.hint.own-rules", {}, h("b", {}, t("house-rules")), " · ", own.join(" · "));
+  return (
+    own.length > 0 &&
+    h("p.hint.own-rules", {}, h("b", {}, t("house-rules")), " · ", own.join(" · "))
+  );
 }
 
 function lives(player) {

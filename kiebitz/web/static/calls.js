@@ -60,7 +60,12 @@ function callRows(table) {
         one.label,
       );
     const rowOf = (calls) =>
-      calls.length > 0 && h("div.calls", {}, calls.map((one) => callButton(one, caller)));
+      calls.length > 0 &&
+      h(
+        "div.calls",
+        {},
+        calls.map((one) => callButton(one, caller)),
+      );
     replace(
       node,
       table.prompt && h("h2.prompt", {}, table.prompt),

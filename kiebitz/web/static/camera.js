@@ -21,7 +21,10 @@ function finding({ fine, text }) {
 }
 
 function cameraOptions(cameras) {
-  const named = ([index, name]) => [index, name || t("camera-number", { place: Number(index) + 1 })];
+  const named = ([index, name]) => [
+    index,
+    name || t("camera-number", { place: Number(index) + 1 }),
+  ];
   return [
     ["phone", t("camera-phone")],
     ["browser", t("camera-browser")],

@@ -4,9 +4,22 @@ import { h } from "./dom.js";
 import { icon, isIcon } from "./icons.js";
 import { t, words } from "./words.js";
 
+const GERMAN_SIGNS = { c: "acorn", d: "bell", h: "h", s: "leaf" };
+
+// The cards' names at a table with German suits, and else null.
+let germanNames = null;
+
+export function useGermanSuits(names) {
+  germanNames = names ?? null;
+}
+
+export const signOf = (card) => (germanNames ? GERMAN_SIGNS[card[1]] : card[1]);
+
 export function rankOf(card) {
   const court = "JQKA".indexOf(card[0]);
-  return court >= 0 ? t("ranks").split(" ")[court] : card[0].replace("T", "10");
+  return court >= 0
+    ? (germanNames ? "U O K A" : t("ranks")).split(" ")[court]
+    : card[0].replace("T", "10");
 }
 
 function face(classes, name, ...marks) {
@@ -15,7 +28,8 @@ function face(classes, name, ...marks) {
 
 export function playingCard(card) {
   if (card === "?") return face("back", words.cards[card], h("b", {}, "?"));
-  return face(`suit-${card[1]}`, words.cards[card], h("b", {}, rankOf(card)), icon(card[1]));
+  const name = germanNames?.[card] ?? words.cards[card];
+  return face(`suit-${signOf(card)}`, name, h("b", {}, rankOf(card)), icon(signOf(card)));
 }
 
 export function numberCard(number, shape, note = "") {

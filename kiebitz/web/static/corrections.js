@@ -22,7 +22,11 @@ export async function correct(correction, { back, isQuick = false, about = null 
   const apply = () => send("correct", { ...correction, ask: "never", version });
   const content = [
     about && h("p.prompt", {}, about),
-    h("ul.changes", {}, answer.changes.map((line) => h("li", {}, line))),
+    h(
+      "ul.changes",
+      {},
+      answer.changes.map((line) => h("li", {}, line)),
+    ),
     h(
       "div.choices",
       {},
@@ -30,8 +34,7 @@ export async function correct(correction, { back, isQuick = false, about = null 
       act("button.main.large", "apply", apply, t("apply")),
     ),
   ];
-  const follow = () =>
-    currentTable()?.version === version || correct(correction, { back, about });
+  const follow = () => currentTable()?.version === version || correct(correction, { back, about });
   showDialog(t("changes-title"), content, { back, follow });
 }
 

@@ -18,7 +18,12 @@ export function showEnrolment(game, saved) {
     showDialog(t("enrol"), h("p", {}, t("photo-reading")));
     try {
       for (const [place, file] of files.entries())
-        await upload("deck/photo", file, { query: [["place", place], ["name", file.name]] });
+        await upload("deck/photo", file, {
+          query: [
+            ["place", place],
+            ["name", file.name],
+          ],
+        });
       const { picture, notes, isFit } = await post("deck/check", { game: game.name });
       showDialog(t("enrol"), [
         isFit && h("p.prompt", {}, t("enrol-check")),

@@ -14,7 +14,10 @@ let language = recall(LANGUAGE_KEY);
 
 export function address(path, query = []) {
   const shown = language ?? (words && path !== "live" && document.documentElement.lang);
-  return `api/${path}?${new URLSearchParams(shown ? [...query, ["lang", shown]] : query)}`.replace(/\?$/, "");
+  return `api/${path}?${new URLSearchParams(shown ? [...query, ["lang", shown]] : query)}`.replace(
+    /\?$/,
+    "",
+  );
 }
 
 function connectIn(milliseconds) {

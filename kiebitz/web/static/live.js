@@ -1,7 +1,7 @@
 // The camera's picture, with the open cards outlined and named, and the seats around it.
 
 import { complain } from "./acting.js";
-import { rankOf } from "./cards.js";
+import { rankOf, signOf } from "./cards.js";
 import { h, redraw, svg } from "./dom.js";
 import { icon } from "./icons.js";
 import { boxAround, claimPlace } from "./labels.js";
@@ -20,7 +20,7 @@ function nameOf(card) {
 // A card with no room near it goes unnamed: the drawn cards below the picture name it too.
 function tag({ card, shape, corners }, [width, height], taken) {
   const [text, isPlayingCard] = [nameOf(card), card in words.cards];
-  const sign = isPlayingCard ? card[1] : card === "back" && shape;
+  const sign = isPlayingCard ? signOf(card) : card === "back" && shape;
   if (!text && !sign) return null;
   const [unit, own] = [Math.max(width, height) / 75, boxAround(corners)];
   const length = 0.9 + text.length * 1.25 + (sign ? 2 : 0);

@@ -96,7 +96,12 @@ export async function pastGameView(key) {
       game.doubts.length > 0 && h("p.problem", {}, t("doubts-open", { count: game.doubts.length })),
       actions(game),
     );
-    replace(left, game.doubts.map((one) => doubtBox(one, game)), ending(game), chart(game.chart));
+    replace(
+      left,
+      game.doubts.map((one) => doubtBox(one, game)),
+      ending(game),
+      chart(game.chart),
+    );
     replace(media, game.videos.map(video), diskUse(game.bytes, "disk-warning", removeMedia));
     moves.update(game);
   }

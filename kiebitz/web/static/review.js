@@ -14,7 +14,11 @@ const BOTTOM_DEGREES = 90;
 const inOrder = (a, b) => a.name.localeCompare(b.name, "en", { numeric: true });
 
 function seating({ key, size }) {
-  const frameAt = (share) => address("review/frame.jpg", [["at", share], ["review", key]]);
+  const frameAt = (share) =>
+    address("review/frame.jpg", [
+      ["at", share],
+      ["review", key],
+    ]);
   const image = h("img", { src: frameAt(0.3), alt: t("review-frame"), draggable: "false" });
   const frame = h("div.frame", {}, image);
   frame.style.setProperty("--aspect", size[0] / size[1]);
@@ -81,8 +85,7 @@ export async function reviewView(offer) {
     if (text) problem.scrollIntoView({ block: "nearest" });
   }
 
-  const request = (path, body) =>
-    post(path, body).then(show, (error) => complain(error.message));
+  const request = (path, body) => post(path, body).then(show, (error) => complain(error.message));
   const working = (title, cancel) =>
     panel(t(title), bar, reached, h("button.button.large", { onclick: cancel }, t("cancel")));
 
@@ -95,7 +98,10 @@ export async function reviewView(offer) {
     try {
       await post("review/discard");
       for (const [at, file] of files.sort(inOrder).entries()) {
-        const query = [["name", file.name], ["modified", file.lastModified]];
+        const query = [
+          ["name", file.name],
+          ["modified", file.lastModified],
+        ];
         const progress = (share) => (bar.value = (at + share) / files.length);
         status = await upload("review/file", file, { query, progress, signal });
       }

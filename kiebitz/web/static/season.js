@@ -49,7 +49,11 @@ function standings({ caption, standings: [headings, ...rows] }) {
       h("th", { scope: "row" }, player),
       cells.map((cell) => h("td", {}, cell)),
     );
-  const head = h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)));
+  const head = h(
+    "tr",
+    {},
+    headings.map((heading) => h("th", { scope: "col" }, heading)),
+  );
   return [
     h("p", {}, caption),
     rows.length > 0 && [
@@ -75,9 +79,16 @@ function showRenaming(players, done) {
   const form = h(
     "form.stack",
     { onsubmit },
-    labelled(t("name"), select({}, options, old, (value) => (old = value))),
+    labelled(
+      t("name"),
+      select({}, options, old, (value) => (old = value)),
+    ),
     labelled(t("new-name"), name),
-    h("datalist", { id: "known-names" }, players.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "known-names" },
+      players.map((value) => h("option", { value })),
+    ),
     h("p.hint", {}, t("rename-hint")),
     h("button.button.main.large", { type: "submit" }, t("apply")),
   );
@@ -88,7 +99,12 @@ function edits({ players, edits }, done) {
   const edit = ({ key, text }) => {
     const onclick = () => post("restore", { key }).then(done, complain);
     const attributes = { onclick, "aria-describedby": `edit-${key}` };
-    return h("li", {}, h("p", { id: `edit-${key}` }, text), h("button.button", attributes, t("undo")));
+    return h(
+      "li",
+      {},
+      h("p", { id: `edit-${key}` }, text),
+      h("button.button", attributes, t("undo")),
+    );
   };
   const onclick = () => showRenaming(players, done);
   return [
@@ -108,14 +124,28 @@ export async function seasonView() {
     // A renamed player is no longer in the group under the old name.
     const gone = [...selection.group].filter((name) => !season.players.includes(name));
     if (gone.filter((name) => selection.group.delete(name)).length) return show(true);
-    if (isWhole) replace(choice, filters(season, () => show(false).catch(complain)));
-    replace(table, standings(season), season.warnings.map((text) => h("p.problem", {}, text)));
+    if (isWhole)
+      replace(
+        choice,
+        filters(season, () => show(false).catch(complain)),
+      );
+    replace(
+      table,
+      standings(season),
+      season.warnings.map((text) => h("p.problem", {}, text)),
+    );
     replace(list, gameList("past", season.games, { firstShown: GAMES_FIRST_SHOWN }));
-    replace(tidying, edits(season, () => show(true).catch(complain)));
+    replace(
+      tidying,
+      edits(season, () => show(true).catch(complain)),
+    );
   }
 
   const showDisk = ({ bytes }) =>
-    replace(disk, diskUse(bytes, "disk-all-warning", () => post("disk").then(showDisk)));
+    replace(
+      disk,
+      diskUse(bytes, "disk-all-warning", () => post("disk").then(showDisk)),
+    );
 
   await show(true);
   get("disk").then(showDisk, complain);

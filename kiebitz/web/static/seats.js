@@ -16,7 +16,12 @@ const stretchOf = ([width, height]) => (width / height) ** 0.5;
 export class Seat {
   constructor(player, frame, moved) {
     const label = t("seat", { player });
-    const slider = { role: "slider", "aria-label": label, "aria-valuemin": 0, "aria-valuemax": 359 };
+    const slider = {
+      role: "slider",
+      "aria-label": label,
+      "aria-valuemin": 0,
+      "aria-valuemax": 359,
+    };
     [this.frame, this.heldUntil] = [frame, 0];
     this.node = h("div.seat", { ...slider, tabindex: 0 }, player);
     const save = () => {

@@ -76,7 +76,12 @@ function playerFields(box, game, changed) {
 function livesField(name, lives) {
   const oninput = ({ target }) =>
     target.value === "" ? lives.delete(name) : lives.set(name, target.valueAsNumber);
-  const attributes = { type: "number", min: 0, value: lives.get(name), placeholder: t("all-lives") };
+  const attributes = {
+    type: "number",
+    min: 0,
+    value: lives.get(name),
+    placeholder: t("all-lives"),
+  };
   return labelled(t("lives-of", { player: name }), h("input", { ...attributes, oninput }));
 }
 
@@ -101,12 +106,13 @@ function settings(game, livesFields) {
   const enrol = () => showEnrolment(game, (file) => (choices.decks[game.name] = deck.value = file));
   const hasOwnRules = game.rules.some(({ name, usual }) => (rules[name] ?? usual) !== usual);
   return [
-    game.rules.length > 0 && h(
-      "details",
-      { open: hasOwnRules },
-      h("summary", {}, t("house-rules")),
-      h("div.fields", {}, game.rules.map(rule)),
-    ),
+    game.rules.length > 0 &&
+      h(
+        "details",
+        { open: hasOwnRules },
+        h("summary", {}, t("house-rules")),
+        h("div.fields", {}, game.rules.map(rule)),
+      ),
     game.hasLives && h("details", {}, h("summary", {}, t("starting-lives")), livesFields),
     h(
       "details",
@@ -142,8 +148,13 @@ export function gameSetup(games, changed = () => {}) {
   const game = () => games.find(({ name }) => name === choices.game);
   const players = () => choices.players.map((name) => name.trim()).filter(Boolean);
 
-  const showLives = () => replace(livesFields, players().map((name) => livesField(name, lives)));
-  const givenLives = () => [...lives].filter(([name]) => game().hasLives && players().includes(name));
+  const showLives = () =>
+    replace(
+      livesFields,
+      players().map((name) => livesField(name, lives)),
+    );
+  const givenLives = () =>
+    [...lives].filter(([name]) => game().hasLives && players().includes(name));
 
   function show(name) {
     choices.game = name;
@@ -159,6 +170,11 @@ export function gameSetup(games, changed = () => {}) {
     fields: [h("h3", {}, t("players")), h("p.hint", {}, t("players-hint")), names, options],
     objection: () => objection(players(), game()),
     players,
-    chosen: () => ({ ...choices, players: players(), lives: Object.fromEntries(givenLives()), language: document.documentElement.lang }),
+    chosen: () => ({
+      ...choices,
+      players: players(),
+      lives: Object.fromEntries(givenLives()),
+      language: document.documentElement.lang,
+    }),
   };
 }

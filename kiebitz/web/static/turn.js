@@ -64,7 +64,13 @@ export function turnPanel({ turn, shapes }) {
   }
 
   function draw() {
-    const step = isGiving ? (chosen ? "turn-gap" : "turn-give") : chosen ? "turn-hit" : "turn-guess";
+    const step = isGiving
+      ? chosen
+        ? "turn-gap"
+        : "turn-give"
+      : chosen
+        ? "turn-hit"
+        : "turn-guess";
     replace(
       node,
       h("h2.prompt", {}, t(step, { player, chosen })),
@@ -90,5 +96,8 @@ export function showHints({ hints }) {
       h("b", {}, t("hint-card", { place })),
       h("span", {}, numbers.join(", ") || t("hint-none")),
     );
-  showDialog(t("code", { player: hints.owner }), h("ul.hints", {}, hints.cards.map(line)));
+  showDialog(t("code", { player: hints.owner }), [
+    h("ul.hints", {}, hints.cards.map(line)),
+    hints.reasons.map((text) => h("p.hint", {}, text)),
+  ]);
 }

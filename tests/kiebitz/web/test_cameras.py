@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from itertools import islice
 
 import av
 import numpy as np
@@ -48,6 +49,16 @@ def test_the_page_reconnects_and_changes_the_camera(evening, visit):
         assert evening.match.scores["Ben"] == 2
 
 
+def test_a_stream_that_went_away_is_named_beside_the_way_to_mend_it(evening, visit):
+    with mjpeg_server(lambda: islice(bare_table([], ""), 10)) as address:
+        evening.open().post("play", **PLAYERS, source=f"http://{address}/")
+        page = visit()
+        page.locator(".note").get_by_role("button", name=CHANGE).click(timeout=90_000)
+        page.get_by_role("combobox", name="Camera", exact=True).select_option("none")
+        tap(page, "Go on with this")
+        expect(page.get_by_text("Who lost the round?")).to_be_visible()
+
+
 def test_a_resumed_game_has_its_own_camera_its_pictures_and_its_video(evening, visit):
     with mjpeg_server(*[partial(bare_table, [], "")] * 9) as address:
         source = f"http://{address}/"
@@ -63,7 +74,7 @@ def test_a_resumed_game_has_its_own_camera_its_pictures_and_its_video(evening, v
         page.get_by_label("Say the rulings aloud").uncheck()
         tap(page, "Resume the last game")
         expect(page.locator(".live img")).to_be_visible()
-        expect(page.locator(".move img")).to_have_js_property("naturalWidth", 640)
+        expect(page.locator(".move img")).to_have_js_property("naturalWidth", 320)
         evening.post("leave")
     (video,) = album.videos()
     with av.open(video) as film:

@@ -1,5 +1,7 @@
 import re
 import signal
+import socket
+import subprocess
 import sys
 from contextlib import contextmanager
 
@@ -56,6 +58,22 @@ def test_the_page_can_quit_kiebitz(kiebitz):
             pass
         assert client.post("api/quit", json={}).is_success
         assert process.wait(60) == 0
+
+
+@pytest.mark.parametrize("route", ["call", "photo"])
+def test_quitting_during_a_request_prints_no_traceback(kiebitz, route):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*kiebitz.words, *PLAY], env=kiebitz.env, text=True, **pipes) as process:
+        port = int(re.search(r"http://[\d.]+:(\d+)", process.stdout.readline())[1])
+        kind = "json" if route == "call" else "octet-stream"
+        with socket.create_connection(("127.0.0.1", port)) as slow:
+            slow.sendall(
+                f"POST /api/{route} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nExpect: 100-continue\r\n"
+                f"Content-Type: application/{kind}\r\nContent-Length: 99\r\n\r\n".encode()
+            )
+            assert b"100 Continue" in slow.recv(99)
+            errors = process.communicate("quit\n", timeout=120)[1]
+    assert (process.returncode, errors) == (0, "")
 
 
 def test_listening_that_is_not_ready_leaves_no_record(kiebitz):

@@ -118,6 +118,13 @@ def test_schnauz_on_a_dealt_31_ends_the_round_and_the_page_names_that_rule(eveni
     expect(rules).to_have_count(len(evening.match.rules))
 
 
+def test_german_suits_are_drawn_and_called_so(evening, visit):
+    evening.play("schnauz", ["Anna", "Ben"], "middle Qc Ad 7s", suits="german")
+    middle = visit().locator(".felt")
+    expect(middle.get_by_role("img", name="Eichel-Ober")).to_have_text("O")
+    expect(middle.get_by_role("img", name="Schellen-Sau")).to_have_class("card suit-bell")
+
+
 def test_advice_stays_out_of_the_rulings(evening, visit):
     evening.play("schnauz", ["Anna", "Ben"], "Ben penalty")
     page = visit()
