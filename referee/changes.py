@@ -59,7 +59,12 @@ def summed_up(before: Game, after: Game) -> list[Message]:
 
 def _losers(timeline: Timeline) -> dict[int, tuple[str, ...]]:
     outcomes = (outcome for entry in timeline.entries for outcome in entry.ruling.outcomes)
-    return {ended.key: ended.losers for ended in outcomes if isinstance(ended, RoundEnded)}
+    ended = (outcome for outcome in outcomes if isinstance(outcome, RoundEnded))
+    # A fix gives the round's first move a new line.
+    return {
+        first.first_line if (first := timeline.entry_on(each.key)) else each.key: each.losers
+        for each in ended
+    }
 
 
 def _rounds(before: Timeline, after: Timeline) -> Iterator[Message]:

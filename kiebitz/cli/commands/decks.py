@@ -12,7 +12,8 @@ from kiebitz.i18n.phrases import choose_language
 from kiebitz.session.new_match import open_deck
 from kiebitz.storage.safe_writing import write_new
 from referee import InputError
-from referee.deck_file import NUMBERS, DeckFile
+from referee.deck_file import NUMBERS, SUIT_KINDS, DeckFile
+from referee.errors import unknown
 
 app = typer.Typer(help="Print the number deck, or learn your own deck.", rich_markup_mode=None)
 
@@ -59,6 +60,9 @@ def enrol(
     force: Annotated[
         bool, typer.Option("--force", help="Keep names that the cards seem to contradict.")
     ] = False,
+    suits: Annotated[
+        str | None, typer.Option(help="french, or german to call the cards Eichel-Ober.")
+    ] = None,
 ) -> None:
     """Learn your own deck from photos, or from the camera.
 
@@ -72,7 +76,18 @@ def enrol(
         raise InputError(notice("usage.photos-or-camera"))
     if photos and len(photos) > 4:
         raise InputError(notice("usage.photos", count=len(photos)))
+    if (suits := suits and suits.casefold()) not in (None, *SUIT_KINDS):
+        raise unknown("word", suits or "", SUIT_KINDS)
     may_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
     enrol_deck(
-        photos or [], source, labels, deck, out, mirror, choose_language(lang), may_ask, force
+        photos or [],
+        source,
+        labels,
+        deck,
+        out,
+        mirror,
+        choose_language(lang),
+        may_ask,
+        force,
+        suits,
     )
