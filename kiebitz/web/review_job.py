@@ -18,7 +18,7 @@ from kiebitz.storage.journal import CannotRecord, Journal
 from kiebitz.storage.pictures import Album
 from kiebitz.web.choices import Choices
 from kiebitz.web.refusals import Refusal
-from kiebitz.web.wording import wording
+from kiebitz.web.wording import for_tapping, wording
 from referee import InputError, Match, Message
 from referee.deck_file import DeckFile
 from referee.events import Dealer, Lives, Middle, Row
@@ -71,7 +71,7 @@ def _doubts(game: "Review") -> list[doubts.Doubt]:
         doubts.Doubt(
             key,
             doubt.time,
-            _texts(game.match, doubt.message),
+            _texts(game.match, for_tapping(doubt.message)),
             [
                 doubts.Answer(_texts(game.match, label), list(lines))
                 for label, lines in doubt.answers

@@ -69,7 +69,9 @@ class PageParts(Generic[Rules]):
         for move in self.match.legal_moves():
             if isinstance(move, Call):
                 callers[move.word].append(move.player)
-        for word, names in callers.items():
+        # In a fixed order, so that no button moves from under a finger.
+        for word in sorted(callers, key=self.game.verbs.index):
+            names = callers[word]
             if names[1:]:
                 yield button(word, pick_player("who", names), word, main=True)
             else:

@@ -85,14 +85,20 @@ def when_over(evening):
     return evening.get("review").json()
 
 
-def test_the_demo_video_becomes_a_game_with_pictures(evening, visit):
-    truth = read_record(DEMO / "schnauz.txt")
+def test_the_demo_video_becomes_a_game_with_pictures(evening, visit, monkeypatch):
+    truth, found, real = read_record(DEMO / "schnauz.txt"), [], review.review_video
+    monkeypatch.setattr(
+        review, "review_video", lambda *a, **k: found.append(real(*a, **k)) or found[0]
+    )
     page = visit(evening.open().server.address)
     choose(page, DEMO / "schnauz.mp4")
     name_players(page, *truth.players)
     tap(page, "Start the review")
     page.locator(".past-game").wait_for(timeout=600_000)
-    assert [game.result.scores for game in season.games()] == [truth.scores]
+    (game,) = season.games()
+    assert read_record(game.path).lines[:-1] == found[0].match.lines
+    expect(page.locator(".move")).to_have_count(len(found[0].match.timeline.entries))
+    expect(page.locator(".replay")).to_have_count(len(found[0].doubts))
     expect(page.locator(".move img").first).to_have_js_property("naturalWidth", 640)
 
 

@@ -83,6 +83,7 @@ def test_schnauz_after_a_swap_goes_to_whoever_said_it(evening):
     evening.play("schnauz", ["Anna", "Ben", "Cem"], "middle 7h 8s Kd", "Cem swap 9c for Kd")
     who = next(call for call in evening.table["calls"] if call["label"] == "Schnauz")["line"][0]
     assert sorted(labels(who["options"])) == ["Anna", "Cem"]
+    assert labels(evening.table["calls"])[:3] == ["Pass", "Knock", "Schnauz"]
 
 
 def test_the_number_of_a_card_that_only_the_camera_saw_can_be_tapped():

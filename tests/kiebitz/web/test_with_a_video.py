@@ -18,7 +18,6 @@ from vision.sighting import Sighting
 
 VIDEO = str(DEMO / "schnauz.mp4")
 TRUTH = read_record(DEMO / "schnauz.txt")
-MIDDLE = TRUTH.timeline.entries[0].event.cards
 
 
 @pytest.fixture
@@ -44,9 +43,10 @@ def halting(monkeypatch):
 def test_a_question_a_correction_and_a_dragged_seat(evening, visit, halting):
     running = evening.play("schnauz", TRUTH.players, source=VIDEO).running
     evening.until(lambda: running.is_paused)
-    answers, twin = [], next(MIDDLE[0][0] + s for s in "cdhs" if MIDDLE[0][0] + s not in MIDDLE)
+    middle = evening.match.timeline.entries[0].event.cards
+    answers, twin = [], next(middle[0][0] + s for s in "cdhs" if middle[0][0] + s not in middle)
     with running.changing():
-        asked = phrase("ask.hand-card", beside=""), a_card([twin, MIDDLE[0]]), answers.append
+        asked = phrase("ask.hand-card", beside=""), a_card([twin, middle[0]]), answers.append
         running.questions.ask(*asked, running.now, 600, running.scene.cards[0])
     page = visit(evening.share(), reduced_motion="reduce")
     expect(awaited(page)).to_contain_text("The camera is not watching")
@@ -67,12 +67,12 @@ def test_a_question_a_correction_and_a_dragged_seat(evening, visit, halting):
         seat.press("ArrowLeft")
     expect(seat).to_have_attribute("aria-valuetext", "at 6 o'clock")
 
-    page.get_by_role("button", name=f"Correct in move 1: {cards(MIDDLE[0])[0]}").click()
+    page.get_by_role("button", name=f"Correct in move 1: {cards(middle[0])[0]}").click()
     expect(page.get_by_role("img", name="The table at this move")).to_have_js_property(
         "naturalWidth", 640
     )
     move(evening, page, *cards(twin))
-    assert set(evening.match.timeline.entries[0].event.cards) == {twin, *MIDDLE[1:]}
+    assert set(evening.match.timeline.entries[0].event.cards) == {twin, *middle[1:]}
 
     # The camera sees no passes, so the player after the one in turn can knock.
     players = evening.match.players
