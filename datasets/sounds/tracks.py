@@ -16,7 +16,7 @@ import numpy as np
 from datasets.sounds import recordings, rooms, talk, voices
 from datasets.sounds.recordings import Recording
 from kiebitz.audio.listening.sound_files import RATE
-from kiebitz.storage.new_files import refuse_taken
+from kiebitz.storage.safe_writing import refuse_taken
 from referee import words
 
 _LOUDNESS = 0.04
