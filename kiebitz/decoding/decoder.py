@@ -7,15 +7,18 @@ from typing import Any
 from kiebitz.decoding.costs import COSTS
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, foul_key
-from kiebitz.decoding.observations import Blind, Observation, Reach
+from kiebitz.decoding.observations import Blind, Look, Observation, Reach, Waited
 from kiebitz.decoding.table_model import TableModel
 from referee.game import Game
 
-_WIDTH, _RIVALS = 20, 8
-_REACH = 17.0
+_WIDTH, _RIVALS = 10, 6
+_REACH = 14.0
+# Without news, only this many histories are extended, for the moves that time brings.
+_WIDTH_AT_REST = 3
+_SLIGHT = 0.5
 _MOST_MOVES_AT_ONCE = 40
 # Only histories this close to the best are given a second move on one observation.
-_PROMISING = 7.0
+_PROMISING = 5.0
 _LONGEST_STEP = 1.5
 # An answer can go back this many observations.
 _CHECKPOINT_EVERY, _CHECKPOINTS = 40, 60
@@ -35,6 +38,14 @@ class _Checkpoint:
     beam: list[Ranked]
     seen: Evidence
     following: list[Observation]
+
+
+def _is_news(observation: Observation, before: Evidence) -> bool:
+    """Not so when cards were only hidden or uncovered, or when nothing happened."""
+    if isinstance(observation, Look) and (old := before.looks.get(observation.zone)):
+        cards, were = ([(s.track, s.name) for s in look.slots] for look in (observation, old))
+        return cards != were
+    return not isinstance(observation, Waited) or observation.is_over
 
 
 class Decoder:
@@ -87,21 +98,28 @@ class Decoder:
         if isinstance(observation, Reach):
             self.beam = beam
             return
+        self.beam = self._pruned(self._searched(beam, _is_news(observation, before)))
+
+    def _searched(self, beam: list[Ranked], is_news: bool) -> list[Ranked]:
+        """The beam's histories, and those that further moves make of them."""
         found: dict[Hashable, Ranked] = {}
         fresh = [self.model.caught_up(one.history, self.seen) for one in beam]
-        for depth in range(_MOST_MOVES_AT_ONCE):
+        width, reach = (_WIDTH + _RIVALS, _REACH) if is_news else (_WIDTH_AT_REST, _PROMISING)
+        for _ in range(_MOST_MOVES_AT_ONCE):
             added: dict[Hashable, Ranked] = {}
             for history in fresh:
                 one, key = self._ranked(history), self._key(history)
                 if key not in found or one.total < found[key].total - 1e-9:
                     found[key] = added[key] = one
             best = min(one.total for one in found.values())
-            reach = best + (_PROMISING if depth else _REACH)
-            chosen = sorted(added.values(), key=lambda one: one.total)[: _WIDTH + _RIVALS]
-            fresh = [h for one in chosen if one.total < reach for h in self._extended(one.history)]
-            if not fresh:
+            # A move can save no more than what the history leaves unexplained.
+            open_ones = (o for o in added.values() if o.total > o.history.cost + _SLIGHT)
+            chosen = sorted(open_ones, key=lambda one: one.total)[:width]
+            chosen = [one for one in chosen if one.history.cost < best + reach - _SLIGHT]
+            if not (fresh := [h for one in chosen for h in self._extended(one.history)]):
                 break
-        self.beam = self._pruned(list(found.values()))
+            width, reach = min(width, _WIDTH_AT_REST + 2), min(reach, _PROMISING)
+        return list(found.values())
 
     def observe(self, observation: Observation) -> None:
         self._step(observation)

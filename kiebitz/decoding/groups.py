@@ -9,7 +9,10 @@ from kiebitz.decoding.observations import MIDDLE
 
 # In card widths, between centres: of neighbours, of cards that overlap, and of a new middle.
 _BESIDE, _OVERLAPPING, _NEW_MIDDLE = 1.9, 1.0, 2.6
-_SECONDS_TO_MOVE_THE_MIDDLE = 2.5
+# Two groups of cards are at least this far apart.
+_APART = 1.5
+# In seconds: how long a group lies before it counts as one, and how long a swap may take.
+_SETTLED, _SWAP = 2.0, 5.0
 
 
 class Groups(Layout):
@@ -33,8 +36,8 @@ class Groups(Layout):
         nearest = min(gaps, key=lambda zone: gaps[zone])
         return nearest if gaps[nearest] < _BESIDE else f"place {next(self._numbers)}"
 
-    def _return_strays(self, groups: dict[str, list[Spot]]) -> None:
-        """A hand that is shown close to the middle gets back the card that it lacks."""
+    def _return_strays(self, groups: dict[str, list[Spot]], time: float) -> None:
+        """A hand that is shown close to the middle is no part of it."""
         lying = sorted((s for s in groups[MIDDLE] if s.is_lying), key=lambda spot: spot.since)
         for spot in lying[self._size :]:
             for zone, group in groups.items():
@@ -43,20 +46,27 @@ class Groups(Layout):
                     groups[MIDDLE].remove(spot)
                     group.append(spot)
                     break
+        extra = [spot for spot in lying[self._size :] if spot in groups[MIDDLE]]
+        is_whole = len(extra) >= self._size or (len(extra) > 1 and time - extra[-1].since > _SETTLED)
+        if is_whole and distance(centre_of(extra), centre_of(lying[: self._size])) > _APART:
+            groups[MIDDLE] = [spot for spot in groups[MIDDLE] if spot not in extra]
+            groups[f"place {next(self._numbers)}"] = extra
 
     def _find_middle(self, groups: dict[str, list[Spot]], centre: np.ndarray, time: float) -> None:
         """With none there, it is the whole group that lies nearest to the picture's centre."""
+        earliest = self._middle_filled_at - _SWAP
         whole = [
             zone
             for zone, group in groups.items()
-            if sum(s.is_lying and s.since > self._middle_filled_at for s in group) == self._size
+            if sum(s.is_lying and s.since > earliest for s in group) == self._size
         ]
         if not whole or (MIDDLE in self.points and len(whole) > 1):
             return
         centre = self.points.get(MIDDLE, centre)
         zone = min(whole, key=lambda zone: distance(centre_of(groups[zone]), centre))
         is_near = distance(centre_of(groups[zone]), centre) < _NEW_MIDDLE
-        if is_near or time - max(s.since for s in groups[zone]) > _SECONDS_TO_MOVE_THE_MIDDLE:
+        laid = [spot.since for spot in groups[zone]]
+        if is_near or (min(laid) > self._middle_filled_at and time - max(laid) > _SETTLED):
             groups[MIDDLE] = groups.pop(zone)
 
     def zones(self, spots: list[Spot], centre: np.ndarray, time: float) -> dict[str, Zone]:
@@ -65,7 +75,7 @@ class Groups(Layout):
         for spot in sorted(faces, key=lambda spot: spot.track not in self._zone_of):
             zone = self._zone_of.get(spot.track) or self._zone_for(spot, groups)
             groups.setdefault(zone, []).append(spot)
-        self._return_strays(groups)
+        self._return_strays(groups, time)
         if not any(spot.is_lying for spot in groups[MIDDLE]):
             self._find_middle(groups, centre, time)
         if lying := [spot for spot in groups[MIDDLE] if spot.is_lying]:

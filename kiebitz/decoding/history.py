@@ -141,8 +141,9 @@ class History(Generic[Memory]):
         found = (*filter(None, [judged.objection]), *(() if is_refused else judged.proved))
         if game is None or (is_refused and not found) or (found and not (may_foul or is_refused)):
             return None
-        if not is_refused:
-            move = replace(move, standing=Standing.ALLOWED if judged.objection else Standing.LEGAL)
+        standing = Standing.ALLOWED if judged.objection else Standing.LEGAL
+        if not is_refused and move.standing is not standing:
+            move = replace(move, standing=standing)
         return self._with(
             game=game,
             cost=self.cost + COSTS.foul * bool(found),

@@ -25,7 +25,7 @@ SEATS = "seats"
 
 def silently(event: Event, time: float) -> Move:
     if isinstance(event, Call):
-        event = replace(event, is_inferred=True)
+        event = Call(event.player, event.word, is_inferred=True)
     return Move(event, time, TURN_ORDER, is_inferred=True)
 
 
@@ -74,6 +74,9 @@ class TableModel(ABC, Generic[Memory]):
         """The same history, with what the table shows beyond doubt worked in."""
         return history
 
+    def turn(self, history: History[Memory]) -> str | None:
+        return history.game.view().turn
+
     def silent_moves(self, history: History[Memory]) -> Iterable[tuple[Event, float]]:
         """The moves open now that leave no trace on the table, with their costs."""
         passes = (move for move in history.game.legal_moves() if verb_of(move) == "pass")
@@ -110,7 +113,7 @@ class TableModel(ABC, Generic[Memory]):
     ) -> History[Memory] | None:
         """The history once this player is due, after silent moves."""
         for _ in range(2 * len(history.game.players)):
-            if history.game.view().turn == player:
+            if self.turn(history) == player:
                 return history
             event, cost = next(iter(self.silent_moves(history)), (None, 0))
             if event is None or not (after := history.play(silently(event, time))):
@@ -144,7 +147,7 @@ class TableModel(ABC, Generic[Memory]):
         """A nameless word is the turn's, or that of a player who has just moved or passed."""
         if word not in history.game.verbs:
             return
-        turn = history.game.view().turn
+        turn = self.turn(history)
         for player in [call.player] if call.player else history.game.players:
             is_sure = call.source != HEARD and player == (call.player or turn or player)
             move = Move(Call(player, word), call.time, call.source, is_told=is_sure)

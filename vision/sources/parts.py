@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from referee import Message
+from referee.messages import Message
 from vision.sources.frames import Frame
 from vision.sources.source import open_video
 

@@ -68,8 +68,8 @@ class TableView:
         return track.sighting(project(self.to_frame, track.corners))
 
 
-def _resized(picture: np.ndarray, scale: float) -> np.ndarray:
-    size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
+def _resized(picture: np.ndarray, frame: tuple[int, int], scale: float) -> np.ndarray:
+    size = [max(1, round(side * scale)) for side in frame]
     while picture.shape[1] >= 2 * size[0] and min(picture.shape[:2]) > 1:
         picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
@@ -101,8 +101,8 @@ class Tracker:
 
     def _shoot(self, frame: Frame) -> tuple[Shot, np.ndarray, Backdrop]:
         scale, longest = self._looker.scale(self.size), max(self.size)
-        picture = _resized(frame.picture, scale)
-        small = _resized(picture, _REGISTERED_WIDTH / longest / scale)
+        picture = _resized(frame.picture, self.size, scale)
+        small = _resized(picture, self.size, _REGISTERED_WIDTH / longest)
         grey, calm = (
             cv2.cvtColor(small, cv2.COLOR_BGR2GRAY),
             self._backdrop and self._backdrop.calm(),
@@ -112,7 +112,7 @@ class Tracker:
         to_frame = np.linalg.inv(to_small) @ motion @ to_small
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
         fixed = cv2.warpAffine(small, motion[:2], small.shape[1::-1], None, flags, border)
-        cells = _resized(fixed, _CELLS_ACROSS / _REGISTERED_WIDTH)
+        cells = _resized(fixed, self.size, _CELLS_ACROSS / longest)
         self._backdrop = self._backdrop or Backdrop(cells, longest / _CELLS_ACROSS)
         self._backdrop.see(cells, frame.time)
         return Shot(frame.time, picture, _zoom(scale) @ to_frame), to_frame, self._backdrop

@@ -30,6 +30,8 @@ from referee.niet_twijfelen.game import NietTwijfelen
 _NEWS, _LAST_DOUBT = 6.0, 11.0
 # Rows that have not grown for this long are as whole as they will get.
 _DEALING = 3.0
+# A hand stays at the pile about this long.
+_VISIT = 0.8
 
 
 def _size(game: NietTwijfelen) -> int:
@@ -72,7 +74,7 @@ class NietTwijfelenTable(TableModel[Memory]):
 
     def state(self, history: Story) -> Hashable:
         game, memory = game_of(history), history.memory
-        top = [(play.player, play.named) for play in game.pile[-2:]]
+        top = [(play.player, play.named or round(memory.played, 1)) for play in game.pile[-2:]]
         is_foul = bool(history.fouls and history.last) and history.last and history.last.standing
         return (
             memory.rows,
@@ -83,6 +85,9 @@ class NietTwijfelenTable(TableModel[Memory]):
             *top,
             is_foul,
         )
+
+    def turn(self, history: Story) -> str | None:
+        return game_of(history).turn
 
     def silent_moves(self, history: Story) -> list[tuple[Event, float]]:
         """The last pass of a lap boxes the pile, and that leaves a trace."""
@@ -245,33 +250,43 @@ class NietTwijfelenTable(TableModel[Memory]):
         seat = move.bearing or 0, False
         return Doubt(SEATS, move.time, question, seat, "player", players, has_no_rivals=True)
 
+    def _moments(
+        self, history: Story, player: str, shape: str | None, count: Count, seen: Evidence
+    ) -> Iterator[tuple[float, float, Slot | None]]:
+        """When this card may have been played, at what cost, and its track on the pile."""
+        memory, players, look = history.memory, history.game.players, seen.rows.get(player)
+        is_hidden, gone = shape in count.hidden, seen.left(look.zone) if look else []
+        left = [one.time for one in gone if shape_of(one.slot) == shape]
+        when = seen.time if is_hidden or not left else left[-1]
+        doubt = COSTS.unlikely_silent_move * is_hidden
+        tops = [s for s in self._unplayed(history, seen) if s.since > when - 2 * CAMERA_LAG]
+        tops = [s for s in tops if None in (shape, shape_of(s)) or shape_of(s) == shape]
+        if top := min(tops, key=lambda slot: abs(slot.since - when), default=None):
+            arm, _ = seen.movers(players, top.since, memory.played - 0.5)[player]
+            yield top.since, COSTS.move + arm / 2 + doubt, top
+        # A card laid squarely on its like leaves the pile as it looked.
+        earliest = max(memory.played + _VISIT, memory.began + _VISIT, when - _NEWS)
+        visits = (reach for reach in seen.reaches if reach.time > earliest)
+        visit = next((r.time for r in visits if seen.seats.cost(player, r.bearing) < 2), None)
+        if visit and not (top and abs(top.since - visit) < 2 * _VISIT):
+            yield visit + _VISIT / 2, COSTS.unlikely_silent_move + doubt, None
+        if not (is_hidden or top):
+            is_excused = seen.unseen_since(memory.played) > 1 or (memory.is_late and not shape)
+            yield when, COSTS.move if is_excused else COSTS.unseen_move + COSTS.no_arm, None
+
     def _claims(self, history: Story, player: str, count: Count, seen: Evidence) -> Iterator[Story]:
-        memory, game = history.memory, game_of(history)
-        row, look = memory.rows[game.players.index(player)] or (), seen.rows.get(player)
-        on_pile = self._unplayed(history, seen)
-        was_blind = seen.unseen_since(memory.played) > 1
-        for shape in count.missing | count.hidden:
-            left = [g for g in seen.left(look.zone) if shape_of(g.slot) == shape] if look else []
-            when = seen.time if shape in count.hidden or not left else left[-1].time
-            tops = [s for s in on_pile if None in (shape, shape_of(s)) or shape_of(s) == shape]
-            tops = [slot for slot in tops if slot.since > when - 2 * CAMERA_LAG]
-            top = min(tops, key=lambda slot: abs(slot.since - when), default=None)
-            time = max(top.since if top else when, memory.played + 0.01)
-            arm, _ = seen.movers(game.players, time + 0.3 * (not top), memory.played - 0.5)[player]
-            if top:
-                cost = COSTS.move + arm / 2 + COSTS.unlikely_silent_move * (shape in count.hidden)
-            elif shape in count.hidden:
-                continue
-            else:
-                is_excused = was_blind or (memory.is_late and shape is None)
-                cost = COSTS.move if is_excused else COSTS.unseen_move + arm
-            shown = shape or (shape_of(top) if top else None)
-            move = Move(Claim(player, None, shape=shown), time, bearing=look and look.bearing)
-            for played in self._played(history, move, seen):
-                began = time if len(game_of(played).pile) == 1 else memory.began
-                known = played.memory.known | ({top.track} if top else set())
-                played = _with_row(played, player, without(row, shape)).charged(cost)
-                yield played.noting(known=known, began=began, played=time, collector=None)
+        memory, look = history.memory, seen.rows.get(player)
+        row, pile_shape = memory.rows[history.game.players.index(player)] or (), game_of(history).shape
+        hidden = {shape for shape in count.hidden if pile_shape in (None, shape) or not shape}
+        for shape in sorted(count.missing | hidden, key=str):
+            for when, cost, top in self._moments(history, player, shape, count, seen):
+                time, shown = max(when, memory.played + 0.01), shape or (top and shape_of(top))
+                move = Move(Claim(player, None, shape=shown), time, bearing=look and look.bearing)
+                for played in self._played(history.charged(cost), move, seen):
+                    began = time if len(game_of(played).pile) == 1 else memory.began
+                    known = played.memory.known | ({top.track} if top else set())
+                    played = _with_row(played, player, without(row, shape))
+                    yield played.noting(known=known, began=began, played=time, collector=None)
 
     def _closed(self, history: Story, seen: Evidence, time: float) -> Iterator[Story]:
         """The pile is gone, and no card was seen turned."""

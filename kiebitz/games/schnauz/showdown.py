@@ -94,6 +94,11 @@ def _endings(history: Round, hands: dict[str, Hand], time: float) -> Iterator[_E
                 )
 
 
+def _gist(history: Round, hands: dict[str, Hand]) -> tuple[object, ...]:
+    blitzes = (name for name, value in _whole(hands).items() if value == BLITZ)
+    return *possible_losers(history, hands), *blitzes
+
+
 def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
     """One short question: which card, who knocked, or who lost."""
     best, now = endings[0], game_of(history).round
@@ -122,7 +127,12 @@ def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> I
     """The history with its round ended, once for each set of losers that is plausible."""
     time = max((hand.since for hand in shown), default=seen.time)
     endings: dict[tuple[str, ...], _Ending] = {}
+    tried = set()
     for more, hands in readings(history, shown, seen):
+        # Of the readings that agree on the lowest hands, only the likeliest is played out.
+        if (gist := _gist(history, hands)) in tried:
+            continue
+        tried.add(gist)
         for ending in _endings(history.charged(cost + more), hands, time):
             key = tuple(sorted(ending.losers))
             if key not in endings or ending.history.cost < endings[key].history.cost:

@@ -26,7 +26,7 @@ from referee.schnauz.game import Schnauz
 _TURN, _LAST_HAND, _BETWEEN_ROUNDS = 1.5, 6.0, 5.0
 # Two cards changed may be a swap of three, half done, for this long.
 _UNFINISHED = 5.0
-_SWAPS_BACKWARDS = 5
+_SWAPS_BACKWARDS, _MOST_SWAPS = 5, 4
 
 
 def _namings(slots: tuple[Slot, ...], history: Round) -> list[tuple[float, tuple[str, ...]]]:
@@ -73,7 +73,7 @@ def _against_the_clock(history: Round, move: Move) -> tuple[Doubt, ...]:
     """A first round that goes right, swap after swap, has its names the wrong way round."""
     players, swap = history.game.players, move.event
     assert isinstance(swap, Swap)
-    if any(history.game.scores().values()) or len(players) < 3 or move.bearing is None:
+    if len(players) < 3 or move.bearing is None or history.length > 4 * len(players) + 1:
         return ()
     order = [swap.player, *(earlier.player for _, _, earlier in _swaps_of_round(history))]
     steps = {(players.index(a) - players.index(b)) % len(players) for a, b in pairwise(order)}
@@ -81,6 +81,15 @@ def _against_the_clock(history: Round, move: Move) -> tuple[Doubt, ...]:
         return ()
     facts = phrase("ask.who-swapped"), (move.bearing, True), "player", tuple(players)
     return (Doubt(SEATS, move.time, *facts, has_no_rivals=True),)
+
+
+def _haste(history: Round, player: str, given: tuple[Slot, ...]) -> float:
+    """Two turns take their time, and the cards of one swap are laid without much pause."""
+    now, first, last = game_of(history).round, given[0].since, given[-1].since
+    is_same_hand = now and isinstance(now.last_move, Swap) and now.last_move.player == player
+    is_hasty = last - history.memory.moved < (2 * _TURN if is_same_hand else _TURN / 3)
+    dawdled = max(0, last - first - _UNFINISHED)
+    return COSTS.unlikely_silent_move * is_hasty + COSTS.late_call_per_second * dawdled
 
 
 class SchnauzTable(TableModel[Memory]):
@@ -100,6 +109,10 @@ class SchnauzTable(TableModel[Memory]):
             return game.dealer
         holders = frozenset((card, by[0]) for card, by in now.cards.taken.items())
         return frozenset(memory.middle), now.phase, *now.due, holders, now.stock
+
+    def turn(self, history: Round) -> str | None:
+        now = game_of(history).round
+        return now.turn if now else None
 
     def silent_moves(self, history: Round) -> list[tuple[Event, float]]:
         now = game_of(history).round
@@ -233,33 +246,34 @@ class SchnauzTable(TableModel[Memory]):
         assert now
         time = max(slot.since for slot in given)
         was_blind = seen.unseen_since(memory.moved) > _TURN
-        movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
         free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
+        if len(free) < len(given):
+            return
+        movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
         unexplained = self._came_and_went(history, seen, time)
         staying = unexplained | {slot.track for slot in (*match.slots, *given) if slot}
+        options = []
         for places, (misread, cards) in product(
             combinations(free, len(given)), _namings(given, history)
         ):
-            taken = tuple(memory.middle[at] for at in places)
-            middle = (*(c for at, c in enumerate(memory.middle) if at not in places), *cards)
             hidden = COSTS.hidden_move * sum(bool(match.slots[at]) for at in places)
-            for player, (arm, bearing) in movers.items():
-                move = Move(Swap(player, cards, taken), time, bearing=bearing)
-                move = replace(move, doubts=_against_the_clock(history, move))
-                if not (swapped := self._swap(history, move)):
-                    continue
+            for passes, player in enumerate(now.due):
+                arm, bearing = movers[player]
                 foretold = sum(card in now.cards.held_by(player) for card in cards)
                 cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
-                cost += COSTS.unseen_move * len(unexplained)
-                if time - memory.moved < _TURN / 2 and not was_blind:
-                    # Two turns need two hands, and each hand needs its time.
-                    is_same_hand = (
-                        isinstance(now.last_move, Swap) and now.last_move.player == player
-                    )
-                    cost += COSTS.unlikely_silent_move * (1 + is_same_hand)
+                cost += 0 if was_blind else _haste(history, player, given)
                 cost += COSTS.unseen_move * (len(given) == 2 and (bearing is None or was_blind))
-                changes = {"middle": middle, "known": memory.known | staying, "moved": time}
-                yield swapped.charged(cost).noting(**changes)
+                swap = Swap(player, cards, tuple(memory.middle[at] for at in places))
+                options.append((cost + COSTS.silent_move * passes, cost, swap, places))
+        options.sort(key=lambda option: option[0])
+        for _, cost, swap, places in options[:_MOST_SWAPS]:
+            move = Move(swap, time, bearing=movers[swap.player][1])
+            if doubts := _against_the_clock(history, move):
+                move = replace(move, doubts=doubts)
+            if swapped := self._swap(history, move):
+                middle = (*(c for at, c in enumerate(memory.middle) if at not in places), *swap.given)
+                swapped = swapped.charged(cost + COSTS.unseen_move * len(unexplained))
+                yield swapped.noting(middle=middle, known=memory.known | staying, moved=time)
 
     def _finished_swap(self, history: Round, seen: Evidence) -> Iterator[Round]:
         """The third card turns two changed cards into a swap of three, and no foul."""
