@@ -43,3 +43,12 @@ def is_plausible(corners: np.ndarray) -> bool:
 def mirrored(corners: np.ndarray, width: int) -> np.ndarray:
     """The outline in the flipped picture of this width, still clockwise."""
     return np.asarray(corners[[1, 0, 3, 2]] * (-1, 1) + (width, 0))
+
+
+def holds(region: np.ndarray, corners: np.ndarray) -> bool:
+    """Whether an outline's centre lies in the region."""
+    return depth_inside(region, corners.mean(axis=0)) >= 0
+
+
+def covered_share(corners: np.ndarray, others: list[np.ndarray]) -> float:
+    return sum(shared_area(corners, other) for other in others) / area(corners)

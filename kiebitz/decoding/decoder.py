@@ -11,10 +11,11 @@ from kiebitz.decoding.observations import Blind, Look, Observation, Reach, Waite
 from kiebitz.decoding.table_model import TableModel
 from referee.game import Game
 
-_WIDTH, _RIVALS = 10, 6
-_REACH = 14.0
+_WIDTH, _RIVALS, _WAITING = 8, 6, 2
+# How far behind the best a history may fall, and one that has another result.
+_CLOSE, _REACH = 8.0, 14.0
 # Without news, only this many histories are extended, for the moves that time brings.
-_WIDTH_AT_REST = 3
+_WIDTH_AT_REST = 2
 _SLIGHT = 0.5
 _MOST_MOVES_AT_ONCE = 40
 # Only histories this close to the best are given a second move on one observation.
@@ -77,13 +78,20 @@ class Decoder:
                 yield taken_back.charged(COSTS.move)
 
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
-        """The best, and beside them the best for each other score and count of fouls."""
+        """The best; the best for each other score and count of fouls; and those that wait."""
         ranked = sorted(found, key=lambda one: one.total)
-        kept, outcomes = [], set()
+        ranked = [one for one in ranked if one.total - one.misfit < ranked[0].total + _REACH]
+        waiting = sorted(ranked, key=lambda one: one.total - one.misfit)[:_WAITING]
+        kept, outcomes = list[Ranked](), set()
         for one in ranked:
             outcome = tuple(one.history.game.scores().values()), len(one.history.fouls)
-            is_new = outcome not in outcomes and len(kept) < _WIDTH + _RIVALS
-            if one.total < ranked[0].total + _REACH and (len(kept) < _WIDTH or is_new):
+            is_rival = outcome not in outcomes and len(kept) < _WIDTH + _RIVALS
+            is_close = one.total < ranked[0].total + (_REACH if is_rival else _CLOSE)
+            if (
+                any(one is other for other in waiting)
+                or is_close
+                and (len(kept) < _WIDTH or is_rival)
+            ):
                 kept.append(one)
                 outcomes.add(outcome)
         return kept

@@ -47,7 +47,9 @@ class Groups(Layout):
                     group.append(spot)
                     break
         extra = [spot for spot in lying[self._size :] if spot in groups[MIDDLE]]
-        is_whole = len(extra) >= self._size or (len(extra) > 1 and time - extra[-1].since > _SETTLED)
+        is_whole = len(extra) >= self._size or (
+            len(extra) > 1 and time - extra[-1].since > _SETTLED
+        )
         if is_whole and distance(centre_of(extra), centre_of(lying[: self._size])) > _APART:
             groups[MIDDLE] = [spot for spot in groups[MIDDLE] if spot not in extra]
             groups[f"place {next(self._numbers)}"] = extra
@@ -76,9 +78,10 @@ class Groups(Layout):
             zone = self._zone_of.get(spot.track) or self._zone_for(spot, groups)
             groups.setdefault(zone, []).append(spot)
         self._return_strays(groups, time)
-        if not any(spot.is_lying for spot in groups[MIDDLE]):
+        # A spare card may lie about, so one card does not make a middle.
+        if sum(spot.is_lying for spot in groups[MIDDLE]) < 2:
             self._find_middle(groups, centre, time)
-        if lying := [spot for spot in groups[MIDDLE] if spot.is_lying]:
+        if len(lying := [spot for spot in groups[MIDDLE] if spot.is_lying]) >= 2:
             self._middle_filled_at = time
             if len(lying) == self._size:
                 self.points[MIDDLE] = centre_of(lying)

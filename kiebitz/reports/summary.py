@@ -1,8 +1,6 @@
 """Results as text, JSON and CSV."""
 
-import csv
-import io
-from dataclasses import asdict
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from kiebitz.i18n.phrases import phrase
@@ -15,7 +13,8 @@ from referee.timeline import Entry
 
 if TYPE_CHECKING:
     from kiebitz.session.review import OpenPoint, Review
-    from kiebitz.storage.archive import PastGame, Standing
+
+_TEXT_WIDTH = 88
 
 
 def clock(seconds: float) -> str:
@@ -128,58 +127,11 @@ def review_text(review: "Review", language: str) -> str:
 
 
 def rules_text(game: type[Game], language: str) -> str:
+    how_to_play = say(f"how-to-play.{game.name}").text(language)
     lines = [
-        say(f"how-to-play.{game.name}").text(language),
-        "",
+        *(f"{fill(part, _TEXT_WIDTH)}\n" for part in how_to_play.splitlines() if part.strip()),
         say("house-rule.heading").text(language),
     ]
     for name, values in game.house_rules.items():
         lines.append(f"  {name}={values[0]}  ({say(f'house-rule.{name}').text(language)})")
     return "\n".join(lines)
-
-
-def games_json(games: list["PastGame"], standings: list["Standing"]) -> dict[str, Any]:
-    listed = [
-        {"file": str(game.path), "started": game.started} | _result(game.match) for game in games
-    ]
-    return {"games": listed, "standings": list(map(asdict, standings))}
-
-
-def _as_text(cell: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running a name, or reading it as a number."""
-    return cell if cell[:1].isalpha() and cell.casefold() not in ("true", "false") else f"'{cell}"
-
-
-def games_csv(games: list["PastGame"], standings: list["Standing"]) -> str:
-    """One row for each player of each game, with that player's totals over all games."""
-    totals = {standing.player.casefold(): standing for standing in standings}
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow("started game finished player score won games_played games_won file".split())
-    for game in games:
-        match = game.match
-        for player, score in match.scores.items():
-            total, won = totals[player.casefold()], int(player in match.winners)
-            facts = game.started, match.game, int(match.finished), _as_text(player), score, won
-            writer.writerow([*facts, total.played, total.won, str(game.path)])
-    return table.getvalue()
-
-
-def games_text(games: list["PastGame"], standings: list["Standing"], language: str) -> str:
-    if not games:
-        return phrase("games.none").text(language)
-    lines = []
-    for game in games:
-        match = game.match
-        scores = ", ".join(f"{name} {score}" for name, score in match.scores.items())
-        scores = f"{phrase(f'games.{match.game}').text(language)}: {scores}"
-        ending = phrase(
-            "games.won" if match.finished else "games.unfinished", players=match.winners
-        )
-        lines += [
-            f"{game.started[:16]}  {match.game}  {scores}  ({ending.text(language)})",
-            f"    {game.path}",
-        ]
-    return "\n".join(
-        [*lines, "", *(phrase("games.standing", **asdict(s)).text(language) for s in standings)]
-    )

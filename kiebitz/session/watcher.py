@@ -58,7 +58,6 @@ class Watcher:
         self._tracker: Tracker | None = None
         self._observer = Observer(self._layout())
         self._looked = -np.inf
-        self._last_thumbnail: np.ndarray | None = None
         self.view: TableView | None = None
         # On the game's clock: the last clear sight, the last news, and the last report.
         self._saw: float | None = None
@@ -123,10 +122,12 @@ class Watcher:
             self._tracker.is_mirrored = bool(self.is_mirrored)
             self._observer.restart(self._layout())
         # No hand is so still that a camera repeats its picture exactly.
-        is_repeated = np.array_equal(frame.thumbnail, self._last_thumbnail)  # type: ignore[arg-type]
-        self._last_thumbnail = frame.thumbnail
-        if is_repeated and self.view and self.view.hands:
-            return replace(self.view, is_blind=True)
+        if (
+            (last := self.view)
+            and last.hands
+            and np.array_equal(frame.thumbnail, last.frame.thumbnail)
+        ):
+            return replace(last, frame=frame, is_blind=True)
         return self._tracker.see(frame)
 
     def wait(self, time: float, can_see: bool) -> None:

@@ -1,4 +1,4 @@
-"""One frame of a source. Most need only a thumbnail, so the full picture is made on demand."""
+"""One frame of a source. Most need only a reduced picture, so the full one is made on demand."""
 
 from collections.abc import Callable, Generator
 from functools import cached_property
@@ -7,64 +7,80 @@ import av
 import cv2
 import numpy as np
 
-CELLS_ACROSS = 160
+_THUMBNAIL_WIDTH = 160
 _PLANAR = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
+Size = tuple[int, int]
 
 
-def _reduced(picture: np.ndarray, width: int, height: int, samples: int) -> np.ndarray:
-    fine = cv2.resize(picture, (width * samples, height * samples))
-    return cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
+def resized(picture: np.ndarray, size: Size) -> np.ndarray:
+    """Halving first is much faster than averaging areas, and aliases as little."""
+    while picture.shape[1] >= 2 * size[0] and min(picture.shape[:2]) > 1:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
 
 
-def _cells(width: int, height: int) -> tuple[int, int]:
-    cell = max(width, height) / CELLS_ACROSS
-    return max(1, round(width / cell)), max(1, round(height / cell))
+def _from_planes(frame: av.VideoFrame, size: Size) -> np.ndarray:
+    """Reduce before converting the colours, which is the dearer of the two."""
+    light, blue, red = (
+        np.frombuffer(memoryview(p), np.uint8).reshape(-1, p.line_size)[: p.height, : p.width]
+        for p in frame.planes
+    )
+    half = size[0] // 2, size[1] // 2
+    colour = cv2.merge([resized(blue, half), resized(red, half)])
+    return cv2.cvtColorTwoPlane(resized(light, size), colour, cv2.COLOR_YUV2BGR_NV12)
 
 
 class Frame:
     def __init__(
         self,
         time: float,
-        size: tuple[int, int],
-        thumbnail: np.ndarray,
+        size: Size,
         make_picture: Callable[[], np.ndarray],
+        make_reduced: Callable[[Size], np.ndarray] | None = None,
     ) -> None:
-        self.time, self.size, self.thumbnail = time, size, thumbnail
-        self._make_picture = make_picture
+        self.time, self.size = time, size
+        self._make_picture, self._make_reduced = make_picture, make_reduced
 
     @cached_property
     def picture(self) -> np.ndarray:
         return self._make_picture()
 
+    def reduced(self, scale: float) -> np.ndarray:
+        """The picture at about this scale. Its sides are even."""
+        width, height = (2 * max(1, round(side * scale / 2)) for side in self.size)
+        if self._make_reduced:
+            return self._make_reduced((width, height))
+        return resized(self.picture, (width, height))
+
+    @cached_property
+    def thumbnail(self) -> np.ndarray:
+        return self.reduced(_THUMBNAIL_WIDTH / max(self.size))
+
     def mirrored(self) -> "Frame":
-        thumbnail = cv2.flip(self.thumbnail, 1)
-        return Frame(self.time, self.size, thumbnail, lambda: cv2.flip(self.picture, 1))
+        return Frame(self.time, self.size, lambda: cv2.flip(self.picture, 1))
 
     @classmethod
     def of_picture(cls, time: float, picture: np.ndarray) -> "Frame":
-        size = picture.shape[1], picture.shape[0]
-        return cls(time, size, _reduced(picture, *_cells(*size), samples=4), lambda: picture)
+        return cls(time, (picture.shape[1], picture.shape[0]), lambda: picture)
 
     @classmethod
     def of_video(cls, time: float, frame: av.VideoFrame) -> "Frame":
         turns = round(frame.rotation / 90) % 4
 
+        def turned(size: Size) -> Size:
+            return (size[1], size[0]) if turns % 2 else size
+
         def upright(picture: np.ndarray) -> np.ndarray:
             return np.ascontiguousarray(np.rot90(picture, turns))
 
-        def picture() -> np.ndarray:
-            return upright(frame.to_ndarray(format="bgr24"))
+        def reduced(size: Size) -> np.ndarray:
+            width, height = turned(size)
+            if frame.format.name in _PLANAR:
+                return upright(_from_planes(frame, (width, height)))
+            return upright(frame.to_ndarray(format="bgr24", width=width, height=height))
 
-        if frame.format.name not in _PLANAR:
-            return cls.of_picture(time, picture())
-        cells, planes = _cells(frame.width, frame.height), []
-        for plane, samples in zip(frame.planes, (4, 2, 2), strict=True):
-            rows = np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)
-            planes.append(_reduced(rows[: plane.height, : plane.width], *cells, samples))
-        light, blue, red = planes
-        thumbnail = cv2.cvtColor(cv2.merge([light, red, blue]), cv2.COLOR_YCrCb2BGR)
-        size = (frame.height, frame.width) if turns % 2 else (frame.width, frame.height)
-        return cls(time, size, upright(thumbnail), picture)
+        size = turned((frame.width, frame.height))
+        return cls(time, size, lambda: upright(frame.to_ndarray(format="bgr24")), reduced)
 
 
 # Each frame's time, and a way to make it, which gives None while a device has no picture.

@@ -10,7 +10,8 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 _CHANGE, _LEARNING_STEP = 0.07, 0.04
 _TINT, _EDGE, _DIMMEST, _BRIGHTEST = 0.11, 0.2, -0.85, 0.45
 _FEWEST_CELLS = 12
-_AROUND = np.ones((3, 3), np.uint8)
+_RESTLESS = 130
+_AROUND, _NEARBY = np.ones((3, 3), np.uint8), np.ones((25, 25), np.uint8)
 
 
 def _scaled(outline: np.ndarray, factor: float) -> np.ndarray:
@@ -27,18 +28,21 @@ def _is_only_light(ratios: np.ndarray) -> bool:
 class Backdrop:
     """Works on coarse cells that are fixed to the table. Outlines are in the table's pixels."""
 
-    def __init__(self, first: np.ndarray, cell: float) -> None:
-        self._cell = cell
-        self._now = cv2.LUT(first, _LOG)
-        self._table, self._detail = self._now.copy(), np.zeros(first.shape[:2], np.float32)
-        self._gain = np.zeros(3, np.float32)
-        self._changed_at = np.zeros(first.shape[:2], np.float64)
+    def __init__(self, size: tuple[int, int], cell: float) -> None:
+        self._cell, shape = cell, size[::-1]
+        self._now = self._table = np.empty((0, 0, 3), np.float32)
+        self._detail, self._gain = np.zeros(shape, np.float32), np.zeros(3, np.float32)
+        self._changed_at = np.zeros(shape, np.float64)
+        # How much of the last seconds each cell has been changing.
+        self._unrest = np.zeros(shape, np.float32)
         self._time = 0.0
         # The share of the picture that does not look like the table.
         self.covered_share = 0.0
 
     def see(self, cells: np.ndarray, time: float) -> None:
         self._now, self._time = cv2.LUT(cells, _LOG), time
+        if not self._table.size:
+            self._table = self._now.copy()
         light = cv2.LUT(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), _LOG)
         detail = light - cv2.blur(light, (5, 5))
         changed = cv2.compare(cv2.absdiff(detail, self._detail), np.array([_CHANGE]), cv2.CMP_GT)
@@ -47,6 +51,7 @@ class Backdrop:
         changed = cv2.dilate(changed, _AROUND)
         self._changed_at[changed > 0] = time
         cv2.copyTo(detail, changed, self._detail)
+        cv2.accumulateWeighted(cv2.dilate(changed, _AROUND, iterations=3), self._unrest, 0.06)
         samples = (self._now[4::8, 4::8] - self._table[4::8, 4::8]).reshape(-1, 3)
         self._gain = np.median(samples, axis=0)
         self.covered_share = float(np.mean(np.abs(samples - self._gain).max(axis=1) > 0.3))
@@ -79,10 +84,19 @@ class Backdrop:
     def changed_since(self, outline: np.ndarray, time: float) -> bool:
         return bool((self._changed_at[self._window(outline)] > time).any())
 
-    def changes_since(self, time: float) -> np.ndarray | None:
-        """The top left and bottom right of all that has changed."""
-        x, y, width, height = cv2.boundingRect((self._changed_at > time).view(np.uint8))
-        return np.array([[x, y], [x + width, y + height]]) * self._cell if width else None
+    def changes_since(self, time: float, even_restless: bool) -> list[np.ndarray]:
+        """The top left and bottom right of each region that has changed.
+
+        Resting arms and the cards in their hands are restless: they never hold still.
+        """
+        changed = self._changed_at > time
+        mask = (changed if even_restless else changed & (self._unrest < _RESTLESS)).view(np.uint8)
+        boxes = cv2.connectedComponentsWithStats(cv2.dilate(mask, _NEARBY))[2][1:, :4]
+        margin = len(_NEARBY) // 2 - 1
+        corners = (
+            ((x + margin, y + margin), (x + w - margin, y + h - margin)) for x, y, w, h in boxes
+        )
+        return [np.array(box) * self._cell for box in corners]
 
     def _cells_in(
         self, window: tuple[slice, slice], outline: np.ndarray, others: Iterable[np.ndarray]

@@ -55,7 +55,7 @@ class Looker:
         if changes is not None:
             low, high = project(shot.from_table, changes) + np.array([[-1], [1]]) * _SCANNED_WIDTH
             low, high = np.clip(low, 0, size - 1), np.clip(high, 1, size)
-        margin = 1.2 * _SCANNED_WIDTH
+        margin = 0.9 * _SCANNED_WIDTH
         region = (low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin)
         places = self._reader.locate(shot.picture, 1.0, region)
         if changes is None and not self._plane.card_width:
@@ -64,13 +64,10 @@ class Looker:
         outlines = [
             (project(to_table, place.corners), place.score)
             for place in places.cards
-            if place.score > _LEAST_SCORE
-            and geometry.depth_inside(box, place.corners.mean(axis=0)) >= 0
+            if place.score > _LEAST_SCORE and geometry.holds(box, place.corners)
         ]
         hands = [
-            Hand(project(to_table, hand))
-            for hand in places.hands
-            if geometry.depth_inside(box, hand.mean(axis=0)) >= 0
+            Hand(project(to_table, hand)) for hand in places.hands if geometry.holds(box, hand)
         ]
         return outlines, hands, project(to_table, box)
 

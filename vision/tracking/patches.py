@@ -8,6 +8,10 @@ import numpy as np
 
 from vision.reading.crops import project
 
+# How alike two patches are: of one card, and so alike that reading it again would tell nothing.
+SAME, UNCHANGED = 0.8, 0.94
+# A card that shifts by this share of its width is not at rest.
+SLIP = 0.035
 _WIDTH, _HEIGHT, _RIM, _SEARCH = 24, 36, 1, 4
 _CARD = np.array([[0, 0], [_WIDTH, 0], [_WIDTH, _HEIGHT], [0, _HEIGHT]], np.float32)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 10)

@@ -1,9 +1,11 @@
 """Register each frame to the table, so that a knocked or hand-held camera moves no card."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
-_FEATURES = 80
+_FEATURES = 60
 _FEWEST_INLIERS = 8
 # In pixels of the reduced picture.
 _TOLERANCE, _NOISE = 0.5, 0.3
@@ -58,7 +60,7 @@ class Registration:
             return self._calm_features(picture, None)
         return np.asarray([] if found is None else found, np.float32).reshape(-1, 2)
 
-    def see(self, grey: np.ndarray, time: float, calm: np.ndarray | None) -> np.ndarray:
+    def see(self, grey: np.ndarray, time: float, calm: Callable[[], np.ndarray]) -> np.ndarray:
         """The map from the table to this reduced frame. `calm` masks where nothing has moved."""
         picture = _without_light(grey)
         if (motion := self._follow(picture)) is not None:
@@ -66,6 +68,6 @@ class Registration:
         has_moved_far = motion is not None and np.abs(motion[:2, 2]).max() > 4
         patience = _KEYFRAME_SECONDS / (4 if motion is None else 1)
         if self._keyframe is None or has_moved_far or time - self._keyed_at > patience:
-            self._features = self._calm_features(picture, calm)
+            self._features = self._calm_features(picture, calm())
             self._keyframe, self._keyed_at, self._to_keyframe = picture, time, self._to_frame
         return self._to_frame

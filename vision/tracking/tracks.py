@@ -35,9 +35,10 @@ class Track:
     first: Sighting
     since: float
     state: State = State.LYING
-    # When its place was last compared, last showed it, was last read, and when it last slipped.
+    # Its place has changed so much that it must be read again.
+    is_suspect: bool = False
+    # When its place was last compared, when it was last read, and when it last slipped.
     checked: float = 0
-    shown: float = 0
     read: float = 0
     slipped: float = -np.inf
     looks: int = 0

@@ -20,6 +20,7 @@ def is_closed(card: int | str) -> bool:
     return isinstance(card, str) and card != UNREAD
 
 
+@lru_cache(maxsize=4096)
 def _pair_cost(card: int | str, slot: Slot) -> float:
     if is_closed(card) == slot.is_face_up:
         return math.inf

@@ -276,7 +276,10 @@ class NietTwijfelenTable(TableModel[Memory]):
 
     def _claims(self, history: Story, player: str, count: Count, seen: Evidence) -> Iterator[Story]:
         memory, look = history.memory, seen.rows.get(player)
-        row, pile_shape = memory.rows[history.game.players.index(player)] or (), game_of(history).shape
+        row, pile_shape = (
+            memory.rows[history.game.players.index(player)] or (),
+            game_of(history).shape,
+        )
         hidden = {shape for shape in count.hidden if pile_shape in (None, shape) or not shape}
         for shape in sorted(count.missing | hidden, key=str):
             for when, cost, top in self._moments(history, player, shape, count, seen):

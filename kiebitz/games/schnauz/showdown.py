@@ -33,7 +33,7 @@ class _Ending:
 
 
 def loser_question(history: Round) -> str:
-    return f"loser {history.memory.began:.0f}"
+    return f"loser {history.memory.moved:.0f}"
 
 
 def _whole(hands: dict[str, Hand]) -> dict[str, float]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise, product
 
-from kiebitz.decoding.costs import COSTS
+from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.groups import Groups
 from kiebitz.decoding.history import Doubt, Move
@@ -146,7 +146,10 @@ class SchnauzTable(TableModel[Memory]):
         shown = COSTS.misreading if is_showdown else COSTS.missing_card * len(hands)
         if hands and self._is_given_up(history, hands, seen):
             shown = COSTS.misreading
-        return self._compared(history, seen).cost + shown
+        match = self._compared(history, seen)
+        # A middle that was cleared is laid anew card by card.
+        is_being_laid = not any(match.slots) and len(match.strays) < 3
+        return shown + (COSTS.stray_card if is_being_laid else match.cost)
 
     def public(self, history: Round, seen: Evidence) -> set[int]:
         """A hand is public once its round is scored: until then it may only be held still."""
@@ -257,6 +260,9 @@ class SchnauzTable(TableModel[Memory]):
             combinations(free, len(given)), _namings(given, history)
         ):
             hidden = COSTS.hidden_move * sum(bool(match.slots[at]) for at in places)
+            # A swap leaves the other cards where they lie, unless a second has come since.
+            others = sum(not match.slots[at] for at in free if at not in places)
+            hidden += COSTS.stray_card * max(0, others - len(match.strays) + len(given))
             for passes, player in enumerate(now.due):
                 arm, bearing = movers[player]
                 foretold = sum(card in now.cards.held_by(player) for card in cards)
@@ -266,12 +272,17 @@ class SchnauzTable(TableModel[Memory]):
                 swap = Swap(player, cards, tuple(memory.middle[at] for at in places))
                 options.append((cost + COSTS.silent_move * passes, cost, swap, places))
         options.sort(key=lambda option: option[0])
-        for _, cost, swap, places in options[:_MOST_SWAPS]:
+        for whole, cost, swap, places in options[:_MOST_SWAPS]:
+            if whole > min(options[0][0] + MARGIN, match.cost + MARGIN):
+                break
             move = Move(swap, time, bearing=movers[swap.player][1])
             if doubts := _against_the_clock(history, move):
                 move = replace(move, doubts=doubts)
             if swapped := self._swap(history, move):
-                middle = (*(c for at, c in enumerate(memory.middle) if at not in places), *swap.given)
+                middle = (
+                    *(c for at, c in enumerate(memory.middle) if at not in places),
+                    *swap.given,
+                )
                 swapped = swapped.charged(cost + COSTS.unseen_move * len(unexplained))
                 yield swapped.noting(middle=middle, known=memory.known | staying, moved=time)
 

@@ -1,0 +1,91 @@
+"""Keep up with all that is not a track: hands, outlines that have not come to rest, and clutter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision import geometry
+from vision.tracking import patches
+from vision.tracking.hands import Hand
+from vision.tracking.looking import Looker
+from vision.tracking.steadying import LONG_REST, REST, Steadier
+from vision.tracking.tracks import Held
+
+# In seconds, between scans of the whole table, and of the places where something always moves.
+SWEEP, _RESTLESS_PACE = 3.0, 0.5
+
+
+@dataclass(frozen=True)
+class _Clutter:
+    """A reading found no card here, so it is left alone for a while, or until it changes."""
+
+    corners: np.ndarray
+    patch: np.ndarray
+    until: float
+
+
+class Scanner:
+    def __init__(self, looker: Looker, steadier: Steadier) -> None:
+        self._looker, self._steadier = looker, steadier
+        self.held: list[Held] = []
+        self.hands: list[Hand] = []
+        self._clutter: list[_Clutter] = []
+        self._scanned = self._scanned_all = self._swept = -np.inf
+
+    def _regions(self) -> list[np.ndarray | None]:
+        """Motion only says where to look again. None is the whole picture."""
+        now, backdrop = self._steadier.shot.time, self._steadier.backdrop
+        before, self._scanned = self._scanned, now
+        if now - self._swept > SWEEP:
+            self._swept = self._scanned_all = now
+            return [None]
+        if now - self._scanned_all > _RESTLESS_PACE:
+            before, self._scanned_all = self._scanned_all, now
+            return [*backdrop.changes_since(before, even_restless=True)]
+        return [*backdrop.changes_since(before, even_restless=False)]
+
+    def scan(self, lying: list[np.ndarray]) -> None:
+        shot, earlier = self._steadier.shot, self.held
+        for changes in self._regions():
+            outlines, hands, box = self._looker.scan(shot, changes)
+            self.hands = hands + [h for h in self.hands if not geometry.holds(box, h.corners)]
+            self.held = [old for old in self.held if not geometry.holds(box, old.corners)]
+            for corners, score in outlines:
+                if all(geometry.overlap(corners, other) < 0.7 for other in lying):
+                    same = (o.since for o in earlier if geometry.overlap(corners, o.corners) > 0.4)
+                    self.held.append(Held(corners, score, min(same, default=shot.time)))
+
+    def rest_needed(self, corners: np.ndarray) -> float:
+        now = self._steadier.shot.time
+        near = (held for held in self.held if geometry.overlap(corners, held.corners) > 0.25)
+        was_swaying = any(now - held.since > LONG_REST - REST for held in near)
+        return LONG_REST if was_swaying or any(h.touches(corners) for h in self.hands) else REST
+
+    def at_rest(self) -> list[Held]:
+        """The outlines that are worth reading now."""
+        shot = self._steadier.shot
+        self._clutter = [
+            one
+            for one in self._clutter
+            if shot.time < one.until
+            and patches.find(one.patch, shot, one.corners).likeness > patches.SAME
+        ]
+        return [
+            held
+            for held in self.held
+            if all(geometry.overlap(held.corners, one.corners) < 0.6 for one in self._clutter)
+            and self._steadier.is_at_rest(held.corners, self.rest_needed(held.corners))
+        ]
+
+    def settle(self, read: list[Held], lying: list[np.ndarray], has_found_any: bool) -> None:
+        """Each outline that was read is now a lying card, or else clutter."""
+        shot = self._steadier.shot
+        self.held = [
+            h for h in self.held if all(geometry.overlap(h.corners, c) < 0.7 for c in lying)
+        ]
+        for held in read:
+            if held in self.held:
+                wait = REST if has_found_any and held.score > 0.5 else SWEEP
+                is_stubborn = shot.time - held.since > SWEEP
+                until = shot.time + wait * (1 + 3 * is_stubborn)
+                self._clutter.append(_Clutter(held.corners, shot.patch(held.corners), until))

@@ -1,0 +1,69 @@
+"""The last second of reduced frames, fixed to the table."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from vision.sources.frames import Frame, resized
+from vision.tracking import patches
+from vision.tracking.backdrop import Backdrop
+from vision.tracking.patches import SAME, SLIP, Shot
+from vision.tracking.registration import Registration
+
+SECONDS_BETWEEN_LOOKS = 0.15
+# How long a card must be still: one that was just laid, and one that may be in a hand.
+REST, LONG_REST = 0.3, 1.1
+_REGISTERED_WIDTH = 480
+_DARKNESS = 28
+
+
+def _zoom(picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    return np.diag([picture.shape[1] / size[0], picture.shape[0] / size[1], 1])
+
+
+class Steadier:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._size, self._registration = size, Registration()
+        width, height = (max(8, round(side * _REGISTERED_WIDTH / max(size) / 2)) for side in size)
+        self._cells = width, height
+        self.backdrop = Backdrop(self._cells, max(size) / max(self._cells))
+        self._shots: deque[Shot] = deque(maxlen=round(LONG_REST / SECONDS_BETWEEN_LOOKS) + 2)
+        # From the table's pixels to those of the last frame.
+        self.to_frame = np.eye(3)
+
+    @property
+    def shot(self) -> Shot:
+        return self._shots[-1]
+
+    @property
+    def is_dark(self) -> bool:
+        return int(self.shot.grey[::8, ::8].max()) < _DARKNESS
+
+    def see(self, frame: Frame, scale: float) -> None:
+        picture = frame.reduced(scale)
+        small = resized(picture, (2 * self._cells[0], 2 * self._cells[1]))
+        grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        motion = self._registration.see(grey, frame.time, self.backdrop.calm)
+        to_small = _zoom(small, self._size)
+        self.to_frame = np.linalg.inv(to_small) @ motion @ to_small
+        cells, halved = resized(small, self._cells), motion[:2] * (1, 1, 0.5)
+        flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+        self.backdrop.see(
+            cv2.warpAffine(cells, halved, self._cells, None, flags, border), frame.time
+        )
+        self._shots.append(Shot(frame.time, picture, _zoom(picture, self._size) @ self.to_frame))
+
+    def is_at_rest(self, corners: np.ndarray, seconds: float = REST) -> bool:
+        shot = self.shot
+        if shot.time - self._shots[0].time < seconds:
+            return False
+        # A hand sways slowly, so a long rest is also a stricter one.
+        patch, slip = shot.patch(corners), SLIP / 2 if seconds >= LONG_REST else SLIP
+        for earlier in list(self._shots)[-2::-1]:
+            match = patches.find(patch, earlier, corners)
+            if match.likeness < SAME or match.distance > slip:
+                return False
+            if shot.time - earlier.time >= seconds:
+                break
+        return True
