@@ -1,4 +1,4 @@
-"""Tell the players when the picture goes away, why, and when it is back, has turned or is slow."""
+"""Tell the players when the picture goes away, and why; or when it has turned or is slow."""
 
 import time
 from pathlib import Path
@@ -27,7 +27,7 @@ def describe(source: "Source") -> Message | None:
 
 
 class Outages:
-    """Ask it for news in each pass of the game's loop."""
+    """Ask it for news in each pass of the game's loop. The watcher says when it sees again."""
 
     def __init__(self, source: "Source") -> None:
         self._source = source
@@ -62,4 +62,4 @@ class Outages:
         if reason == told or (reason and told and now - self._told_at < _SECONDS_BETWEEN_REASONS):
             return None
         self._told, self._told_at = reason, now
-        return reason or _said("over")
+        return reason

@@ -5,11 +5,11 @@ import socket
 import threading
 from contextlib import suppress
 
-import uvicorn
 from starlette.types import ASGIApp
 
 from kiebitz.web import network
 from kiebitz.web.devices.refusals import Refusal
+from kiebitz.web.serving import Serving
 from referee import InputError
 
 PREFIX = "/devices/"
@@ -30,31 +30,11 @@ class _SecureServer:
                 listeners.append(network.listen(address, _FIRST_PORT))
         self.addresses = addresses
         self.origins = ["https://{}:{}".format(*one.getsockname()) for one in listeners]
-        config = uvicorn.Config(
-            app,
-            # Windows' Proactor loop closes the listener when a client drops while it is accepted,
-            # as a browser does that meets an unknown certificate.
-            loop="asyncio:SelectorEventLoop",
-            http="h11",
-            ws="none",
-            ssl_certfile=certificate,
-            lifespan="off",
-            log_config=None,
-            log_level="error",
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            workers=1,
-        )
-        self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=(listeners,), daemon=True)
-        if listeners:
-            self._thread.start()
+        self._serving = Serving(app, listeners, certificate) if listeners else None
 
     def close(self) -> None:
-        self._server.should_exit = self._server.force_exit = True
-        if self._thread.is_alive():
-            self._thread.join(timeout=1)
+        if self._serving:
+            self._serving.close()
 
 
 class Invitation:

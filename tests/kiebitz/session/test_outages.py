@@ -7,7 +7,7 @@ from referee.messages import LANGUAGES
 from vision.sources.source import Outage
 
 
-def test_an_outage_its_end_and_a_turn_are_each_told_once():
+def test_an_outage_and_a_turn_are_each_told_once():
     source = SimpleNamespace(outage=None, size=None, frames_read=0)
     watch, told = outages.Outages(source), []
     wide, upright = (1920, 1080), (1080, 1920)
@@ -17,7 +17,7 @@ def test_an_outage_its_end_and_a_turn_are_each_told_once():
         *[(None, (1280, 720)), (None, upright), (None, upright)],
     ]:
         told += [news.key] if (news := watch.news()) else []
-    assert told == ["outage.stream-away", "outage.over", "outage.turned"]
+    assert told == ["outage.stream-away", "outage.turned"]
 
 
 @pytest.mark.parametrize(("rate", "warnings"), [(2, 1), (4, 0)])

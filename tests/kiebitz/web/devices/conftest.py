@@ -1,6 +1,7 @@
 import shutil
 import wave
 from contextlib import closing
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -10,9 +11,24 @@ from kiebitz.audio.page_microphone import PAGE_MICROPHONE
 from kiebitz.audio.speaking.page_voice import PAGE_VOICE
 from kiebitz.cli.setups import DEMO
 from kiebitz.web.devices import certificate
+from referee import read_record
 from tests.kiebitz.web.conftest import LAPTOP, PHONE
+from vision.reading.table_reader import TableReader
 from vision.sources import browser as browser_cameras
 from vision.sources.source import open_video
+
+DEMO_GAME = read_record(DEMO / "schnauz.txt")
+MIDDLE = next(set(line.split()[1:4]) for line in DEMO_GAME.lines if line.startswith("middle"))
+
+
+def the_first_deal():
+    """Three seconds of it, so that even a busy machine gets a look."""
+    with closing(open_video(DEMO / "schnauz.mp4")) as video:
+        frames, reader = filter(None, video.frames()), TableReader()
+        for first in islice(frames, 0, None, 20):
+            if {seen.card for seen in reader.read(first.picture)} >= MIDDLE:
+                return [(frame.time - first.time, frame.picture) for frame in islice(frames, 33)]
+    raise AssertionError("the demo's first deal was never read")
 
 
 @pytest.fixture(autouse=True)
@@ -27,22 +43,15 @@ def fresh_devices(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="package")
 def equipped(browser, tmp_path_factory):
-    """Chromium with the demo's opening as its camera, and a tone of 440 Hz as its microphone."""
+    """Chromium with the demo's first deal as its camera, and a tone of 440 Hz as its microphone."""
     folder = tmp_path_factory.mktemp("devices")
-
-    def opening():
-        with closing(open_video(DEMO / "schnauz.mp4")) as video:
-            for frame in filter(None, video.frames()):
-                if frame.time > 20:
-                    return
-                yield frame.time, frame.picture
 
     with wave.open(str(folder / "tone.wav"), "wb") as clip:
         clip.setparams((1, 2, 48_000, 0, "NONE", ""))
         clip.writeframes(
             (8000 * np.sin(np.arange(96_000) * 2 * np.pi * 440 / 48_000)).astype("<i2")
         )
-    camera = fake_phone.write_camera(folder / "table.mjpeg", opening())
+    camera = fake_phone.write_camera(folder / "table.mjpeg", the_first_deal())
     switches = fake_phone.switches(camera, folder / "tone.wav")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     with browser.browser_type.launch(executable_path=chromium, args=switches) as launched:

@@ -1,6 +1,5 @@
 """Chromium as the phone and as the computer's browser, with files for camera and microphone."""
 
-import re
 import time
 from contextlib import suppress
 
@@ -11,10 +10,8 @@ from playwright.sync_api import expect
 from kiebitz.audio.listening.microphone import NoMicrophone, open_microphone
 from kiebitz.audio.page_microphone import PAGE_MICROPHONE, PAGE_RATE
 from kiebitz.audio.speaking import speech
-from kiebitz.cli.setups import DEMO
-from referee import read_record
+from tests.kiebitz.web.devices.conftest import DEMO_GAME, MIDDLE
 
-DEMO_GAME = read_record(DEMO / "schnauz.txt")
 # Headless Chromium has no voices. These note what they are given, and take a moment to say it.
 VOICES = """
 const voice = (name, lang, localService) => ({ name, voiceURI: name, lang, localService });
@@ -45,15 +42,9 @@ def scanned(laptop):
     return laptop.locator("kiebitz-camera .address").first.inner_text()
 
 
-def has_seen_the_first_deal(evening):
-    def middles(lines):
-        return [
-            set(found[1].split())
-            for line in lines
-            if (found := re.search(r"middle((?: \w\w){3})", line))
-        ]
-
-    return middles(DEMO_GAME.lines)[0] in middles(list(evening.match.lines))
+def sees_the_first_deal(evening):
+    scene = evening.running.scene
+    return scene and {seen.card for seen in scene.cards} >= MIDDLE
 
 
 @pytest.fixture
@@ -72,7 +63,7 @@ def told(evening):
     return start
 
 
-def test_a_phone_is_scanned_framed_and_then_referees(evening, device):
+def test_a_phone_is_scanned_framed_and_then_watches_the_game(evening, device):
     evening.open()
     laptop = device()
     laptop.get_by_role("combobox", name="Camera", exact=True).select_option("phone")
@@ -85,7 +76,7 @@ def test_a_phone_is_scanned_framed_and_then_referees(evening, device):
     assert evening.post("play", **choices).status_code == 200
     phone.reload()
     expect(phone.locator("video")).to_have_class("veiled")
-    until(phone, lambda: has_seen_the_first_deal(evening))
+    until(phone, lambda: sees_the_first_deal(evening))
 
 
 def test_a_phone_that_locks_or_loses_wifi_is_missed_and_taken_back(evening, device, told):
@@ -99,16 +90,19 @@ def test_a_phone_that_locks_or_loses_wifi_is_missed_and_taken_back(evening, devi
         (lambda: phone.evaluate(SHOW, True), lambda: phone.evaluate(SHOW, False), "locked"),
         (lambda: phone.context.set_offline(True), lambda: phone.context.set_offline(False), "away"),
     ]:
-        since = evening.running.now
-        until(phone, lambda since=since: evening.running.now > since + 1.5)
+        until(phone, lambda: evening.running.scene)
+        since = evening.running.scene.time
+        until(phone, lambda since=since: evening.running.scene.time > since + 1.5)
         keys.clear()
         leave()
         until(phone, lambda reason=reason: f"outage.phone-{reason}" in keys)
         expect(laptop.get_by_role("button", name="Use another phone")).to_be_visible()
         # A phone ends its camera while it is locked.
         phone.evaluate("document.querySelector('video').srcObject.getTracks()[0].stop()")
+        stale = evening.running.scene
         come_back()
-        until(phone, lambda: "outage.over" in keys)
+        until(phone, lambda stale=stale: evening.running.scene.time > stale.time + 3)
+        expect(laptop.locator("kiebitz-camera .qr")).to_have_count(0)
 
 
 def test_the_computers_browser_is_camera_and_microphone(evening, device):
