@@ -257,9 +257,16 @@ def delay(_: argparse.Namespace) -> None:
     print(f"Delay beside the camera: median {np.median(delays):.2f} s, most {max(delays):.2f} s")
 
 
-PARTS = {"real": real, "phrases": phrases, "own": own_voice, "calls": calls}
-PARTS |= {"talk": other_speech, "noises": noises}
-PARTS |= {"films": films, "delay": delay}
+PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "real": real,
+    "phrases": phrases,
+    "own": own_voice,
+    "calls": calls,
+    "talk": other_speech,
+    "noises": noises,
+    "films": films,
+    "delay": delay,
+}
 
 
 def main() -> None:
