@@ -11,12 +11,15 @@ class Costs:
     unlikely_silent_move: float = 2.5
     hidden_move: float = 1.5
     unseen_move: float = 5.0
-    foul: float = 7.0
+    unlikely_move: float = 7.0
+    foul: float = 4.5
+    # A foul that only later cards prove rests on more readings, and any of them may be wrong.
+    foul_in_hindsight: float = 7.0
     misreading: float = 10.0
     lost_track: float = 14.0
     # Whose move it was.
     no_arm: float = 1.5
-    other_arm: float = 4.0
+    other_arm: float = 6.0
     other_seat: float = 7.0
     # A zone that does not look as it should. Each second of that adds a share again.
     stray_card: float = 2.5
@@ -27,7 +30,7 @@ class Costs:
     card_contradicted: float = 4.0
     # Calls.
     late_call_per_second: float = 1.2
-    typed_in_vain: float = 11.0
+    typed_in_vain: float = 8.5
     talk: float = 2.5
 
 

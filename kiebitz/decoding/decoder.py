@@ -63,7 +63,7 @@ class Decoder:
         total = history.cost + misfit * (3 if seen.is_over else 1)
         for foul, time in history.fouls:
             answer = seen.answers.get(foul_key(foul, time))
-            total += {None: 0, "yes": -COSTS.foul, "no": _REACH}[answer]
+            total += {None: 0, "yes": -COSTS.foul_in_hindsight, "no": _REACH}[answer]
         return Ranked(history, misfit, total + self.model.impatience(history, seen))
 
     def _key(self, history: History[Any]) -> Hashable:

@@ -120,6 +120,8 @@ class Evidence:
             costs[player] = cost, reach.bearing if reach else None
         if reaches:
             least = min(COSTS.no_arm, *(cost for cost, _ in costs.values()))
-            costs = {p: (min(COSTS.other_arm, c - least), at) for p, (c, at) in costs.items()}
+            # The longer one arm was seen, the less room is there for another that was not.
+            most = COSTS.other_arm * min(1, 0.4 + len(reaches) / 10)
+            costs = {p: (min(most, c - least), at) for p, (c, at) in costs.items()}
         self.derived[key] = costs
         return costs

@@ -1,6 +1,6 @@
 """Open cards in small groups: one in the middle, and those that players lay before them."""
 
-from itertools import count
+from itertools import combinations, count
 
 import numpy as np
 
@@ -35,6 +35,15 @@ class Groups(Layout):
                 gaps[zone] = np.inf if is_full and gap > _OVERLAPPING else gap
         nearest = min(gaps, key=lambda zone: gaps[zone])
         return nearest if gaps[nearest] < _BESIDE else f"place {next(self._numbers)}"
+
+    def _join_parts(self, groups: dict[str, list[Spot]]) -> None:
+        """A card laid between two others makes one group of them."""
+        for one, other in combinations([zone for zone in groups if zone != MIDDLE], 2):
+            first, second = groups.get(one, []), groups.get(other, [])
+            gaps = (distance(a.at, b.at) for a in first for b in second)
+            is_together = first and second and abs(first[-1].since - second[-1].since) < _SWAP
+            if is_together and len(first) + len(second) <= self._size and min(gaps) < _NEW_MIDDLE:
+                first += groups.pop(other)
 
     def _return_strays(self, groups: dict[str, list[Spot]], time: float) -> None:
         """A hand that is shown close to the middle is no part of it."""
@@ -77,6 +86,7 @@ class Groups(Layout):
         for spot in sorted(faces, key=lambda spot: spot.track not in self._zone_of):
             zone = self._zone_of.get(spot.track) or self._zone_for(spot, groups)
             groups.setdefault(zone, []).append(spot)
+        self._join_parts(groups)
         self._return_strays(groups, time)
         # A spare card may lie about, so one card does not make a middle.
         if sum(spot.is_lying for spot in groups[MIDDLE]) < 2:

@@ -83,8 +83,13 @@ def _judge(game: Game, event: Event, _is_inferred: bool) -> Judgement:
     if objection and not game.can_allow(objection):
         return Judgement(objection)
     after = game.copy()
-    proved = tuple(result for result in after.apply(event, 0) if isinstance(result, Foul))
+    effects = after.apply(event, 0)
+    proved = tuple(replace(one, hindsight=True) for one in effects if isinstance(one, Foul))
     return Judgement(objection, after, proved)
+
+
+def _price(fouls: Sequence[Foul]) -> float:
+    return max((COSTS.foul_in_hindsight if f.hindsight else COSTS.foul for f in fouls), default=0)
 
 
 def foul_key(foul: Foul, time: float) -> str:
@@ -146,7 +151,7 @@ class History(Generic[Memory]):
             move = replace(move, standing=standing)
         return self._with(
             game=game,
-            cost=self.cost + COSTS.foul * bool(found),
+            cost=self.cost + _price(found),
             length=self.length + 1,
             last=move,
             before=self,
@@ -179,8 +184,8 @@ class History(Generic[Memory]):
                 if played is None:
                     return None
                 history = played
-        extra = len({time for _, time in history.fouls}) - len({time for _, time in self.fouls})
-        cost = self.cost + COSTS.foul * extra
+        now, then = (sum(_price([foul]) for foul, _ in h.fouls) for h in (history, self))
+        cost = self.cost + now - then
         return history._with(memory=self.memory, calls=self.calls, cost=cost)
 
     def taken_back(self) -> "History[Memory] | None":

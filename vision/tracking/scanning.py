@@ -8,7 +8,7 @@ from vision import geometry
 from vision.tracking import patches
 from vision.tracking.hands import Hand
 from vision.tracking.looking import Looker
-from vision.tracking.steadying import LONG_REST, REST, Steadier
+from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, Steadier
 from vision.tracking.tracks import Held
 
 # In seconds, between scans of the whole table, and of the places where something always moves.
@@ -59,7 +59,8 @@ class Scanner:
         now = self._steadier.shot.time
         near = (held for held in self.held if geometry.overlap(corners, held.corners) > 0.25)
         was_swaying = any(now - held.since > LONG_REST - REST for held in near)
-        return LONG_REST if was_swaying or any(h.touches(corners) for h in self.hands) else REST
+        is_touched = any(hand.touches(corners) for hand in self.hands)
+        return (REST, LONG_REST, LONGEST_REST)[was_swaying + is_touched]
 
     def at_rest(self) -> list[Held]:
         """The outlines that are worth reading now."""

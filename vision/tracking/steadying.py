@@ -1,4 +1,4 @@
-"""The last second of reduced frames, fixed to the table."""
+"""The last seconds of reduced frames, fixed to the table."""
 
 from collections import deque
 
@@ -12,8 +12,8 @@ from vision.tracking.patches import SAME, SLIP, Shot
 from vision.tracking.registration import Registration
 
 SECONDS_BETWEEN_LOOKS = 0.15
-# How long a card must be still: one that was just laid, and one that may be in a hand.
-REST, LONG_REST = 0.3, 1.1
+# How long a card must be still: one that was just laid, one that may be in a hand, and one that is.
+REST, LONG_REST, LONGEST_REST = 0.3, 1.1, 2.4
 _REGISTERED_WIDTH = 480
 _DARKNESS = 28
 
@@ -28,7 +28,7 @@ class Steadier:
         width, height = (max(8, round(side * _REGISTERED_WIDTH / max(size) / 2)) for side in size)
         self._cells = width, height
         self.backdrop = Backdrop(self._cells, max(size) / max(self._cells))
-        self._shots: deque[Shot] = deque(maxlen=round(LONG_REST / SECONDS_BETWEEN_LOOKS) + 2)
+        self._shots: deque[Shot] = deque(maxlen=round(LONGEST_REST / SECONDS_BETWEEN_LOOKS) + 2)
         # From the table's pixels to those of the last frame.
         self.to_frame = np.eye(3)
 

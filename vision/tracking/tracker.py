@@ -102,7 +102,8 @@ class Tracker:
         for track in sorted(self._tracks, key=lambda t: -geometry.overlap(corners, t.corners)):
             is_named = track.is_face_up and track.likeliest == seen.card
             # A second index of a card gives an outline that lies beside it.
-            is_beside = geometry.depth_inside(track.corners, corners.mean(axis=0)) > -width
+            reach = width * (0.7 if seen.is_outlined and track.first.is_outlined else 2)
+            is_beside = geometry.depth_inside(track.corners, corners.mean(axis=0)) > -reach
             is_there = geometry.overlap(corners, track.corners) > 0.72
             is_kept = not track.is_suspect or seen.confidence < _READ and track.is_sure
             if (is_named and is_beside) or (is_there and track.could_be(seen)):
@@ -129,7 +130,7 @@ class Tracker:
         # What cannot be read and lies across other cards is the gap between them.
         if seen.confidence < _READ and geometry.covered_share(corners, self._lying()) > 0.5:
             return
-        if not self._steadier.is_at_rest(corners, LONG_REST if is_fanned else rest):
+        if not self._steadier.is_at_rest(corners, max(rest, LONG_REST * is_fanned)):
             return
         for track in self._tracks:
             if track.is_suspect and geometry.overlap(corners, track.corners) > 0.72:

@@ -35,7 +35,7 @@ def _stray_cost(slot: Slot) -> float:
     if slot.is_hidden:
         return 0
     if slot.is_face_up:
-        return COSTS.stray_card * (1.4 if slot.confidence > 0.8 else 0.6)
+        return COSTS.stray_card * (2.4 if slot.confidence > 0.9 else 0.6)
     return COSTS.stray_card
 
 

@@ -133,7 +133,7 @@ class KraakDeCodeTable(TableModel[Memory]):
             late = COSTS.late_call_per_second * max(0, call.time - move.time - _CALLED_LATE)
             if event.place and event.number == number and number not in history.memory.called:
                 yield history.charged(late).noting(called=history.memory.called | {number})
-            elif event.number is None and late < COSTS.foul:
+            elif event.number is None and late < COSTS.unlikely_move:
                 told = Move(replace(event, number=number), move.time, call.source)
                 if named := history.retold({back: [told]}):
                     yield named.charged(late + COSTS.move * (not event.place))
@@ -232,7 +232,7 @@ class KraakDeCodeTable(TableModel[Memory]):
         move = Move(Row(owner, (None,) * LENGTH), seen.time, is_inferred=True, doubts=(remark,))
         if again := history.play(move):
             again = again.noting(laid=memory.laid | {owner}, counted=memory.counted | {owner})
-            yield again.charged(COSTS.foul if is_late else COSTS.lost_track)
+            yield again.charged(COSTS.unlikely_move if is_late else COSTS.lost_track)
 
     def moves(self, history: Story, seen: Evidence) -> Iterator[Story]:
         memory = history.memory

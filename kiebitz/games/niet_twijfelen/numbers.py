@@ -16,7 +16,7 @@ _REPEATED_WITHIN = 6.0
 
 def _delay_cost(seconds: float) -> float:
     outside = max(0, seconds - _LATE, _EARLY - seconds)
-    return 0.1 * abs(seconds - 1) + min(COSTS.foul, COSTS.late_call_per_second * outside)
+    return 0.1 * abs(seconds - 1) + min(COSTS.unlikely_move, COSTS.late_call_per_second * outside)
 
 
 def named(history: Story, back: int, move: Move, number: int, may_foul: bool) -> Story | None:

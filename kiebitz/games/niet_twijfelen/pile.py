@@ -125,7 +125,7 @@ def _cards(history: Story, slot: Slot | None) -> list[tuple[int | None, float]]:
 
 def _questions(history: Story, slot: Slot | None, time: float) -> tuple[Doubt, Doubt]:
     game = game_of(history)
-    player, place = game.pile[-1].player, sum(len(hand.plays) for hand in game.hands.values())
+    player, place = game.pile[-1].player, f"{slot.since if slot else history.memory.began:.0f}"
     others = tuple(name for name in game.players if name != player)
     who = Doubt(f"doubter {place}", time, phrase("ask.who-doubted"), None, "player", others)
     card = int(slot.name) if slot and slot.name.isdecimal() and slot.confidence > 0.9 else None

@@ -207,7 +207,7 @@ class NietTwijfelenTable(TableModel[Memory]):
             return
         # Its card was not seen.
         was_blind = seen.unseen_since(call.time - CAMERA_LAG) > 0
-        cost = COSTS.hidden_move if was_blind else COSTS.foul
+        cost = COSTS.hidden_move if was_blind else COSTS.unlikely_move
         for player in [call.player] if call.player else game.players:
             move = Move(Claim(player, number), call.time, call.source)
             if played := self.after_silence(history, move):
@@ -235,7 +235,11 @@ class NietTwijfelenTable(TableModel[Memory]):
                 if misread := due.play(replace(move, event=replace(claim, shape=None))):
                     yield misread.charged(COSTS.lost_track)
         if game.pile and (not fits or seen.unseen_since(history.memory.played) > CAMERA_LAG):
-            cost = COSTS.hidden_move if seen.unseen_since(history.memory.played) else COSTS.foul
+            cost = (
+                COSTS.hidden_move
+                if seen.unseen_since(history.memory.played)
+                else COSTS.unlikely_move
+            )
             for closed in self._closed(history, seen, move.time - 0.1):
                 if not game_of(closed).pile and not closed.game.winners:
                     yield from (one.charged(cost) for one in self._played(closed, move, seen))
@@ -296,7 +300,9 @@ class NietTwijfelenTable(TableModel[Memory]):
         was_blind = seen.unseen_since(history.memory.played) > CAMERA_LAG
         yield from filter(None, [pile.boxed(history, time)])
         for turned in pile.revealed(history, None, seen):
-            yield turned.charged(COSTS.hidden_move if was_blind else COSTS.foul).noting(began=time)
+            yield turned.charged(COSTS.hidden_move if was_blind else COSTS.unlikely_move).noting(
+                began=time
+            )
 
     def _rows(self, history: Story, seen: Evidence) -> Iterator[Story]:
         if rows := self._whole_rows(history, seen):
@@ -314,7 +320,7 @@ class NietTwijfelenTable(TableModel[Memory]):
             late = Doubt("late", seen.time, phrase("watch.began-unseen-pile"), has_no_rivals=True)
             opener = Move(Dealer(players[0]), seen.time, is_inferred=True, doubts=(late,))
             if begun := history.play(opener):
-                yield begun.charged(COSTS.foul).noting(is_late=True)
+                yield begun.charged(COSTS.unlikely_move).noting(is_late=True)
 
     def _heaps(self, history: Story, player: str, seen: Evidence) -> Iterator[Story]:
         """A card too many in a row is the top of a collected pile."""

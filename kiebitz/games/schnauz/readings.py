@@ -61,5 +61,5 @@ def compared(middle: tuple[str, ...], look: Look, deck: Deck) -> Comparison:
     best = max(choices, key=lambda ats: sum(row[at] for row, at in zip(savings, ats, strict=True)))
     saved = sum(row[at] for row, at in zip(savings, best, strict=True))
     cost = len(middle) * COSTS.missing_card / 2 + COSTS.stray_card * len(look.lying) - saved
-    strays = tuple(s for at, s in enumerate(slots) if at not in best and not s.is_hidden)
+    strays = tuple(slot for at, slot in enumerate(slots) if at not in best)
     return Comparison(cost, tuple(slots[at] if at < len(slots) else None for at in best), strays)

@@ -8,7 +8,7 @@ from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.groups import Groups
 from kiebitz.decoding.history import Doubt, Move
-from kiebitz.decoding.observations import Slot
+from kiebitz.decoding.observations import MIDDLE, Slot
 from kiebitz.decoding.table_model import SEATS, TableModel
 from kiebitz.games.schnauz import showdown
 from kiebitz.games.schnauz.closing import closings
@@ -83,13 +83,18 @@ def _against_the_clock(history: Round, move: Move) -> tuple[Doubt, ...]:
     return (Doubt(SEATS, move.time, *facts, has_no_rivals=True),)
 
 
+def _has_just_swapped(history: Round, player: str) -> bool:
+    last = history.last and history.last.event
+    return isinstance(last, Swap) and last.player == player
+
+
 def _haste(history: Round, player: str, given: tuple[Slot, ...]) -> float:
     """Two turns take their time, and the cards of one swap are laid without much pause."""
-    now, first, last = game_of(history).round, given[0].since, given[-1].since
-    is_same_hand = now and isinstance(now.last_move, Swap) and now.last_move.player == player
+    first, last, is_same_hand = given[0].since, given[-1].since, _has_just_swapped(history, player)
     is_hasty = last - history.memory.moved < (2 * _TURN if is_same_hand else _TURN / 3)
     dawdled = max(0, last - first - _UNFINISHED)
-    return COSTS.unlikely_silent_move * is_hasty + COSTS.late_call_per_second * dawdled
+    haste = COSTS.unseen_move if is_same_hand else COSTS.unlikely_silent_move
+    return haste * is_hasty + COSTS.late_call_per_second * dawdled
 
 
 class SchnauzTable(TableModel[Memory]):
@@ -133,7 +138,10 @@ class SchnauzTable(TableModel[Memory]):
 
     def _new(self, history: Round, seen: Evidence) -> tuple[Slot, ...]:
         strays = self._compared(history, seen).strays
-        return tuple(slot for slot in strays if slot.track not in history.memory.known)
+        memory = history.memory
+        # A hidden card from before the last move may be long gone.
+        fresh = (s for s in strays if not s.is_hidden or s.since >= memory.moved - _UNFINISHED)
+        return tuple(slot for slot in fresh if slot.track not in memory.known)
 
     def misfit(self, history: Round, seen: Evidence) -> float:
         now = game_of(history).round
@@ -179,8 +187,10 @@ class SchnauzTable(TableModel[Memory]):
         if was := history.memory.scored:
             hands = shown_in(was.before, seen)
             is_more = sum(len(hand.slots) for hand in hands) > sum(map(len, was.hands))
-            is_soon = seen.time < history.memory.began + 3 * _LAST_HAND
-            is_fresh = all(hand.since <= history.memory.began for hand in hands)
+            ended = history.memory.began
+            is_lying = any(hand.is_lying and hand.since <= ended for hand in hands)
+            is_soon = seen.time < ended + _LAST_HAND * (4 if is_lying else 1)
+            is_fresh = all(hand.since <= ended for hand in hands)
             if is_soon and (is_more or is_fresh and showdown.signature(hands) != was.hands):
                 before = was.before.charged(history.cost - was.cost - was.before.cost)
                 if before.calls == history.calls and len(hands) >= len(was.hands):
@@ -203,12 +213,16 @@ class SchnauzTable(TableModel[Memory]):
     def _laid(self, history: Round, slots: tuple[Slot, ...], seen: Evidence) -> Iterator[Round]:
         """A new middle: of a new round, or in place of one that all have passed on."""
         time, is_new = max(slot.since for slot in slots), not game_of(history).round
-        known = frozenset(slot.track for slot in slots)
+        known, first = frozenset(slot.track for slot in slots), min(slot.since for slot in slots)
+        old = [gone.time for gone in seen.left(MIDDLE) if gone.slot.name in history.memory.middle]
+        # Mostly the old cards are put away before the new ones come.
+        is_crowded = any(self._compared(history, seen).slots) or max(old, default=0) > first + _TURN
+        history = history.charged(COSTS.hidden_move * is_crowded)
         for cost, cards in _namings(slots, history):
             if laid := self.after_silence(history, Move(Middle(cards), time)):
                 passes = min(laid.cost - history.cost, COSTS.unlikely_silent_move)
                 laid = laid.charged(history.cost - laid.cost + passes + cost + COSTS.move)
-                began = min(slot.since for slot in slots) if is_new else history.memory.began
+                began = first if is_new else history.memory.began
                 # Players who lay their hands down early do so before the middle, in a late start.
                 began = -1 if is_new and history.memory.began < 0 else began
                 yield laid.noting(middle=cards, known=known, began=began, moved=time, scored=None)
@@ -219,8 +233,12 @@ class SchnauzTable(TableModel[Memory]):
         assert isinstance(swap, Swap)
         if len(swap.given) == 2:
             due = self.at_turn_of(history, swap.player, move.time)
-            objection = due and due.objection(swap)
-            is_only_that = objection and objection.rule == "swap-two" and UNSEEN not in swap.given
+            rules = [foul.rule for foul in due.game.objections(swap)] if due else []
+            # Straight after another swap, they are more likely the rest of that one.
+            is_apart = move.time - history.memory.moved > _UNFINISHED or not _has_just_swapped(
+                history, swap.player
+            )
+            is_only_that = rules == ["swap-two"] and UNSEEN not in swap.given and is_apart
             ripe = replace(move, ripens=move.time + _UNFINISHED)
             return due.play(ripe, may_foul=True) if due and is_only_that else None
         if not (due := self.at_turn_of(history, swap.player, move.time)):
@@ -237,7 +255,7 @@ class SchnauzTable(TableModel[Memory]):
         memory, lying = history.memory, {slot.name for slot in seen.middle.slots}
         return frozenset(
             gone.slot.track
-            for gone in seen.left(seen.middle.zone)
+            for gone in seen.left(MIDDLE)
             if memory.moved < gone.slot.since < min(until, gone.time - _TURN / 2)
             and gone.slot.track not in memory.known
             and gone.slot.confidence > 0.9
@@ -250,7 +268,9 @@ class SchnauzTable(TableModel[Memory]):
         time = max(slot.since for slot in given)
         was_blind = seen.unseen_since(memory.moved) > _TURN
         free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
-        if len(free) < len(given):
+        lying = [slot for slot in match.slots if slot and not slot.is_hidden]
+        is_plain = len(lying) == 1 and sum(map(bool, match.slots)) == 1 and len(match.strays) == 2
+        if len(free) < len(given) or (len(given) == 2 and not is_plain):
             return
         movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
         unexplained = self._came_and_went(history, seen, time)
@@ -337,7 +357,7 @@ class SchnauzTable(TableModel[Memory]):
         elif not hands and not any(self._compared(history, seen).slots):
             was_blind = seen.unseen_since(history.memory.moved) > _BETWEEN_ROUNDS
             cost = COSTS.unseen_move / 2 if was_blind else COSTS.misreading
-            emptied = max((gone.time for gone in seen.left(seen.middle.zone)), default=seen.time)
+            emptied = max((gone.time for gone in seen.left(MIDDLE)), default=seen.time)
             for ended in showdown.scored(history, [], seen, cost):
                 # The middle that may lie there now belongs to the next round.
                 began = history.memory.moved if was_blind else emptied - _BETWEEN_ROUNDS / 2
