@@ -61,8 +61,8 @@ def test_a_terminal_has_editing_and_history_and_is_left_as_it_was(kiebitz, tmp_p
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), inner)
     words, env = [*kiebitz.words, *PLAY, "--record", "g.txt"], kiebitz.env | {"TERM": "xterm"}
 
-    def await_(text):
-        while text not in seen:
+    def await_(text, after=None):
+        while text not in (seen.rpartition(after)[2] if after else seen):
             assert select.select([outer], [], [], 120)[0], seen
             seen.extend(os.read(outer, 4096))
 
@@ -74,6 +74,11 @@ def test_a_terminal_has_editing_and_history_and_is_left_as_it_was(kiebitz, tmp_p
             await_(b"Schiff")
             os.write(outer, up + b"\r")
             await_(b"Rettungsboot")
+            # While a ruling is printed, the terminal itself takes Ctrl-C and Ctrl-D.
+            await_(b"Anna to deal", after=b"Rettungsboot")
+            await_(b">", after=b"Anna to deal")
+            while termios.tcgetattr(inner) == settings:
+                assert process.poll() is None
             os.write(outer, last_keys)
             await_(b"kiebitz resume")
             assert process.wait(120) == 0
