@@ -1,6 +1,7 @@
 """Chromium as the phone and as the computer's browser, with files for camera and microphone."""
 
 import time
+from collections import deque
 from contextlib import suppress
 
 import numpy as np
@@ -11,6 +12,7 @@ from kiebitz.audio.listening.microphone import NoMicrophone, open_microphone
 from kiebitz.audio.page_microphone import PAGE_MICROPHONE, PAGE_RATE
 from kiebitz.audio.speaking import speech
 from tests.kiebitz.web.devices.conftest import DEMO_GAME, MIDDLE
+from vision.reading.table_reader import TableReader
 
 # Headless Chromium has no voices. These note what they are given, and take a moment to say it.
 VOICES = """
@@ -42,11 +44,6 @@ def scanned(laptop):
     return laptop.locator("kiebitz-camera .address").first.inner_text()
 
 
-def sees_the_first_deal(evening):
-    scene = evening.running.scene
-    return scene and {seen.card for seen in scene.cards} >= MIDDLE
-
-
 @pytest.fixture
 def told(evening):
     """The keys of what the game has told, from now on."""
@@ -63,7 +60,7 @@ def told(evening):
     return start
 
 
-def test_a_phone_is_scanned_framed_and_then_watches_the_game(evening, device):
+def test_a_phone_is_scanned_framed_and_then_gives_the_game_readable_pictures(evening, device):
     evening.open()
     laptop = device()
     laptop.get_by_role("combobox", name="Camera", exact=True).select_option("phone")
@@ -76,7 +73,11 @@ def test_a_phone_is_scanned_framed_and_then_watches_the_game(evening, device):
     assert evening.post("play", **choices).status_code == 200
     phone.reload()
     expect(phone.locator("video")).to_have_class("veiled")
-    until(phone, lambda: sees_the_first_deal(evening))
+    frames, reader = deque(maxlen=1), TableReader()
+    evening.running.on_frame.append(lambda _, frame: frames.append(frame))
+    until(
+        phone, lambda: frames and {one.card for one in reader.read(frames.pop().picture)} >= MIDDLE
+    )
 
 
 def test_a_phone_that_locks_or_loses_wifi_is_missed_and_taken_back(evening, device, told):
