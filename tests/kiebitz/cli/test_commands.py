@@ -127,10 +127,10 @@ def test_a_refused_move_leaves_a_guess_waiting_for_its_answer(kiebitz):
     assert "A guesses 17: a miss." in kiebitz("play", "kraak-de-code", *options, typed=typed).stdout
 
 
-def test_at_a_terminal_undo_after_a_refusal_asks_first(kiebitz, tmp_path):
+def test_at_a_terminal_undo_after_a_refusal_removes_that_move(kiebitz, tmp_path):
     pty = pytest.importorskip("pty")
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"middle 7h 8s Kd\nA pass\nA pass\nundo\nB knock\nquit\n")
     words = [*kiebitz.words, *PLAY, "--players", "A,B", "--source", "none"]
     shown = subprocess.check_output(words, stdin=terminal, env=kiebitz.env, text=True, timeout=60)
-    assert "did not count" in shown and "B knocks." in shown
+    assert "Taken back: line 7." in shown and "B knocks." in shown
