@@ -39,8 +39,9 @@ def random_game(game: str, seed: int) -> Match:
 
 def _answer(follower: Follower, questions: Questions, table: Table) -> None:
     if questions.open and (doubt := follower.asked()):
-        about = f"track {doubt.track}" if doubt.kind == "card" else doubt.key.split()[0]
-        otherwise = {"foul": "no", "loser": "nobody"}.get(about, "")
+        topic, *details = doubt.key.split()
+        about = {"card": f"track {doubt.track}", "foul": " ".join(details[:2])}.get(topic, topic)
+        otherwise = {"foul": "no", "loser": "nobody"}.get(topic, "")
         if not questions.answer(table.answer(doubt.time, about) or otherwise):
             questions.settle()
 

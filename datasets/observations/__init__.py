@@ -19,6 +19,7 @@ def observed(match: Match, rng: Random, noise: float = 1) -> Table:
     table = Table(match, rng, noise)
     acts = _ACTS[match.game](table)
     for entry in match.timeline.entries:
+        table.note_foul(entry)
         acts.act(entry)
     table.finish()
     return table

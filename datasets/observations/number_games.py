@@ -58,7 +58,6 @@ class NietTwijfelenActs(_Acts):
             table.zones[MIDDLE] = pile[-2:]
             table.lay(MIDDLE, card.name, is_face_up=False)
         table.call(claim.number)
-        table.facts.append(Fact(table.time, {} if is_accepted else {"foul": "yes"}))
         table.wait(0.8, 2.5)
         if not is_accepted:
             table.wait(3)
@@ -119,7 +118,6 @@ class KraakDeCodeActs(_Acts):
         table.wait(0.8, 2)
         table.settle(owner)
         if not is_accepted:
-            table.facts.append(Fact(table.time, {"foul": "yes"}))
             table.wait(3)
             table.take(owner, [card])
 

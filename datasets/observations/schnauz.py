@@ -65,7 +65,6 @@ class SchnauzActs:
         elif isinstance(event, Swap):
             self._exchange(event.player, event.given, event.taken)
             if not entry.ruling.accepted:
-                table.facts.append(Fact(table.time, {"foul": "yes"}))
                 table.wait(3)
                 self._exchange(event.player, event.taken, event.given)
             elif len(event.taken) == 3 and table.happens(5 * _HELD_STILL):

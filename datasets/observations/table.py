@@ -7,6 +7,7 @@ from random import Random
 
 from kiebitz.decoding.observations import MIDDLE, Blind, Look, Observation, Reach, Said, Slot, Waited
 from referee import Match
+from referee.timeline import Entry
 
 _PACE = 0.7
 # The chance of each fault, wherever it can happen.
@@ -138,6 +139,9 @@ class Table:
             time = max(earlier + 0.3, self.time + self.rng.uniform(-0.8, 2.3) * min(1, self._noise))
             self.observations.append(Said(time, {str(number): 1.0}, "typed"))
 
+    def note_foul(self, entry: Entry) -> None:
+        self.facts += [Fact(self.time, {f"{f.rule} {f.player}": "yes"}) for f in entry.ruling.fouls]
+
     def finish(self) -> None:
         self.wait(3)
         while self.is_blind:
@@ -149,4 +153,4 @@ class Table:
         """What the players say when asked about this, of the moment nearest to that time."""
         known = [fact for fact in self.facts if about in fact.answers]
         nearest = min(known, key=lambda fact: abs(fact.time - time), default=None)
-        return nearest.answers[about] if nearest and abs(nearest.time - time) < 20 else None
+        return nearest.answers[about] if nearest and abs(nearest.time - time) < 15 else None

@@ -27,10 +27,11 @@ _CHECKPOINT_EVERY, _CHECKPOINTS = 40, 60
 
 @dataclass(frozen=True)
 class Ranked:
-    """`misfit` is how the history disagrees with the table right now."""
+    """`misfit` is how the history disagrees with the table right now, and `past` all but that."""
 
     history: History[Any]
     misfit: float
+    past: float
     total: float
 
 
@@ -54,17 +55,18 @@ class Decoder:
         """It goes on from this game; the calls in `seen` are dealt with."""
         self.model, self.seen = model, seen
         start = History(game.copy(), model.memory(game, seen), calls=len(seen.calls))
-        self.beam = [Ranked(start, 0, 0)]
+        self.beam = [Ranked(start, 0, 0, 0)]
         self._checkpoints = [_Checkpoint(self.beam, seen, [])]
 
     def _ranked(self, history: History[Any]) -> Ranked:
         seen = self.seen
         misfit = 0 if seen.is_blind else self.model.misfit(history, seen)
-        total = history.cost + misfit * (3 if seen.is_over else 1)
+        past = history.cost
         for foul, time in history.fouls:
             answer = seen.answers.get(foul_key(foul, time))
-            total += {None: 0, "yes": -COSTS.foul_in_hindsight, "no": _REACH}[answer]
-        return Ranked(history, misfit, total + self.model.impatience(history, seen))
+            past += {None: 0, "yes": -_REACH, "no": _REACH}[answer]
+        now = misfit * (3 if seen.is_over else 1) + self.model.impatience(history, seen)
+        return Ranked(history, misfit, past, past + now)
 
     def _key(self, history: History[Any]) -> Hashable:
         scores = tuple(history.game.scores().values())
@@ -80,8 +82,8 @@ class Decoder:
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
         """The best; the best for each other score and count of fouls; and those that wait."""
         ranked = sorted(found, key=lambda one: one.total)
-        ranked = [one for one in ranked if one.total - one.misfit < ranked[0].total + _REACH]
-        waiting = sorted(ranked, key=lambda one: one.total - one.misfit)[:_WAITING]
+        ranked = [one for one in ranked if one.past < ranked[0].total + _REACH]
+        waiting = sorted(ranked, key=lambda one: one.past)[:_WAITING]
         kept, outcomes = list[Ranked](), set()
         for one in ranked:
             outcome = tuple(one.history.game.scores().values()), len(one.history.fouls)
@@ -102,7 +104,10 @@ class Decoder:
         # While a hand is at work, the table is between two states.
         is_excused = isinstance(observation, Blind) or before.is_busy
         share = 0 if is_excused else COSTS.per_second * seconds
-        beam = [Ranked(o.history.charged(o.misfit * share), o.misfit, o.total) for o in self.beam]
+        beam = [
+            Ranked(o.history.charged(o.misfit * share), o.misfit, o.past, o.total)
+            for o in self.beam
+        ]
         if isinstance(observation, Reach):
             self.beam = beam
             return
@@ -121,9 +126,9 @@ class Decoder:
                     found[key] = added[key] = one
             best = min(one.total for one in found.values())
             # A move can save no more than what the history leaves unexplained.
-            open_ones = (o for o in added.values() if o.total > o.history.cost + _SLIGHT)
+            open_ones = (o for o in added.values() if o.total > o.past + _SLIGHT)
             chosen = sorted(open_ones, key=lambda one: one.total)[:width]
-            chosen = [one for one in chosen if one.history.cost < best + reach - _SLIGHT]
+            chosen = [one for one in chosen if one.past < best + reach - _SLIGHT]
             if not (fresh := [h for one in chosen for h in self._extended(one.history)]):
                 break
             width, reach = min(width, _WIDTH_AT_REST + 2), min(reach, _PROMISING)

@@ -13,6 +13,8 @@ from referee.game import Game
 
 Memory = TypeVar("Memory")
 CAMERA, TURN_ORDER = "camera", "turn-order"
+# One rule broken twice within this many seconds is one foul, and its putting right.
+_ONE_FOUL = 12.0
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Move:
     ripens: float = 0
     # Where its player's arm or cards were seen.
     bearing: float | None = None
+    # The card that it laid, if that may yet be read otherwise.
+    track: int | None = None
     doubts: tuple[Doubt, ...] = ()
     # Whether a player's own word stands behind the whole of it.
     is_told: bool = False
@@ -145,6 +149,14 @@ class History(Generic[Memory]):
         game = self.game if is_refused else judged.game
         found = (*filter(None, [judged.objection]), *(() if is_refused else judged.proved))
         if game is None or (is_refused and not found) or (found and not (may_foul or is_refused)):
+            return None
+        if (
+            found
+            and not move.is_told
+            and any(
+                f.rule == found[0].rule and abs(t - move.time) < _ONE_FOUL for f, t in self.fouls
+            )
+        ):
             return None
         standing = Standing.ALLOWED if judged.objection else Standing.LEGAL
         if not is_refused and move.standing is not standing:

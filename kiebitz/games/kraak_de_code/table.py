@@ -151,11 +151,13 @@ class KraakDeCodeTable(TableModel[Memory]):
             for slot in look.lying
             if slot.is_face_up
             for name, chance in slot.odds[:2]
-            if chance > 0.25 and name.isdecimal() and int(name) in game.deck
+            if chance > 0.33 and name.isdecimal() and int(name) in game.deck
             if int(name) not in known
         ]
 
-    def _hit(self, history: Story, guess: Guess, time: float) -> Iterator[Story]:
+    def _hit(
+        self, history: Story, guess: Guess, time: float, track: int | None = None
+    ) -> Iterator[Story]:
         """The card is turned for the guess that is waiting, or for one that was not heard."""
         last = history.last
         if last and isinstance(last.event, Guess) and last.event.player == guess.player:
@@ -168,14 +170,14 @@ class KraakDeCodeTable(TableModel[Memory]):
                 if hit := history.retold({0: [move]}, may_foul=True):
                     yield hit.noting(called=history.memory.called | {called})
                 return
-        if hit := self.after_silence(history, Move(guess, time), may_foul=True):
+        if hit := self.after_silence(history, Move(guess, time, track=track), may_foul=True):
             yield hit.charged(COSTS.hidden_move)
 
     def _shape_at(self, history: Story, guess: Guess) -> str | None:
         game = _game(history)
         return game.codes[game.opponent(guess.player)].shapes[(guess.place or 1) - 1]
 
-    def _give(self, history: Story, give: Give, time: float) -> Iterator[Story]:
+    def _give(self, history: Story, give: Give, time: float, track: int) -> Iterator[Story]:
         for back, (move, _) in zip(range(6), history.backwards(), strict=False):
             if move.event == Give(give.player, None):
                 if seen_late := history.retold({back: [Move(give, move.time)]}):
@@ -185,9 +187,16 @@ class KraakDeCodeTable(TableModel[Memory]):
         due = self.after_silence(history, Move(Give(give.player, None), time))
         if due and due.before:
             is_foul = bool(due.before.objection(give))
-            move = Move(give, time, ripens=time + _ANSWERED_WITHIN / 2 * is_foul)
+            move = Move(give, time, track=track, ripens=time + _ANSWERED_WITHIN / 2 * is_foul)
             if given := due.before.play(move, may_foul=True):
                 yield given.charged(due.cost - due.before.cost + COSTS.move)
+
+    def _read_again(self, history: Story, slot: Slot, number: int) -> Iterator[Story]:
+        """A card that lies where it did has got another number, so its move has too."""
+        for back, (move, _) in zip(range(20), history.backwards(), strict=False):
+            if move.track == slot.track and isinstance(move.event, Give | Guess):
+                again = replace(move, event=replace(move.event, number=number))
+                yield from filter(None, [history.retold({back: [again]})])
 
     def _moves_in(self, history: Story, owner: str, look: Look) -> Iterator[Story]:
         game = _game(history)
@@ -200,14 +209,19 @@ class KraakDeCodeTable(TableModel[Memory]):
             return alignment.misfit(changed, look) < now - 1
 
         for slot, number in self._new_numbers(history, look):
+            yield from self._read_again(history, slot, number)
             for place in closed:
                 if fits_better(_placed(cards, places, place, number)):
-                    yield from self._hit(history, Guess(player, number, place + 1), slot.since)
+                    yield from self._hit(
+                        history, Guess(player, number, place + 1), slot.since, slot.track
+                    )
             for below in range(LENGTH + 1):
                 start, end = [-1, *places][below] + 1, [*places, len(cards)][below]
                 between = sorted([*map(int, cards[start:end]), number])
                 if fits_better((*cards[:start], *between, *cards[end:])):
-                    yield from self._give(history, Give(player, number, below), slot.since)
+                    yield from self._give(
+                        history, Give(player, number, below), slot.since, slot.track
+                    )
         for place in closed:
             if fits_better(_placed(cards, places, place, UNREAD)):
                 unread = self._hit(history, Guess(player, None, place + 1), look.time)

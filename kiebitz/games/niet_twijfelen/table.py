@@ -141,7 +141,8 @@ class NietTwijfelenTable(TableModel[Memory]):
     def misfit(self, history: Story, seen: Evidence) -> float:
         game = game_of(history)
         if game.winners:
-            return 0
+            # The rows may be gathered now, but a card turned over says that play went on.
+            return COSTS.unseen_move * bool(pile.turned_cards(history, seen))
         cost = 0.0 if _has_begun(game) else COSTS.stray_card * len(self._whole_rows(history, seen))
         if None in history.memory.rows:
             return cost + COSTS.unseen_move * self._is_late(history, seen)

@@ -90,11 +90,13 @@ def _has_just_swapped(history: Round, player: str) -> bool:
 
 def _haste(history: Round, player: str, given: tuple[Slot, ...]) -> float:
     """Two turns take their time, and the cards of one swap are laid without much pause."""
-    first, last, is_same_hand = given[0].since, given[-1].since, _has_just_swapped(history, player)
-    is_hasty = last - history.memory.moved < (2 * _TURN if is_same_hand else _TURN / 3)
-    dawdled = max(0, last - first - _UNFINISHED)
-    haste = COSTS.unseen_move if is_same_hand else COSTS.unlikely_silent_move
-    return haste * is_hasty + COSTS.late_call_per_second * dawdled
+    first, last = given[0].since, given[-1].since
+    pause, dawdled = last - history.memory.moved, max(0, last - first - _UNFINISHED)
+    if _has_just_swapped(history, player):
+        haste = COSTS.misreading * min(1, max(0, 1.1 - pause / _UNFINISHED))
+    else:
+        haste = COSTS.unlikely_silent_move * (pause < _TURN / 3)
+    return haste + COSTS.late_call_per_second * dawdled
 
 
 class SchnauzTable(TableModel[Memory]):
@@ -146,7 +148,7 @@ class SchnauzTable(TableModel[Memory]):
     def misfit(self, history: Round, seen: Evidence) -> float:
         now = game_of(history).round
         if not now:
-            fresh = len(self._fresh_middle(history, seen)) * (not history.game.winners)
+            fresh = len(self._fresh_middle(history, seen))
             aces = any(map(_is_blitz, self._dealt_hands(history, seen)))
             return COSTS.stray_card * (fresh + 3 * aces)
         hands = shown_in(history, seen)
@@ -184,6 +186,10 @@ class SchnauzTable(TableModel[Memory]):
 
     def caught_up(self, history: Round, seen: Evidence) -> Round:
         """Until the next deal, a round is scored again whenever more of its hands is seen."""
+        is_on = game_of(history).round or self._fresh_middle(history, seen)
+        if is_on and (unexplained := self._came_and_went(history, seen)):
+            known = history.memory.known | unexplained
+            return history.charged(COSTS.card_contradicted * len(unexplained)).noting(known=known)
         if was := history.memory.scored:
             hands = shown_in(was.before, seen)
             is_more = sum(len(hand.slots) for hand in hands) > sum(map(len, was.hands))
@@ -250,16 +256,20 @@ class SchnauzTable(TableModel[Memory]):
                 return played.charged(COSTS.card_contradicted * (at > 0))
         return None
 
-    def _came_and_went(self, history: Round, seen: Evidence, until: float) -> frozenset[int]:
+    def _came_and_went(self, history: Round, seen: Evidence) -> frozenset[int]:
         """Cards that lay in the middle since its last change, and that no move accounts for."""
-        memory, lying = history.memory, {slot.name for slot in seen.middle.slots}
+        memory, last = history.memory, history.last and history.last.event
+        earliest = memory.moved + (0 if game_of(history).round else 2 * _BETWEEN_ROUNDS)
+        earliest = earliest if memory.began >= 0 or game_of(history).round else -1
+        explained = (*memory.middle, *(last.given if isinstance(last, Swap) else ()))
         return frozenset(
             gone.slot.track
             for gone in seen.left(MIDDLE)
-            if memory.moved < gone.slot.since < min(until, gone.time - _TURN / 2)
+            if earliest < gone.slot.since < gone.time - _TURN / 2
             and gone.slot.track not in memory.known
             and gone.slot.confidence > 0.9
-            and gone.slot.name not in (*lying, *memory.middle)
+            and gone.slot.name not in (*explained, *(slot.name for slot in seen.middle.slots))
+            and seen.time > gone.time + _TURN / 2
         )
 
     def _swaps(self, history: Round, given: tuple[Slot, ...], seen: Evidence) -> Iterator[Round]:
@@ -269,12 +279,13 @@ class SchnauzTable(TableModel[Memory]):
         was_blind = seen.unseen_since(memory.moved) > _TURN
         free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
         lying = [slot for slot in match.slots if slot and not slot.is_hidden]
-        is_plain = len(lying) == 1 and sum(map(bool, match.slots)) == 1 and len(match.strays) == 2
+        is_plain = sum(map(bool, match.slots)) == len(lying) == 1 and len(match.strays) == 2
+        is_plain = is_plain and lying[0].track in memory.known
+        is_plain = is_plain and all(slot.confidence > 0.9 for slot in (*lying, *given))
         if len(free) < len(given) or (len(given) == 2 and not is_plain):
             return
         movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
-        unexplained = self._came_and_went(history, seen, time)
-        staying = unexplained | {slot.track for slot in (*match.slots, *given) if slot}
+        staying = {slot.track for slot in (*match.slots, *given) if slot}
         options = []
         for places, (misread, cards) in product(
             combinations(free, len(given)), _namings(given, history)
@@ -303,7 +314,7 @@ class SchnauzTable(TableModel[Memory]):
                     *(c for at, c in enumerate(memory.middle) if at not in places),
                     *swap.given,
                 )
-                swapped = swapped.charged(cost + COSTS.unseen_move * len(unexplained))
+                swapped = swapped.charged(cost)
                 yield swapped.noting(middle=middle, known=memory.known | staying, moved=time)
 
     def _finished_swap(self, history: Round, seen: Evidence) -> Iterator[Round]:
@@ -358,7 +369,8 @@ class SchnauzTable(TableModel[Memory]):
             was_blind = seen.unseen_since(history.memory.moved) > _BETWEEN_ROUNDS
             cost = COSTS.unseen_move / 2 if was_blind else COSTS.misreading
             emptied = max((gone.time for gone in seen.left(MIDDLE)), default=seen.time)
-            for ended in showdown.scored(history, [], seen, cost):
+            is_long = was_blind or seen.is_over or seen.time - emptied > _BETWEEN_ROUNDS / 2
+            for ended in showdown.scored(history, [], seen, cost) if is_long else ():
                 # The middle that may lie there now belongs to the next round.
                 began = history.memory.moved if was_blind else emptied - _BETWEEN_ROUNDS / 2
                 yield ended.noting(known=history.memory.known, began=began)
