@@ -11,9 +11,9 @@ from kiebitz.decoding.observations import Blind, Look, Observation, Reach, Waite
 from kiebitz.decoding.table_model import TableModel
 from referee.game import Game
 
-_WIDTH, _RIVALS, _WAITING = 8, 6, 2
+_WIDTH, _RIVALS, _WAITING = 10, 10, 2
 # How far behind the best a history may fall, and one that has another result.
-_CLOSE, _REACH = 8.0, 14.0
+_CLOSE, _REACH = 9.0, 14.0
 # Without news, only this many histories are extended, for the moves that time brings.
 _WIDTH_AT_REST = 2
 _SLIGHT = 0.5
@@ -80,13 +80,16 @@ class Decoder:
                 yield taken_back.charged(COSTS.move)
 
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
-        """The best; the best for each other score and count of fouls; and those that wait."""
+        """The best; the best for each other score and count of fouls; those that wait; and a clean one."""
         ranked = sorted(found, key=lambda one: one.total)
         ranked = [one for one in ranked if one.past < ranked[0].total + _REACH]
         waiting = sorted(ranked, key=lambda one: one.past)[:_WAITING]
+        fouls = len(ranked[0].history.fouls)
+        waiting += [one for one in ranked if len(one.history.fouls) < fouls][:1]
         kept, outcomes = list[Ranked](), set()
         for one in ranked:
-            outcome = tuple(one.history.game.scores().values()), len(one.history.fouls)
+            history = one.history
+            outcome = *history.game.scores().values(), len(history.fouls), len(history.story)
             is_rival = outcome not in outcomes and len(kept) < _WIDTH + _RIVALS
             is_close = one.total < ranked[0].total + (_REACH if is_rival else _CLOSE)
             if (

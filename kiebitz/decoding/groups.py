@@ -11,6 +11,8 @@ from kiebitz.decoding.observations import MIDDLE
 _BESIDE, _OVERLAPPING, _NEW_MIDDLE = 1.9, 1.0, 2.6
 # Two groups of cards are at least this far apart.
 _APART = 1.5
+# Cards that keep this close to their centre are a fan, which may be in a hand.
+_FANNED = 0.6
 # In seconds: how long a group lies before it counts as one, and how long a swap may take.
 _SETTLED, _SWAP = 2.0, 5.0
 
@@ -70,6 +72,7 @@ class Groups(Layout):
             zone
             for zone, group in groups.items()
             if sum(s.is_lying and s.since > earliest for s in group) == self._size
+            and max(distance(spot.at, centre_of(group)) for spot in group) > _FANNED
         ]
         if not whole or (MIDDLE in self.points and len(whole) > 1):
             return

@@ -246,6 +246,9 @@ class Follower:
         for gap in seen.gaps:
             message = phrase("watch.was-blind", count=round(gap.time - gap.start))
             found.append(Unsure(gap.start, message, gap.time - gap.start > _LONG_GAP))
+        best = self.decoder.beam[0]
+        if not best.history.game.winners and seen.is_over and best.misfit > MARGIN:
+            found.append(Unsure(seen.time, phrase("watch.table-differs"), matters=True))
         if self._committer.has_rival_score(self.decoder.beam) and not any(u.matters for u in found):
             found.append(Unsure(seen.time, phrase("watch.rival-score"), matters=True))
         return sorted(found, key=lambda one: one.time)

@@ -57,7 +57,7 @@ class Watcher:
         self.evening: Evening | None = None
         self._tracker: Tracker | None = None
         self._observer = Observer(self._layout())
-        self._looked = -np.inf
+        self._looked, self._has_moved = -np.inf, False
         self.view: TableView | None = None
         # On the game's clock: the last clear sight, the last news, and the last report.
         self._saw: float | None = None
@@ -111,6 +111,12 @@ class Watcher:
         if not isinstance(seen, Reach | Waited | Blind):
             self._news = self._reported
 
+    def _is_frozen(self, last: TableView, frame: Frame) -> bool:
+        """No hand that was moving is so still that a camera repeats its picture exactly."""
+        is_repeated = np.array_equal(frame.thumbnail, last.frame.thumbnail)
+        self._has_moved |= not is_repeated
+        return is_repeated and self._has_moved and bool(last.hands)
+
     def track(self, frame: Frame) -> TableView | None:
         """The slow part, which needs no lock. None where the frame is too soon after the last."""
         if frame.time - self._looked < SECONDS_BETWEEN_LOOKS:
@@ -121,13 +127,8 @@ class Watcher:
             self._tracker = Tracker(self.reader, frame.size, serial)
             self._tracker.is_mirrored = bool(self.is_mirrored)
             self._observer.restart(self._layout())
-        # No hand is so still that a camera repeats its picture exactly.
-        if (
-            (last := self.view)
-            and last.hands
-            and np.array_equal(frame.thumbnail, last.frame.thumbnail)
-        ):
-            return replace(last, frame=frame, is_blind=True)
+        if self.view and self._is_frozen(self.view, frame):
+            return replace(self.view, frame=frame, is_blind=True)
         return self._tracker.see(frame)
 
     def wait(self, time: float, can_see: bool) -> None:

@@ -30,7 +30,7 @@ class Steadier:
         self.backdrop = Backdrop(self._cells, max(size) / max(self._cells))
         self._shots: deque[Shot] = deque(maxlen=round(LONGEST_REST / SECONDS_BETWEEN_LOOKS) + 2)
         # From the table's pixels to those of the last frame.
-        self.to_frame = np.eye(3)
+        self.to_frame, self._camera_moved = np.eye(3), -np.inf
 
     @property
     def shot(self) -> Shot:
@@ -46,7 +46,9 @@ class Steadier:
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         motion = self._registration.see(grey, frame.time, self.backdrop.calm)
         to_small = _zoom(small, self._size)
-        self.to_frame = np.linalg.inv(to_small) @ motion @ to_small
+        before, self.to_frame = self.to_frame, np.linalg.inv(to_small) @ motion @ to_small
+        if not np.allclose(before, self.to_frame):
+            self._camera_moved = frame.time
         cells, halved = resized(small, self._cells), motion[:2] * (1, 1, 0.5)
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
         self.backdrop.see(
@@ -58,8 +60,9 @@ class Steadier:
         shot = self.shot
         if shot.time - self._shots[0].time < seconds:
             return False
-        # A hand sways slowly, so a long rest is also a stricter one.
-        patch, slip = shot.patch(corners), SLIP / 2 if seconds >= LONG_REST else SLIP
+        # A hand sways slowly, so a long rest is also a stricter one, while the camera is still.
+        is_strict = seconds >= LONG_REST and shot.time - self._camera_moved > seconds + 1
+        patch, slip = shot.patch(corners), SLIP / 2 if is_strict else SLIP
         for earlier in list(self._shots)[-2::-1]:
             match = patches.find(patch, earlier, corners)
             if match.likeness < SAME or match.distance > slip:

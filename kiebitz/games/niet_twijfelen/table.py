@@ -56,6 +56,10 @@ def _with_row(history: Story, player: str, row: Shapes) -> Story:
     return history.noting(rows=tuple(rows))
 
 
+def _lost(time: float) -> Doubt:
+    return Doubt(f"lost {time:.0f}", time, phrase("watch.lost-pile"), has_no_rivals=True)
+
+
 class NietTwijfelenTable(TableModel[Memory]):
     def layout(self, game: Game) -> Rows:
         assert isinstance(game, NietTwijfelen)
@@ -219,7 +223,7 @@ class NietTwijfelenTable(TableModel[Memory]):
         game, claim = game_of(history), move.event
         assert isinstance(claim, Claim)
         if not game.pile and game.turn != claim.player:
-            doubts = () if _has_begun(game) else (self._who_opened(history, move),)
+            doubts = (_lost(move.time) if _has_begun(game) else self._who_opened(history, move),)
             opener = Move(Dealer(claim.player), move.time, is_inferred=True, doubts=doubts)
             cost = COSTS.misreading if _has_begun(game) else COSTS.unlikely_silent_move
             history = (history.play(opener) or history).charged(cost * (not history.memory.is_late))
@@ -233,7 +237,9 @@ class NietTwijfelenTable(TableModel[Memory]):
                 yield from filter(
                     None, [due.play(replace(move, ripens=move.time + _DEALING), True)]
                 )
-                if misread := due.play(replace(move, event=replace(claim, shape=None))):
+                if misread := due.play(
+                    replace(move, event=replace(claim, shape=None), doubts=(_lost(move.time),))
+                ):
                     yield misread.charged(COSTS.lost_track)
         if game.pile and (not fits or seen.unseen_since(history.memory.played) > CAMERA_LAG):
             cost = (

@@ -11,7 +11,7 @@ from kiebitz.decoding.observations import MIDDLE, Slot
 from kiebitz.games.schnauz.memory import Round, game_of
 from kiebitz.games.schnauz.readings import names
 from referee.cards import UNSEEN
-from referee.schnauz.hands import value_of
+from referee.schnauz.hands import BLITZ, value_of
 
 # A group that lay for less than this, in seconds, was only on its way somewhere.
 _FLEETING = 1.3
@@ -166,7 +166,11 @@ def possible_losers(history: Round, hands: dict[str, Hand]) -> Iterator[tuple[st
     spans = {}
     for player in now.playing:
         cards = tuple(card for card in known.get(player, ()) if card != UNSEEN)
-        spans[player] = _values(cards, free) if cards else (0, 40)
+        held = tuple(now.cards.held_by(player))
+        # A hand that is thrown in may count as lowest whatever it holds.
+        spans[player] = (
+            _values(cards, free) if cards else (0, _values(held, free)[1] if held else BLITZ)
+        )
     ceiling = min(highest for _, highest in spans.values())
     low = [player for player, (lowest, _) in spans.items() if lowest <= ceiling]
     fixed = tuple(player for player in low if spans[player][0] == spans[player][1])
