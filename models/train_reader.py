@@ -74,7 +74,7 @@ def _is_unusual(label: dict[str, Any]) -> bool:
     )
 
 
-def _shuffled(name: str, rng: Random, usual: float) -> Iterator[patches.Patch]:
+def shuffled(name: str, rng: Random, usual: float) -> Iterator[patches.Patch]:
     pool: list[patches.Patch] = []
     wanted = training.scenes(rng, lambda label: _is_unusual(label) or rng.random() < usual)
     for picture, label in wanted:
@@ -97,7 +97,7 @@ def main() -> None:
     run = parser.parse_args()
     size, widths, heads, _ = DESIGNS[run.name]
     model, rng = Reader(size, widths, sum(heads.values())), Random()
-    source = _shuffled(run.name, rng, run.usual)
+    source = shuffled(run.name, rng, run.usual)
 
     def step() -> training.Losses:
         pictures, truths = zip(*islice(source, BATCH), strict=True)

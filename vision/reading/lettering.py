@@ -1,7 +1,7 @@
 """What a deck's letters mean, judged from the other cards seen.
 
 V is the jack (valet) beside R and D, and the queen (vrouw) beside H and B.
-D is the queen (Dame) on French suits, and the ace (Daus) on German ones.
+D is the queen (Dame) beside B or R, and the ace (Daus) beside U and O.
 """
 
 from collections import Counter
@@ -36,13 +36,15 @@ class Lettering:
         return ours > 3 * theirs + 0.5
 
     def ranks(self, letters: np.ndarray, is_german: bool) -> np.ndarray:
-        """From odds over `PRINTED` to odds over the ranks. An undecided V is half of each."""
+        """From odds over `PRINTED` to odds over the ranks. An undecided letter is half of each."""
         meanings = _USUAL.copy()
         if self._outvotes("RD1", "HB"):
             meanings[_V] = _JACK
         elif not self._outvotes("HB", "RD1"):
             meanings[_V] = (_JACK + _QUEEN) / 2
-        if is_german or self._outvotes("UO", "BRQ"):
+        if self._outvotes("UO", "BRQ"):
             meanings[_D] = _ACE
+        elif is_german and not self._outvotes("BR", "UO"):
+            meanings[_D] = (_QUEEN + _ACE) / 2
         odds = letters @ meanings + 1e-9
         return np.asarray(odds / odds.sum())

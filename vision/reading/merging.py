@@ -17,6 +17,11 @@ from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
 NAMING_THRESHOLD = 0.8
 # With no index to vouch for it, an outline needs this much from locator and reader together.
 _LEAST_CARD = 0.4
+# What a picture needs to name a card with no index, and to tell what a V means.
+_PLAIN_PICTURE, _PLAIN_COURT = 0.98, 0.999
+# A German suit sign in a corner is tiny and many-coloured, and often not there at all.
+_GERMAN_SIGN = 0.4
+_LEAST_ACCORD = 0.1
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -27,21 +32,27 @@ class Evidence:
     card: CardReading | None = None
     indices: list[IndexReading] = field(default_factory=list)
 
+    def _doubt_in_courts(self, card: CardReading) -> float:
+        """Every deck draws its kings, queens and jacks differently."""
+        is_open = any(index.is_ambiguous for index in self.indices)
+        return 0.7 if is_open and card.odds["rank"].max() < _PLAIN_COURT else 0.2
+
     def odds(self) -> np.ndarray:
         """Over all 52 names. No single look may rule a name out, so each has a floor."""
         rank, suit = np.zeros(len(RANKS)), np.zeros(len(FRENCH_SUITS))
+        is_german = bool(self.card and self.card.is_german)
         for index in self.indices:
             # The corners of one card share their type and light, and so their errors.
             weight = index.is_index / len(self.indices) ** 0.35
             rank += weight * np.log(index.rank + 1e-3)
-            suit += weight * np.log(index.suit + 1e-3)
+            suit += weight * np.log(index.suit + 1e-3) * (_GERMAN_SIGN if is_german else 1)
         if self.card:
             weight = (0.7 if self.indices else 0.9) * self.card.is_a("playing")
             by_picture = self.card.odds["rank"].copy()
-            # Every deck draws its kings, queens and jacks differently.
-            by_picture[_COURTS] = 0.8 * by_picture[_COURTS] + 0.2 * by_picture[_COURTS].mean()
+            courts, doubt = by_picture[_COURTS], self._doubt_in_courts(self.card)
+            by_picture[_COURTS] = (1 - doubt) * courts + doubt * courts.mean()
             rank += weight * np.log(by_picture + 3e-3)
-            suit += weight * np.log(self.card.odds["suit"] + 3e-3)
+            suit += (1 if is_german else weight) * np.log(self.card.odds["suit"] + 3e-3)
         joint = np.exp(rank[:, None] + suit[None, :]).ravel()
         return np.asarray(joint / joint.sum())
 
@@ -55,9 +66,11 @@ def misfit(index: IndexReading | IndexPlace, card: CardReading) -> float:
     matrix = cv2.getPerspectiveTransform(card.corners.astype(np.float32), _SIGNED_SQUARE)
     (x, y), top = project(matrix, np.array([index.centre, index.centre + index.up]))
     lean, half = abs(top[0] - x) / 1.5, (top[1] - y) * np.sign(y)
-    if not 0.08 < half < 0.6:
+    if not 0.08 < half < 0.8:
         return np.inf
-    across, down = abs(abs(x) - 0.78) / 0.3, abs(abs(y) + half - 0.92) / 0.25
+    # Large print stands further from the edge.
+    usual_x = 0.78 - 0.7 * max(0, half - 0.3)
+    across, down = abs(abs(x) - usual_x) / 0.3, abs(abs(y) + half - 0.92) / 0.25
     # All decks have an index at the top left; only some have one at the top right.
     return float(np.linalg.norm([across, down, lean / half / 0.5]) + 0.15 * (x * y < 0))
 
@@ -129,6 +142,35 @@ def _playing_odds(evidence: Evidence) -> dict[str, float]:
     return odds | {JOKER: is_joker * is_card}
 
 
+def _name_by_picture(card: CardReading) -> str | None:
+    """Pips can be counted, and a German court is told by its sign. A French one needs its index."""
+    rank, suit = int(card.odds["rank"].argmax()), int(card.odds["suit"].argmax())
+    is_plain = card.sureness > _PLAIN_PICTURE and card.score > 0.6
+    is_told = card.is_german or rank not in _COURTS
+    return RANKS[rank] + FRENCH_SUITS[suit] if is_plain and is_told else None
+
+
+def _accord(card: CardReading, name: str) -> float:
+    rank, suit = RANKS.index(name[0]), FRENCH_SUITS.index(name[1])
+    return float(min(card.odds["rank"][rank], card.odds["suit"][suit]))
+
+
+def _weighed(odds: dict[str, float], card: CardReading, has_indices: bool) -> dict[str, float]:
+    """Without a telling index, only a very plain picture names a card."""
+    best = max(odds, key=lambda name: odds[name])
+    if card.is_german and best != JOKER and _accord(card, best) < _LEAST_ACCORD:
+        # Roman numerals and ornaments in a corner can pass for an index.
+        return {name: share / 2 for name, share in odds.items()}
+    if not has_indices:
+        trust = min(1, card.score / 0.7) * odds[best] ** 3
+        odds = {name: share * trust for name, share in odds.items()}
+    if best != _name_by_picture(card) or odds[best] > NAMING_THRESHOLD:
+        return odds
+    confidence = float(np.interp(card.sureness, (_PLAIN_PICTURE, 1), (NAMING_THRESHOLD, 0.96)))
+    rest = (1 - confidence) / (1 - odds[best])
+    return {name: share * rest for name, share in odds.items()} | {best: confidence}
+
+
 def _number_odds(card: CardReading, numbers: np.ndarray) -> dict[str, float]:
     joint = np.outer(card.odds["tens"], card.odds["units"]).ravel() * numbers
     joint *= card.is_a("number") / joint.sum()
@@ -165,10 +207,8 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
         shape = SHAPES[shapes.argmax()] if numbers is not None and shapes[:-1].max() > 0.9 else None
         return Sighting(BACK, card.is_a("back"), centre, card.corners, shape=shape)
     odds = _playing_odds(evidence) if numbers is None else _number_odds(card, numbers)
-    if numbers is None and not evidence.indices:
-        # A picture alone is weak evidence, so only a clear one names the card.
-        trust = min(1, card.score / 0.7) * max(odds.values()) ** 3
-        odds = {name: share * trust for name, share in odds.items()}
+    if numbers is None:
+        odds = _weighed(odds, card, bool(evidence.indices))
     # Faces differ too much from deck to deck; numerals and indices do not.
     votes = [index.mirrored for index in evidence.indices] if numbers is None else [card.mirrored]
     mirrored = float(np.mean(votes or [USUALLY_MIRRORED]))

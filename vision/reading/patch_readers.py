@@ -18,10 +18,11 @@ from vision.reading.alphabet import (
 from vision.reading.lettering import PRINTED, Lettering
 from vision.reading.locator import CardPlace, IndexPlace
 from vision.reading.networks import Network, softmax, split_heads
+from vision.reading.wide_index import restacked
 
 _NO_LETTER, _JOKER_MARK = LETTERS.index("none"), LETTERS.index("*")
 # Where an index lies on a usual card, in its width and height, and half its height.
-_USUAL_INDEX = 0.1, 0.14, 0.095
+_USUAL_INDEX, _LARGE_INDEX = (0.1, 0.14, 0.095), (0.15, 0.24, 0.2)
 _WELL_FRAMED = 0.17
 
 
@@ -109,15 +110,14 @@ def _french(suit_odds: np.ndarray) -> np.ndarray:
     return np.asarray(suit_odds[:4] + suit_odds[4:])
 
 
+def _index_at(corners: np.ndarray, where: tuple[float, float, float]) -> IndexPlace:
+    (a, b, _, d), (across, down, half) = corners, where
+    return IndexPlace(a + (b - a) * across + (d - a) * down, (a - d) * half, 0)
+
+
 def corner_guesses(card: CardReading) -> list[IndexPlace]:
-    across, down, half = _USUAL_INDEX
-    guesses = []
-    for a, b, _, d in (
-        card.corners[list(order)]
-        for order in ((0, 1, 2, 3), (2, 3, 0, 1), (1, 0, 3, 2), (3, 2, 1, 0))
-    ):
-        guesses.append(IndexPlace(a + (b - a) * across + (d - a) * down, (a - d) * half, 0))
-    return guesses
+    orders = [0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]
+    return [_index_at(card.corners[order], _USUAL_INDEX) for order in orders]
 
 
 def _is_same_place(one: IndexPlace | IndexReading, other: IndexPlace | IndexReading) -> bool:
@@ -157,9 +157,23 @@ class IndexReader:
 
     def glance(self, pyramid: crops.Pyramid, places: list[IndexPlace]) -> list[IndexReading]:
         """One look at each place, as it is."""
-        if not places:
+        return self._readings(self._look(pyramid, places), places) if places else []
+
+    def read_wide(self, pyramid: crops.Pyramid, card: CardReading) -> list[IndexReading]:
+        """Indices whose sign stands beside the rank. Both ends of the card must plainly agree."""
+        ends = card.corners, np.roll(card.corners, 2, axis=0)
+        patches = [patch for end in ends if (patch := restacked(pyramid, end)) is not None]
+        if len(patches) < 2:
             return []
-        heads, readings = self._look(pyramid, places), []
+        places = [_index_at(end, _LARGE_INDEX) for end in ends]
+        one, other = self._readings(split_heads(self._network.run(patches), INDEX_HEADS), places)
+        accord = (one.letters @ other.letters) * (one.suit @ other.suit)
+        return [one, other] if min(one.certainty, other.certainty, accord) > 0.9 else []
+
+    def _readings(
+        self, heads: dict[str, np.ndarray], places: list[IndexPlace]
+    ) -> list[IndexReading]:
+        readings = []
         odds = softmax(heads["letter"]), softmax(heads["suit"]), heads["mirrored"]
         for place, letters, suits, mirrored in zip(places, *odds, strict=True):
             is_index = max(1e-9, float(1 - letters[_NO_LETTER]))

@@ -47,9 +47,9 @@ def _lies_alone(card: CardReading, cards: list[CardReading]) -> bool:
     return all(geometry.overlap(card.corners, other.corners) < 0.06 for other in others)
 
 
-def _rests_on_picture(card: CardReading, indices: list[IndexReading]) -> bool:
+def _has_telling_index(card: CardReading, indices: list[IndexReading]) -> bool:
     telling = (index for index in indices if index.certainty > 0.9 and not index.is_ambiguous)
-    return card.sureness > 0.9 and all(misfit(index, card) >= 1 for index in telling)
+    return any(misfit(index, card) < 1 for index in telling)
 
 
 def _beside(card: CardReading) -> list[CardPlace]:
@@ -146,10 +146,14 @@ class TableReader:
         ]
         places += [at for card in rest if card.is_a("back") < 0.95 for at in corner_guesses(card)]
         read = self._meant(self._indices.read(pyramid, places), rest)
-        rest = [
-            self._cards.both_ways_up(pyramid, card) if _rests_on_picture(card, read) else card
-            for card in rest
-        ]
+        for at, card in enumerate(rest):
+            if card.is_a("back") > 0.95 or _has_telling_index(card, read):
+                continue
+            if wide := self._indices.read_wide(pyramid, card):
+                read = [index for index in read if misfit(index, card) >= 1]
+                read += self._meant(wide, [])
+            if card.sureness > 0.9:
+                rest[at] = self._cards.both_ways_up(pyramid, card)
         others = merged(rest, read, None, list(plain))
         return without_repeats([*plain.values(), *others])
 

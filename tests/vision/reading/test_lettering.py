@@ -35,5 +35,6 @@ def test_a_letter_means_what_the_other_cards_say(letter, seen, ranks):
     assert meanings(letter, seen) == ranks
 
 
-def test_a_d_on_german_suits_is_the_ace():
-    assert meanings("D", "", is_german=True) == "A"
+def test_a_d_on_what_looks_like_a_german_suit_is_in_doubt():
+    assert meanings("D", "", is_german=True) == "QA"
+    assert meanings("D", "B", is_german=True) == "Q"
