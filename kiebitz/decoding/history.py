@@ -87,7 +87,7 @@ def _judge(game: Game, event: Event, _is_inferred: bool) -> Judgement:
     if objection and not game.can_allow(objection):
         return Judgement(objection)
     after = game.copy()
-    effects = after.apply(event, 0)
+    effects = after.apply(event, line=1)
     proved = tuple(replace(one, hindsight=True) for one in effects if isinstance(one, Foul))
     return Judgement(objection, after, proved)
 

@@ -145,7 +145,7 @@ def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> I
         told = _lose(history.charged(ranked[0].history.cost - history.cost), (answer,), time)
         ranked = fitting or ([_Ending(told, (answer,), {})] if told else [])
     doubt = _doubt(history, ranked, time) if len(ranked) > 1 else None
-    known = frozenset(slot.track for look in seen.looks.values() for slot in look.slots)
+    known = history.memory.known | {slot.track for look in seen.places for slot in look.slots}
     for ending in ranked:
         ended = ending.history
         if doubt and ended.last:
