@@ -15,6 +15,8 @@ class Costs:
     foul: float = 4.5
     # A foul that only later cards prove rests on more readings, and any of them may be wrong.
     foul_in_hindsight: float = 7.0
+    # Players mostly take a foul back.
+    foul_played_on: float = 4.0
     misreading: float = 10.0
     lost_track: float = 14.0
     # Whose move it was.

@@ -119,6 +119,8 @@ class History(Generic[Memory]):
     doubts: tuple[Doubt, ...] = ()
     # The fouls that rest on the camera, each with its time.
     fouls: tuple[tuple[Foul, float], ...] = ()
+    # The part of the cost that is owed to fouls.
+    penalty: float = 0
 
     def _with(self, **changes: Any) -> Self:
         # Faster than `replace`, which the search would spend a third of its time in.
@@ -161,9 +163,13 @@ class History(Generic[Memory]):
         standing = Standing.ALLOWED if judged.objection else Standing.LEGAL
         if not is_refused and move.standing is not standing:
             move = replace(move, standing=standing)
+        last = self.last
+        is_played_on = last and last.standing is Standing.ALLOWED and not last.is_told
+        penalty = _price(found) + COSTS.foul_played_on * bool(is_played_on)
         return self._with(
             game=game,
-            cost=self.cost + _price(found),
+            cost=self.cost + penalty,
+            penalty=self.penalty + penalty,
             length=self.length + 1,
             last=move,
             before=self,
@@ -196,8 +202,7 @@ class History(Generic[Memory]):
                 if played is None:
                     return None
                 history = played
-        now, then = (sum(_price([foul]) for foul, _ in h.fouls) for h in (history, self))
-        cost = self.cost + now - then
+        cost = self.cost + history.penalty - self.penalty
         return history._with(memory=self.memory, calls=self.calls, cost=cost)
 
     def taken_back(self) -> "History[Memory] | None":

@@ -82,7 +82,9 @@ class Observer:
             )
             for name, zone in self.zones.items()
         }
-        changed: list[Observation] = [Look(time, zone, ()) for zone in self._looks.keys() - looks]
+        changed: list[Observation] = [
+            Look(time, zone, ()) for zone in self._looks if zone not in looks
+        ]
         for name, look in looks.items():
             old = self._looks.get(name)
             has_moved = old and abs((old.bearing or 0) - (look.bearing or 0)) > 0.1

@@ -9,7 +9,7 @@ from kiebitz.decoding.observations import MIDDLE
 
 # In card widths: how far a card may lie out of line, from its neighbour, and across a gap.
 _OUT_OF_LINE, _BESIDE, _ACROSS_A_GAP = 0.8, 1.7, 3.8
-_PILE_REACH = 2.7
+_PILE_REACH, _STACKED = 2.7, 0.45
 _SHORTEST_ROW = 3
 
 
@@ -40,6 +40,16 @@ def _chains(spots: list[Spot], reach: float, longest: int) -> list[list[Spot]]:
             chain_of |= dict.fromkeys(joined, joined)
     chains = {id(chain): chain for chain in chain_of.values()}.values()
     return sorted((c for c in chains if len(c) >= _SHORTEST_ROW), key=len, reverse=True)
+
+
+def _on_top(row: list[Spot]) -> list[Spot]:
+    """Of cards that lie at one place of a row, the last is the one that shows."""
+    lying = [spot for spot in row if spot.is_lying]
+    return [
+        spot
+        for spot in row
+        if not any(o.track > spot.track and distance(o.at, spot.at) < _STACKED for o in lying)
+    ]
 
 
 class Rows(Layout):
@@ -136,4 +146,4 @@ class Rows(Layout):
         at, direction, _ = self._line(zone)
         x, y = at - centre
         rightwards = direction if direction @ (y, -x) > 0 else -direction
-        return Zone(sorted(row, key=lambda spot: float(spot.at @ rightwards)), at)
+        return Zone(sorted(_on_top(row), key=lambda spot: float(spot.at @ rightwards)), at)

@@ -66,6 +66,8 @@ class Looker:
             for place in places.cards
             if place.score > _LEAST_SCORE and geometry.holds(box, place.corners)
         ]
+        # A whole scan takes any size, in case the plane was fitted to something else.
+        outlines = [one for one in outlines if changes is None or self._plane.fits(one[0])]
         hands = [
             Hand(project(to_table, hand)) for hand in places.hands if geometry.holds(box, hand)
         ]

@@ -61,6 +61,10 @@ class Plane:
         """Where pixels of the table lie on the plane."""
         return project(self.matrix, points)
 
+    def fits(self, outline: np.ndarray) -> bool:
+        """Whether it is about as large as the cards so far."""
+        return len(self._outlines) < 3 or 0.5 < geometry.area(self.at(outline)) < 4
+
     def pixels(self, points: np.ndarray) -> np.ndarray:
         return project(np.linalg.inv(self.matrix), points)
 

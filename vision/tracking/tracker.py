@@ -108,6 +108,7 @@ class Tracker:
             is_kept = not track.is_suspect or seen.confidence < _READ and track.is_sure
             if (is_named and is_beside) or (is_there and track.could_be(seen)):
                 return track
+            is_there |= track.could_be(seen) and geometry.overlap(corners, track.corners) > 0.55
             if is_there and track.state is State.LYING and is_kept:
                 return track
         return None

@@ -50,18 +50,18 @@ def without(row: Shapes, shape: str | None) -> Shapes:
 
 @dataclass(frozen=True)
 class Count:
-    """The shapes that a row lacks, those that may be hidden, and how many lie there too many."""
+    """The shapes that a row lacks, those that may be hidden, and those that lie there too often."""
 
     cost: float
     missing: frozenset[str | None]
     hidden: frozenset[str | None]
-    surplus: int
+    extra: frozenset[str | None]
 
 
 @lru_cache(maxsize=1024)
 def counted(row: Shapes, look: Look | None, heaps: frozenset[int]) -> Count:
     if look is None:
-        return Count(0, frozenset(), frozenset(row), 0)
+        return Count(0, frozenset(), frozenset(row), frozenset())
     slots = [slot for slot in look.slots if slot.track not in heaps]
     expected, lying = Counter(row), Counter(shape_of(s) for s in slots if not s.is_hidden)
     unseen, extra = expected - lying, lying - expected
@@ -72,10 +72,6 @@ def counted(row: Shapes, look: Look | None, heaps: frozenset[int]) -> Count:
     spare = (hidden - unseen).total() if gone[None] else (hidden - unseen)[None]
     lacks, surplus = max(0, gone.total() - wild - spare), extra.total() - wild
     cost = COSTS.missing_card * lacks + COSTS.stray_card * surplus
-    missing = frozenset(gone) if lacks else frozenset()
-    return Count(
-        cost,
-        missing,
-        frozenset(unseen) - missing if unseen.total() > wild else frozenset(),
-        surplus,
-    )
+    missing = frozenset(gone if lacks else ())
+    unsure = frozenset(unseen if unseen.total() > wild else ()) - missing
+    return Count(cost, missing, unsure, frozenset(extra if surplus > 0 else ()))

@@ -313,6 +313,9 @@ class NietTwijfelenTable(TableModel[Memory]):
 
     def _rows(self, history: Story, seen: Evidence) -> Iterator[Story]:
         if rows := self._whole_rows(history, seen):
+            # Once a card lies in the middle, nobody sorts a row again.
+            is_late = None not in history.memory.rows and self._unplayed(history, seen)
+            history = history.charged(COSTS.unseen_move * bool(is_late))
             for player, row in rows.items():
                 move = Move(Row(player, row), seen.time, bearing=seen.rows[player].bearing)
                 # A row that cannot be sorted is more likely misread than a foul.
@@ -329,13 +332,15 @@ class NietTwijfelenTable(TableModel[Memory]):
             if begun := history.play(opener):
                 yield begun.charged(COSTS.unlikely_move).noting(is_late=True)
 
-    def _heaps(self, history: Story, player: str, seen: Evidence) -> Iterator[Story]:
+    def _heaps(self, history: Story, player: str, count: Count, seen: Evidence) -> Iterator[Story]:
         """A card too many in a row is the top of a collected pile."""
-        memory = history.memory
+        game, memory = game_of(history), history.memory
         slots = [slot for slot in seen.rows[player].lying if slot.track not in memory.heaps]
-        for slot in {slots[0], slots[-1], max(slots, key=lambda slot: slot.since)}:
-            is_collected = 0 < slot.since - memory.began < 2 * _NEWS and not game_of(history).pile
-            cost = COSTS.hidden_move if is_collected else COSTS.misreading
+        newest, extra = max(slots, key=lambda slot: slot.since), count.extra
+        alike = [slot for slot in slots if shape_of(slot) in extra] or slots
+        for slot in dict.fromkeys([alike[0], alike[-1], newest]):
+            is_collected = 0 < slot.since - memory.began < 2 * _NEWS and not game.pile
+            cost = COSTS.hidden_move if is_collected or not _has_begun(game) else COSTS.misreading
             yield history.noting(heaps=memory.heaps | {slot.track}).charged(cost)
 
     def moves(self, history: Story, seen: Evidence) -> Iterator[Story]:
@@ -346,8 +351,8 @@ class NietTwijfelenTable(TableModel[Memory]):
             return
         for player, count in self._counts(history, seen).items():
             yield from self._claims(history, player, count, seen)
-            if count.surplus:
-                yield from self._heaps(history, player, seen)
+            if count.extra:
+                yield from self._heaps(history, player, count, seen)
         if game.pile:
             for slot in pile.turned_cards(history, seen)[:1]:
                 yield from pile.revealed(history, slot, seen)
