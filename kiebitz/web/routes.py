@@ -113,7 +113,10 @@ class Routes:
             raise Refusal(409, "demo")
         is_again = field(body, "reconnect", bool, False)
         address = house.address if is_again else field(body, "source", str).strip()
-        if house.source and table.running.watcher and address == house.address:
+        is_same = house.source and (
+            address == house.address or house.source.name == f"camera {address}"
+        )
+        if house.source and table.running.watcher and is_same:
             return house.source.reconnect()
         try:
             source = None if address == "none" else open_source(address)

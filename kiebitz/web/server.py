@@ -1,33 +1,24 @@
 """The web server, on threads of its own beside the game."""
 
-import asyncio
 import io
-import logging
 import secrets
-import socket
 import threading
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import uvicorn
-
 from kiebitz.web import network
 from kiebitz.web.devices import Devices
 from kiebitz.web.guard import Guard
 from kiebitz.web.house import House
-from kiebitz.web.refusals import MOST_BYTES, Refusal
+from kiebitz.web.refusals import Refusal
 from kiebitz.web.routes import Routes
+from kiebitz.web.serving import Serving
 
 if TYPE_CHECKING:
     import segno
 
 _FAREWELL_SECONDS = 1.0
-
-
-def _is_a_fault(record: logging.LogRecord) -> bool:
-    """A request that is cut off because Kiebitz ends is none."""
-    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _qr_code(address: str) -> "segno.QRCode":
@@ -50,38 +41,14 @@ class Server:
         self.house.devices_path = self.devices.path
         routes = Routes(self.house, self.share).app()
         self._app = self.devices.around(Guard(routes, lambda: self.house.token))
-        self._serving: list[tuple[uvicorn.Server, threading.Thread]] = []
+        self._serving: list[Serving] = []
         listener = network.listen(network.LOOPBACK, first_port)
         self.port: int = listener.getsockname()[1]
-        self._serve([listener])
+        self._serving.append(Serving(self._app, [listener]))
 
     @property
     def address(self) -> str:
         return f"http://{network.LOOPBACK}:{self.port}/"
-
-    def _serve(self, listeners: list[socket.socket]) -> None:
-        config = uvicorn.Config(
-            self._app,
-            # Windows' usual loop closes the listener when a client drops while it is accepted.
-            loop="asyncio:SelectorEventLoop",
-            http="h11",
-            ws="websockets-sansio",
-            ws_max_size=MOST_BYTES,
-            ws_per_message_deflate=False,
-            lifespan="off",
-            # An access log would hold the token, and any log would break into the game's lines.
-            log_config=None,
-            log_level="error",
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            workers=1,
-        )
-        logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
-        server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=(listeners,), daemon=True)
-        thread.start()
-        self._serving.append((server, thread))
 
     def share(self) -> None:
         """From now on phones get in, with the token."""
@@ -100,7 +67,7 @@ class Server:
                 address = f"http://{host}:{port}/{house.token}/"
                 code = _qr_code(address).svg_data_uri(scale=8, light="white")
                 house.invitations.append({"address": address, "code": code})
-            self._serve(listeners)
+            self._serving.append(Serving(self._app, listeners))
         house.changed()
 
     def close(self) -> None:
@@ -110,7 +77,5 @@ class Server:
         while self.house.listeners and time.monotonic() < deadline:
             time.sleep(0.01)
         self.devices.close()
-        for server, _ in self._serving:
-            server.should_exit = server.force_exit = True
-        for _, thread in self._serving:
-            thread.join(timeout=_FAREWELL_SECONDS)
+        for serving in self._serving:
+            serving.close()

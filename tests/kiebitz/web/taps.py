@@ -10,9 +10,10 @@ WIFI = "127.0.0.2"
 
 def button(page, name):
     """A call's button begins with its player's name, which may be left out here."""
-    dialog, text = page.get_by_role("dialog"), re.escape(name).replace("/", r"\/")
+    text = re.escape(name).replace("/", r"\/")
     named = re.compile(f"^(?!Correct in)(.+ ?: )?{text}( Removes move .+)?$")
-    return (dialog if dialog.count() else page).get_by_role("button", name=named)
+    within_reach = page.locator("dialog[open], body:not(:has(dialog[open]))")
+    return within_reach.get_by_role("button", name=named)
 
 
 def tap(page, *names):

@@ -126,7 +126,7 @@ def test_mute_and_repeat(evening, monkeypatch):
 
 def test_a_full_disk_stops_the_game(evening, monkeypatch):
     def refuse(lines):
-        raise CannotRecord("no space left")
+        raise CannotRecord(wording.wording("refusal.disk-full"))
 
     evening.play("schnauz", ["Anna", "Ben"])
     monkeypatch.setattr(evening.running.sitting.journal, "append", refuse)
