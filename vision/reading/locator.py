@@ -13,7 +13,7 @@ from vision.sighting import Sighting
 
 _STRIDE = 32
 LEAST_SCORE = 0.12
-_LEAST_HAND_SCORE = 0.5
+_LEAST_HAND_SCORE = 0.3
 _MOST_OF_A_KIND = 200
 # In a picture this bright, the edges of white cards show only once it is darkened.
 _WASHED_OUT = 210
