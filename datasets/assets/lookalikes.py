@@ -46,8 +46,9 @@ def _chessboard(rng: Random) -> np.ndarray:
                 cv2.circle(board, centre, round(side * radius), piece, -1)
                 cv2.circle(board, centre, round(side * radius), (90, 100, 110), 1)
     for at in range(8):
-        for sign, x, y in (("ABCDEFGH"[at], at + 1.5, 9.4), (str(at + 1), 0.6, at + 1.5)):
-            stamp(board, to_height(lettering(sign, font), side / 3), x * side, y * side, dark)
+        for sign, across, down in (("ABCDEFGH"[at], at + 1.5, 9.4), (str(at + 1), 0.6, at + 1.5)):
+            glyph = to_height(lettering(sign, font), side / 3)
+            stamp(board, glyph, across * side, down * side, dark)
     return board
 
 

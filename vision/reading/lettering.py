@@ -4,7 +4,6 @@ V is the jack (valet) beside R and D, and the queen (vrouw) beside H and B.
 D is the queen (Dame) beside B or R, and the ace (Daus) beside U and O.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -22,13 +21,13 @@ _FADING = 0.97
 
 class Lettering:
     def __init__(self) -> None:
-        self._seen: dict[str, float] = Counter()
+        self._seen = dict.fromkeys("RD1HBUOQ", 0.0)
 
     def note(self, letters: Iterable[str]) -> None:
         """Take letters that were read for sure."""
         for letter in letters:
-            if letter in "RD1HBUOQ":
-                self._seen = Counter({seen: n * _FADING for seen, n in self._seen.items()})
+            if letter in self._seen:
+                self._seen = {seen: votes * _FADING for seen, votes in self._seen.items()}
                 self._seen[letter] += 1
 
     def _outvotes(self, letters: str, rivals: str) -> bool:

@@ -161,8 +161,9 @@ def _weighed(odds: dict[str, float], card: CardReading, has_indices: bool) -> di
     if card.is_german and best != JOKER and _accord(card, best) < _LEAST_ACCORD:
         # Roman numerals and ornaments in a corner can pass for an index.
         return {name: share / 2 for name, share in odds.items()}
-    if not has_indices:
-        trust = min(1, card.score / 0.7) * odds[best] ** 3
+    # The models know German suits less well than they think.
+    if card.is_german or not has_indices:
+        trust = odds[best] ** 3 * (1 if has_indices else min(1, card.score / 0.7))
         odds = {name: share * trust for name, share in odds.items()}
     if best != _name_by_picture(card) or odds[best] > NAMING_THRESHOLD:
         return odds
