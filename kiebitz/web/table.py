@@ -99,6 +99,12 @@ class Table:
         lines = len(self.running.sitting.match.lines)
         return f"{self._name}-{lines}-{asked.serial if asked else 0}-{self._taps}"
 
+    def _waiting(self) -> Message:
+        """A demo takes no answers, so it waits for none."""
+        if not self.running.questions.open:
+            return self.running.waiting()
+        return self.running.sitting.match.view.waiting if self.is_demo else wording("name.answer")
+
     def _offers(self, view: GameView) -> Json:
         parts, is_open = view.parts, not (view.match.finished or self.is_demo)
         # A camera sees no passes, so whoever calls may not be the one in turn.
@@ -124,7 +130,7 @@ class Table:
                 "name": self._name,
                 "version": self._version,
                 "rest": REST_MILLISECONDS,
-                "waiting": wording("name.answer") if asked else running.waiting(),
+                "waiting": self._waiting(),
                 "question": asked and news.question(asked, view, self._close_up[1]),
                 "foul": news.foul(view),
                 "heard": news.heard(view),
