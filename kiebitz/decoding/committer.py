@@ -10,6 +10,7 @@ from kiebitz.decoding.decoder import Ranked
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import Doubt, History, Move, Standing, foul_key
 from kiebitz.i18n.phrases import phrase
+from referee import Foul
 from referee.events import Correction, Event
 
 HINDSIGHT = "hindsight"
@@ -53,6 +54,11 @@ def _foul_keys(history: History[Any]) -> set[tuple[str, str | None]]:
     return {(foul.rule, foul.player) for foul, _ in history.fouls}
 
 
+def _was_it_so(foul: Foul, time: float) -> Doubt:
+    question, choices = phrase("ask.was-foul", foul=foul.message), ("yes", "no")
+    return Doubt(foul_key(foul, time), time, question, None, "yes-no", choices, matters=False)
+
+
 class Committer:
     def __init__(self, record: Record) -> None:
         self._record, self._written = record, list[_Written]()
@@ -66,12 +72,10 @@ class Committer:
         fewest = min(len(one.history.fouls) for one in close)
         clean = [one for one in close if len(one.history.fouls) == fewest]
         self._unproven = [
-            Doubt(
-                key, time, phrase("ask.was-foul", foul=foul.message), None, "yes-no", ("yes", "no")
-            )
+            _was_it_so(foul, time)
             for foul, time in top.history.fouls
             if (foul.rule, foul.player) not in _foul_keys(clean[0].history)
-            and (key := foul_key(foul, time)) not in seen.answers
+            and foul_key(foul, time) not in seen.answers
             and (seen.is_over or seen.time > time + _FOUL_SEEN_FOR)
         ]
         story = self._committed.story if self._committed and not seen.is_over else ()

@@ -17,6 +17,7 @@ class Costs:
     foul_in_hindsight: float = 7.0
     # Players mostly take a foul back.
     foul_played_on: float = 4.0
+    foul_taken_back: float = -0.8
     misreading: float = 10.0
     lost_track: float = 14.0
     # Whose move it was.
@@ -32,7 +33,7 @@ class Costs:
     card_contradicted: float = 4.0
     # Calls.
     late_call_per_second: float = 1.2
-    typed_in_vain: float = 8.5
+    typed_in_vain: float = 9.3
     talk: float = 2.5
 
 

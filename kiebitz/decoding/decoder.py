@@ -76,8 +76,8 @@ class Decoder:
         yield from self.model.called(history, self.seen)
         if not self.seen.is_blind and not history.game.winners:
             yield from self.model.moves(history, self.seen)
-            if taken_back := history.taken_back():
-                yield taken_back.charged(COSTS.move)
+            if taken_back := history.taken_back(self.seen.time):
+                yield taken_back.charged(COSTS.foul_taken_back)
 
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
         """The best; the best for each other score and count of fouls; those that wait; and a clean one."""

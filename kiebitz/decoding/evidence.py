@@ -100,7 +100,9 @@ class Evidence:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.reaches) and self.time - self.reaches[-1].time < _REACH_USUAL
+        """A hand is in the middle, and has just changed something there."""
+        is_there = bool(self.reaches) and self.time - self.reaches[-1].time < _REACH_USUAL
+        return is_there and self.time - self.middle.time < _REACH_AFTER
 
     def movers(
         self, players: Sequence[str], time: float, earliest: float = 0

@@ -15,6 +15,8 @@ Memory = TypeVar("Memory")
 CAMERA, TURN_ORDER = "camera", "turn-order"
 # One rule broken twice within this many seconds is one foul, and its putting right.
 _ONE_FOUL = 12.0
+# Cards that go back sooner than this were not let go of.
+_LAY_FOR = 1.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Doubt:
     has_no_rivals: bool = False
     # Whether the result hangs on it.
     matters: bool = True
+    # For how many seconds the table may settle it before the players are asked.
+    patience: float = 1.0
 
 
 class Standing(Enum):
@@ -205,9 +209,11 @@ class History(Generic[Memory]):
         cost = self.cost + history.penalty - self.penalty
         return history._with(memory=self.memory, calls=self.calls, cost=cost)
 
-    def taken_back(self) -> "History[Memory] | None":
+    def taken_back(self, time: float) -> "History[Memory] | None":
         """Its last move was a foul, and the cards went back to where they were."""
         if not (self.last and self.before and self.last.standing is Standing.ALLOWED):
+            return None
+        if time < self.last.time + _LAY_FOR:
             return None
         refused = self.before.play(replace(self.last, standing=Standing.REFUSED))
         return refused and refused._with(cost=self.cost, calls=self.calls)

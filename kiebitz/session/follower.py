@@ -25,7 +25,7 @@ from kiebitz.games import registry
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.announcer import Sitting, Step
 from kiebitz.session.questions import Questions, answers_of_kind
-from referee import InputError, Message
+from referee import InputError, Message, Ruling
 from referee.events import Correction, Event, players_of
 
 # In seconds: a round can pass unseen in a gap this long, and a seat's moves are this recent.
@@ -60,6 +60,8 @@ class Follower:
         self.report: Callable[[Observation], None] = self.observe
         self._asked: dict[str, Doubt] = {}
         self._asking: tuple[Doubt, int, int] | None = None
+        self._open_since: dict[str, float] = {}
+        self._unannounced: list[tuple[Move, Ruling]] = []
         self._unsure: list[Unsure] = []
         # While this is the record's last line, undo means the last move.
         self._last_line = 0
@@ -83,8 +85,7 @@ class Follower:
         (ruling,) = self.sitting.record([line])
         self._last_line = ruling.line
         if is_news and not is_drop:
-            is_open = any(doubt in move.doubts for doubt in self._open_doubts())
-            self.sitting.announce(ruling, aloud=not is_open)
+            self._unannounced.append((move, ruling))
         return ruling.line
 
     def _open_doubts(self) -> list[Doubt]:
@@ -97,9 +98,29 @@ class Follower:
             if move.bearing is not None and players_of(move.event):
                 self.seats.learn(players_of(move.event)[0], move.bearing)
         self.seats.admit(match.players)
+        self._announce()
         if self._has_retracted and match.scores != before:
             self.sitting.tell(phrase("watch.score-retold", standings=self._standings()))
         self._ask()
+
+    def _announce(self) -> None:
+        """A ruling that rests on a guess waits until its doubt is settled."""
+        if not self._unannounced:
+            return
+        timeline, doubted = (
+            self.sitting.match.timeline,
+            {doubt.key for doubt in self._open_doubts() if doubt.kind},
+        )
+        waiting, self._unannounced, rulings = self._unannounced, [], []
+        for move, ruling in waiting:
+            entry = timeline.entry_on(ruling.line)
+            if not entry or entry.dropped or entry.line != ruling.line:
+                continue
+            if any(doubt.key in doubted - {SEATS} for doubt in move.doubts):
+                self._unannounced.append((move, ruling))
+            else:
+                rulings.append(ruling)
+        self.sitting.announce_all(rulings)
 
     def _standings(self) -> list[Message]:
         standings = self.sitting.match.view.standings.items()
@@ -115,8 +136,11 @@ class Follower:
             is_overtaken = asked.kind == "number" and lines > lines_then
             if is_overtaken or all(doubt.key != asked.key for doubt in doubts):
                 questions.open = None
+        now = self.decoder.seen.time
+        self._open_since = {doubt.key: self._open_since.get(doubt.key, now) for doubt in doubts}
         for doubt in doubts:
-            if doubt.key in self._asked:
+            is_due = doubt.has_no_rivals or now >= self._open_since[doubt.key] + doubt.patience
+            if doubt.key in self._asked or not is_due:
                 continue
             self._asked[doubt.key] = doubt
             if not doubt.kind:

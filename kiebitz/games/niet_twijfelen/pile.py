@@ -16,6 +16,8 @@ from referee.number_deck import numbers_of
 
 # In seconds: a number may still come this long after its card, and a face must lie this long.
 _NUMBER_MAY_COME, _FLEETING = 3.5, 0.9
+# Whose hand takes the pile mostly says who doubted, within this time.
+_TAKEN_WITHIN = 7.0
 _BLUFF, _TRUTH = "bluff", "truth"
 
 
@@ -127,7 +129,15 @@ def _questions(history: Story, slot: Slot | None, time: float) -> tuple[Doubt, D
     game = game_of(history)
     player, place = game.pile[-1].player, f"{slot.since if slot else history.memory.began:.0f}"
     others = tuple(name for name in game.players if name != player)
-    who = Doubt(f"doubter {place}", time, phrase("ask.who-doubted"), None, "player", others)
+    who = Doubt(
+        f"doubter {place}",
+        time,
+        phrase("ask.who-doubted"),
+        None,
+        "player",
+        others,
+        patience=_TAKEN_WITHIN,
+    )
     card = int(slot.name) if slot and slot.name.isdecimal() and slot.confidence > 0.9 else None
     fixes = tuple((phrase(f"ask.{word}"), Reveal(card, word)) for word in (_BLUFF, _TRUTH))
     if card is None:

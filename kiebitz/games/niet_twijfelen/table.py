@@ -296,7 +296,11 @@ class NietTwijfelenTable(TableModel[Memory]):
             for when, cost, top in self._moments(history, player, shape, count, seen):
                 time, shown = max(when, memory.played + 0.01), shape or (top and shape_of(top))
                 move = Move(Claim(player, None, shape=shown), time, bearing=look and look.bearing)
+                # A wrong shape is a foul only where it was seen on the pile.
+                is_wrong = game_of(history).pile and pile_shape not in (None, shown) and shown
                 for played in self._played(history.charged(cost), move, seen):
+                    if is_wrong and not top and len(played.fouls) > len(history.fouls):
+                        continue
                     began = time if len(game_of(played).pile) == 1 else memory.began
                     known = played.memory.known | ({top.track} if top else set())
                     played = _with_row(played, player, without(row, shape))

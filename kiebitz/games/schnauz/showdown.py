@@ -114,7 +114,7 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
         guesses = tuple(name for name, _ in hand.unread.odds if name in free) if hand.unread else ()
         key, message = card_question(history, player), phrase("ask.hand-card", beside=beside)
         track = hand.unread.track if hand.unread else None
-        return Doubt(key, time, message, None, "card", guesses, fixes, track)
+        return Doubt(key, time, message, None, "card", guesses, fixes, track, patience=0.7)
     if any(ending.turns_on_knock for ending in endings) and not unread:
         choices = tuple(dict.fromkeys(likely))
     fixes = fixes if isinstance(best.history.last and best.history.last.event, Lose) else ()

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, product
 from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.groups import Groups
-from kiebitz.decoding.history import Doubt, Move
+from kiebitz.decoding.history import Doubt, Move, Standing
 from kiebitz.decoding.observations import MIDDLE, Slot
 from kiebitz.decoding.table_model import SEATS, TableModel
 from kiebitz.games.schnauz import showdown
@@ -86,6 +86,14 @@ def _against_the_clock(history: Round, move: Move) -> tuple[Doubt, ...]:
 def _has_just_swapped(history: Round, player: str) -> bool:
     last = history.last and history.last.event
     return isinstance(last, Swap) and last.player == player
+
+
+def _takes_back(history: Round, player: str, given: tuple[str, ...]) -> bool:
+    last = history.last and history.last.event
+    is_legal = history.last and history.last.standing is Standing.LEGAL
+    return (
+        bool(is_legal) and isinstance(last, Swap) and (last.player, last.taken) == (player, given)
+    )
 
 
 def _haste(history: Round, player: str, given: tuple[Slot, ...]) -> float:
@@ -259,7 +267,7 @@ class SchnauzTable(TableModel[Memory]):
     def _came_and_went(self, history: Round, seen: Evidence) -> frozenset[int]:
         """Cards that lay in the middle since its last change, and that no move accounts for."""
         memory, last = history.memory, history.last and history.last.event
-        earliest = memory.moved + (0 if game_of(history).round else 2 * _BETWEEN_ROUNDS)
+        earliest = memory.moved + (-_TURN if game_of(history).round else 2 * _BETWEEN_ROUNDS)
         earliest = earliest if memory.began >= 0 or game_of(history).round else -1
         explained = (*memory.middle, *(last.given if isinstance(last, Swap) else ()))
         return frozenset(
@@ -299,6 +307,7 @@ class SchnauzTable(TableModel[Memory]):
                 foretold = sum(card in now.cards.held_by(player) for card in cards)
                 cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
                 cost += 0 if was_blind else _haste(history, player, given)
+                cost += COSTS.unlikely_silent_move * _takes_back(history, player, cards)
                 cost += COSTS.unseen_move * (len(given) == 2 and (bearing is None or was_blind))
                 swap = Swap(player, cards, tuple(memory.middle[at] for at in places))
                 options.append((cost + COSTS.silent_move * passes, cost, swap, places))
@@ -369,6 +378,7 @@ class SchnauzTable(TableModel[Memory]):
             was_blind = seen.unseen_since(history.memory.moved) > _BETWEEN_ROUNDS
             cost = COSTS.unseen_move / 2 if was_blind else COSTS.misreading
             emptied = max((gone.time for gone in seen.left(MIDDLE)), default=seen.time)
+            emptied = min([emptied, *(slot.since - 0.1 for slot in self._new(history, seen))])
             is_long = was_blind or seen.is_over or seen.time - emptied > _BETWEEN_ROUNDS / 2
             for ended in showdown.scored(history, [], seen, cost) if is_long else ():
                 # The middle that may lie there now belongs to the next round.
