@@ -76,8 +76,14 @@ class Decoder:
         yield from self.model.called(history, self.seen)
         if not self.seen.is_blind and not history.game.winners:
             yield from self.model.moves(history, self.seen)
-            if taken_back := history.taken_back(self.seen.time):
-                yield taken_back.charged(COSTS.foul_taken_back)
+            yield from self._taken_back(history)
+
+    def _taken_back(self, history: History[Any]) -> Iterator[History[Any]]:
+        """A foul is taken back only where the table looks as it did before."""
+        if back := history.taken_back(self.seen.time):
+            now, then = (self.model.misfit(one, self.seen) for one in (history, back))
+            if then < min(now, COSTS.stray_card):
+                yield back.charged(COSTS.foul_taken_back)
 
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
         """The best; the best for each other score and count of fouls; those that wait; and a clean one."""

@@ -329,7 +329,7 @@ class SchnauzTable(TableModel[Memory]):
     def _finished_swap(self, history: Round, seen: Evidence) -> Iterator[Round]:
         """The third card turns two changed cards into a swap of three, and no foul."""
         last, before = history.last, history.before
-        if last and before and isinstance(last.event, Swap) and len(last.event.given) == 2:
+        if last and before and last.standing is Standing.ALLOWED and not last.is_told:
             before = before.charged(history.cost - COSTS.foul - before.cost)
             if before.calls == history.calls and len(new := self._new(before, seen)) == 3:
                 yield from self._swaps(before, new, seen)
