@@ -1,7 +1,9 @@
-"""Rendered videos for the speed benchmarks, kept under build/benchmarks."""
+"""Videos for the speed benchmarks, kept under build/benchmarks."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -35,29 +37,53 @@ def encoded(name: str, pictures: Iterable[np.ndarray], size: tuple[int, int], re
     return unfinished.rename(path)
 
 
+def pictures(video: Path, every: int = 1) -> Iterator[np.ndarray]:
+    with av.open(str(video)) as container:
+        for frame in islice(container.decode(video=0), 0, None, every):
+            yield frame.to_ndarray(format="bgr24")
+
+
+def count_frames(video: Path) -> int:
+    """Decode every frame, and do nothing with it."""
+    with av.open(str(video)) as container:
+        return sum(1 for _ in container.decode(video=0))
+
+
+def uncovered(film: Path) -> dict[int, float]:
+    """For the lines of a rendered film's record: when the hand had left their cards."""
+    notes = json.loads(film.with_suffix(".json").read_text(encoding="utf-8"))
+    return {int(line): time for line, time in notes["uncovered"].items()}
+
+
 def as_from_webcam(film: Path, size: tuple[int, int]) -> Path:
     with av.open(str(film)) as container:
         repeats = round(WEBCAM_RATE / float(container.streams.video[0].average_rate or WEBCAM_RATE))
-        pictures = (frame.to_ndarray(format="bgr24") for frame in container.decode(video=0))
-        return encoded(f"{film.stem}-{size[1]}p", pictures, size, repeats)
+    return encoded(f"{film.stem}-webcam-{size[1]}", pictures(film), size, repeats)
 
 
-def looped(video: Path, minutes: float) -> Path:
-    """The video over and over, without encoding it again."""
-    path, start = FOLDER / f"{video.stem}-{minutes:g}-minutes.mp4", Fraction(0)
+def of_length(video: Path, seconds: float | None) -> Path:
+    """The video cut short, or over and over, without encoding it again."""
+    if seconds is None:
+        return video
+    path, start = FOLDER / f"{video.stem}-{seconds:g}-seconds.mp4", Fraction(0)
     if path.exists():
         return path
-    with av.open(str(path), "w") as output, av.open(str(video)) as first:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(".part.mp4")
+    with av.open(str(unfinished), "w") as output, av.open(str(video)) as first:
         stream = output.add_stream_from_template(first.streams.video[0])
-        while start < 60 * minutes:
+        while start < seconds:
             with av.open(str(video)) as container:
                 source = container.streams.video[0]
                 assert source.time_base and source.duration
                 offset = round(start / source.time_base)
                 for packet in container.demux(source):
-                    if packet.pts is not None and packet.dts is not None:
-                        packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
-                        packet.stream = stream
-                        output.mux(packet)
+                    if packet.pts is None or packet.dts is None:
+                        continue
+                    if (packet.dts + offset) * source.time_base >= seconds:
+                        break
+                    packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
+                    packet.stream = stream
+                    output.mux(packet)
                 start += source.duration * source.time_base
-    return path
+    return unfinished.rename(path)

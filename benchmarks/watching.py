@@ -1,139 +1,119 @@
-"""Speed and memory of watching a table, on rendered videos.
+"""Speed and memory of watching a table.
 
-    python -m benchmarks.watching [live crowded still stock long evening]
+    python -m benchmarks.watching [review [VIDEO]] [live crowded still stock long evening]
 
-`stock` needs the train extra. Each measure runs in a process of its own, so that its memory counts.
+`review` and `stock` need the train extra. A VIDEO has its true record beside it; without one,
+all videos are rendered. `--seconds` sets the length of those. Each is made once, and then kept.
 """
 
 import argparse
-import multiprocessing
 import time
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean
 
-import av
 import numpy as np
-import psutil
 
-from benchmarks import videos
-from kiebitz.session.announcer import Sitting
-from kiebitz.session.running_game import RunningGame
+from benchmarks import videos, watched
 from referee import Match, read_record
 from referee.events import Middle, Swap
 from vision.reading.table_reader import TableReader
-from vision.sources.source import open_video
 
 _HD, _FULL_HD = (1280, 720), (1920, 1080)
+_SAMPLED_FRAMES = 40
+# A move shows no sooner than this before the time that the film's record gives it.
+_EARLY = 2.0
 
 
-@dataclass
-class Watched:
-    """Times are on the video's clock, plus what a live run would have lagged by then."""
+def _living_film() -> Path:
+    """Schnauz at 1080p and 10 frames a second."""
+    from datasets.films.library import for_speed
 
-    seconds: float = 0
-    cpu_seconds: float = 0
-    megabytes: list[float] = field(default_factory=list)
-    shown: list[tuple[float, str]] = field(default_factory=list)
-    spoken: list[float] = field(default_factory=list)
-    now: float = 0
-
-    def say(self, text: str) -> None:
-        if "loses a life" in text:
-            self.spoken.append(-1)
+    return for_speed()
 
 
-def _watch(video: Path, match: Match, is_paced: bool = False) -> Watched:
-    watched, process = Watched(), psutil.Process()
-    running = RunningGame(Sitting(match, voice=watched), print)
-    start, cpu_start = time.perf_counter(), time.process_time()
-    last = start
-
-    def attend() -> bool:
-        nonlocal last
-        watched.now = max(watched.now, running.now) + time.perf_counter() - last
-        watched.spoken = [watched.now if at < 0 else at for at in watched.spoken]
-        table = " ".join(" ".join(m.values.get("cards", ())) for m in running.table())
-        if not watched.shown or table != watched.shown[-1][1]:
-            watched.shown.append((watched.now, table))
-        if running.now >= len(watched.megabytes):
-            watched.megabytes.append(process.memory_info().rss / 1e6)
-        if is_paced:
-            time.sleep(max(0, start + running.now - time.perf_counter()))
-        last = time.perf_counter()
-        return True
-
-    with closing(open_video(video)) as source:
-        running.watch(source, attend)
-    watched.seconds, watched.cpu_seconds = (
-        time.perf_counter() - start,
-        time.process_time() - cpu_start,
-    )
-    return watched
-
-
-def _alone(video: Path, match: Match, is_paced: bool = False) -> Watched:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(_watch, (video, match, is_paced))
-
-
-def _film(game: str, seed: int, size: tuple[int, int] | None) -> tuple[Path, Match]:
-    """With no size, the film as rendered: 720p at 10 frames a second."""
-    from datasets.judge_films import filmed
-
-    film = filmed(game, seed, with_mishaps=False)
+def _fresh(film: Path) -> Match:
     truth = read_record(film.with_suffix(".txt"))
-    return videos.as_from_webcam(film, size) if size else film, truth
+    return Match(truth.game, truth.timeline.opening.players, truth.rules)
 
 
-def _fresh(truth: Match, **rules: int) -> Match:
-    return Match(truth.game, truth.players, {**truth.rules, **rules})
+def _timed(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
 
 
-def _speed(watched: Watched) -> str:
-    rate = watched.now * videos.WEBCAM_RATE / watched.seconds
-    return f"{rate:.0f} frames a second, at most {max(watched.megabytes):.0f} MB"
+def _warm_times(job: Callable[[np.ndarray], object], pictures: list[np.ndarray]) -> list[float]:
+    for picture in pictures[:5]:
+        job(picture)
+    return [_timed(partial(job, picture)) for picture in pictures]
 
 
-def live() -> None:
-    from datasets.films.schnauz import SchnauzPlay
+def _stock_detector() -> Callable[[np.ndarray], object]:
+    from ultralytics import YOLO
 
-    video, truth = _film("schnauz", 2, _HD)
-    watched, uncovered = (
-        _alone(video, _fresh(truth)),
-        SchnauzPlay(truth, Random(2), (), 0).perform().uncovered,
-    )
-    delays, verdicts = [], []
-    for entry in truth.timeline.entries:
-        event, at = entry.event, uncovered.get(entry.line, 0)
-        if isinstance(event, Middle | Swap):
-            cards = set(event.cards if isinstance(event, Middle) else event.given)
-            delays.append(
-                min(t for t, table in watched.shown if t > at - 1 and cards <= set(table.split()))
-                - at
-            )
-        elif any(said.key == "schnauz.loses" for said in entry.ruling.said):
-            verdicts.append(min(t for t in watched.spoken if t > at - 1) - at)
-    print(f"Schnauz at 720p: {_speed(watched)}")
-    print(f"  {len(delays)} changed cards shown at most {max(delays):.2f} s after the arm has left")
-    print(f"  {len(verdicts)} results sent to the voice at most {max(verdicts):.2f} s after that")
+    return partial(YOLO("yolo11n.yaml").predict, imgsz=640, verbose=False)
 
 
-def crowded() -> None:
+def review(seconds: float | None, film: Path | None = None) -> None:
+    film = film or _living_film()
+    video, said = videos.of_length(film, seconds), film.with_suffix(".calls.txt")
+    calls = said.read_text(encoding="utf-8").splitlines() if said.exists() else []
+    run = watched.alone(watched.reviewed, video, _fresh(film), calls)
+    start, frames = time.perf_counter(), videos.count_frames(video)
+    decoding = time.perf_counter() - start
+    sample = list(videos.pictures(video, every=max(1, frames // _SAMPLED_FRAMES)))
+    baseline = decoding + frames * mean(_warm_times(_stock_detector(), sample))
+    print(f"Review of {video.name}, {run.now:.0f} s in {frames} frames: {run}")
+    print(f"  {baseline / run.seconds:.1f}x as fast as the stock detector on every frame")
+    print(f"    ({baseline:.0f} s: decoding, and the mean of {len(sample)} frames for each)")
+    print(f"  {run.seconds / decoding:.2f}x the time of only decoding it ({decoding:.1f} s)")
+
+
+def _delay(log: list[tuple[float, str]], wanted: list[str], at: float) -> float | None:
+    after = (time for time, text in log if time > at - _EARLY and all(w in text for w in wanted))
+    return next((time - at for time in after), None)
+
+
+def _print_delays(what: str, delays: list[float | None]) -> None:
+    found = [delay for delay in delays if delay is not None]
+    each = ", ".join(f"{delay:.2f}" for delay in found)
+    print(f"  {what}: {len(found)} of {len(delays)}" + f", after {each} s" * bool(found))
+
+
+def live(seconds: float | None) -> None:
+    film = _living_film()
+    video = videos.as_from_webcam(videos.of_length(film, seconds), _FULL_HD)
+    run, uncovered = watched.alone(watched.live, video, _fresh(film)), videos.uncovered(film)
+    changes, results = [], []
+    for entry in read_record(film.with_suffix(".txt")).timeline.entries:
+        if (lay_at := entry.time or 0) > run.now:
+            break
+        if isinstance(event := entry.event, Middle | Swap):
+            cards = event.cards if isinstance(event, Middle) else event.given
+            changes.append(_delay(run.shown, [*map(str, cards)], uncovered[entry.line]))
+        if losses := [one.spoken("en") for one in entry.ruling.said if one.key == "schnauz.loses"]:
+            results.append(_delay(run.spoken, losses, lay_at))
+    print(f"Living table, 1080p, live: {run.share_of_a_core:.0%} of one core; {run}")
+    _print_delays("changed cards shown, from when the hand had left them", changes)
+    _print_delays("right results sent to the voice, from when the last hand lay", results)
+
+
+def crowded(seconds: float | None) -> None:
     from datasets.assets import printed_deck
     from datasets.judge_scenes import table_of
 
     sides = [
         ("", side) for pair in list(printed_deck.default_cards().values())[:30] for side in pair
     ]
-    tables = (table_of(sides, Random(n), 70, _FULL_HD, 12, 0.1)[0] for n in range(10))
-    video = videos.encoded("sixty-cards", tables, _FULL_HD, 2 * videos.WEBCAM_RATE)
-    watched = _alone(video, Match("kraak-de-code", ["A", "B"]))
-    print(f"60 cards at 1080p, all changing every 2 s: {_speed(watched)}")
+    count = max(1, round((seconds or 20) / 2))
+    tables = (table_of(sides, Random(n), 70, _FULL_HD, 12, 0.1)[0] for n in range(count))
+    video = videos.encoded(f"sixty-cards-{count}", tables, _FULL_HD, 2 * videos.WEBCAM_RATE)
+    run = watched.alone(watched.reviewed, video, Match("kraak-de-code", ["A", "B"]))
+    rate = run.now * videos.WEBCAM_RATE / run.seconds
+    print(f"60 cards at 1080p, all changing every 2 s: {rate:.0f} frames a second; {run}")
 
 
 def _twelve_cards(count: int) -> list[np.ndarray]:
@@ -143,59 +123,64 @@ def _twelve_cards(count: int) -> list[np.ndarray]:
     return [table_of(held_out_cards(rng, 12), rng, 84, _HD, 4)[0] for rng in rngs]
 
 
-def still() -> None:
-    match = Match("schnauz", ["A", "B"])
-    video = videos.encoded("still", _twelve_cards(1), _HD, 30 * videos.WEBCAM_RATE)
-    watched = _alone(video, match, is_paced=True)
-    print(f"Still table, 720p, live: {watched.cpu_seconds / watched.seconds:.1%} of one core")
-
-
-def _timed(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
+def still(seconds: float | None) -> None:
+    frames = round((seconds or 30) * videos.WEBCAM_RATE)
+    video = videos.encoded(f"still-{frames}", _twelve_cards(1), _HD, frames)
+    run = watched.alone(watched.live, video, Match("schnauz", ["A", "B"]))
+    print(f"Still table, 720p, live: {run.share_of_a_core:.1%} of one core; {run}")
 
 
 def stock() -> None:
-    from ultralytics import YOLO
-
-    predict = partial(YOLO("yolo11n.yaml").predict, imgsz=640, verbose=False)
-    reader, pictures = TableReader(), _twelve_cards(40)
-    theirs = [_timed(partial(predict, picture)) for picture in pictures * 2][len(pictures) :]
-    ours = [_timed(partial(reader.read, picture)) for picture in pictures * 2][len(pictures) :]
-    for title, middle in (("median", median), ("mean", np.mean)):
+    pictures = _twelve_cards(_SAMPLED_FRAMES)
+    theirs = _warm_times(_stock_detector(), pictures)
+    ours = _warm_times(TableReader().read, pictures)
+    for title, middle in (("median", np.median), ("mean", np.mean)):
         own, other = float(middle(ours)) * 1000, float(middle(theirs)) * 1000
         print(f"Cold frame, 12 cards, {title}: {own:.1f} ms to {other:.1f} ms, {other / own:.2f}x")
-    video, truth = _film("schnauz", 2, _HD)
-    with av.open(str(video)) as container:
-        decoding = _timed(lambda: sum(1 for _ in container.decode(video=0)))
-    with av.open(str(video)) as container:
-        pictures_ = (frame.to_ndarray(format="bgr24") for frame in container.decode(video=0))
-        baseline = _timed(lambda: sum(len(predict(picture)) for picture in pictures_))
-    watched = _alone(video, _fresh(truth))
-    print(f"Video of {watched.now:.0f} s: {watched.seconds:.1f} s, CPU {watched.cpu_seconds:.1f} s")
-    print(f"  {baseline / watched.seconds:.1f}x as fast as the stock detector ({baseline:.0f} s)")
-    print(f"  {watched.seconds / decoding:.2f}x the time of only decoding it ({decoding:.1f} s)")
 
 
-def _endurance(size: tuple[int, int] | None, minutes: int) -> None:
-    video, truth = _film("schnauz", 2, size)
-    watched = _alone(videos.looped(video, minutes), _fresh(truth, lives=99))
-    quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(watched.megabytes, 4))
-    print(f"{minutes} minutes at {(size or _HD)[1]}p: {watched.seconds:.0f} s; MB: {quarters}")
+def _endurance(video: Path, match: Match, seconds: float, title: str) -> None:
+    run = watched.alone(watched.reviewed, videos.of_length(video, seconds), match)
+    quarters = ", ".join(f"{max(part, default=0):.0f}" for part in np.array_split(run.megabytes, 4))
+    print(f"{run.now / 60:.0f} minutes at {title}: {run}; MB in each quarter: {quarters}")
 
 
-_MEASURES: dict[str, Callable[[], None]] = {
-    "live": live,
-    "crowded": crowded,
-    "still": still,
-    "stock": stock,
-    "long": partial(_endurance, _FULL_HD, 30),
-    "evening": partial(_endurance, None, 120),
-}
+def long(seconds: float | None) -> None:
+    film = _living_film()
+    video = videos.as_from_webcam(film, _FULL_HD)
+    _endurance(video, _fresh(film), seconds or 30 * 60, "1080p, 30 frames a second")
 
-if __name__ == "__main__":
+
+def evening(seconds: float | None) -> None:
+    film = _living_film()
+    _endurance(film, _fresh(film), seconds or 120 * 60, "1080p, 10 frames a second")
+
+
+def main() -> None:
+    measures: dict[str, Callable[[float | None], None]] = {
+        "review": review,
+        "live": live,
+        "crowded": crowded,
+        "still": still,
+        "stock": lambda _: stock(),
+        "long": long,
+        "evening": evening,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", default=["live", "crowded", "still"])
-    for name in parser.parse_args().measures:
-        _MEASURES[name]()
+    parser.add_argument("--seconds", type=float)
+    given = parser.parse_args()
+    films = [Path(name) for name in given.measures if name not in measures]
+    for film in films:
+        if "review" not in given.measures or not film.with_suffix(".txt").is_file():
+            parser.error(f"{film} is neither a measure nor a video to review with its record")
+    for name in filter(measures.__contains__, given.measures):
+        if name == "review" and films:
+            for film in films:
+                review(given.seconds, film)
+        else:
+            measures[name](given.seconds)
+
+
+if __name__ == "__main__":
+    main()

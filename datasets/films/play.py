@@ -12,7 +12,6 @@ from datasets.films.stage import Move, Stage
 from referee import Match
 from referee.timeline import Entry
 
-MISHAPS = tuple(HABITS)
 GAP_SECONDS = 10
 _MISSING_CALLS = 0.04
 # How much more often than `rate` a habit strikes.

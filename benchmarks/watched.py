@@ -1,0 +1,90 @@
+"""Watch one video, live or in review, and note what that took and what it showed when."""
+
+import multiprocessing
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.review import review_video
+from kiebitz.session.running_game import RunningGame
+from referee import Match
+from vision.sources.frames import Timed
+from vision.sources.source import Source
+from vision.sources.videos import open_file
+
+
+@dataclass
+class Watched:
+    """It begins as it is made. `now` is on the video's clock, the logs on the wall's."""
+
+    now: float = 0
+    seconds: float = 0
+    cpu_seconds: float = 0
+    # The most memory in each second of the video.
+    megabytes: list[float] = field(default_factory=list)
+    shown: list[tuple[float, str]] = field(default_factory=list)
+    spoken: list[tuple[float, str]] = field(default_factory=list)
+    start: float = field(default_factory=time.perf_counter)
+    cpu_start: float = field(default_factory=time.process_time)
+
+    def __str__(self) -> str:
+        peak = max(self.megabytes)
+        return f"{self.seconds:.1f} s, CPU {self.cpu_seconds:.1f} s, at most {peak:.0f} MB"
+
+    @property
+    def share_of_a_core(self) -> float:
+        return self.cpu_seconds / self.seconds
+
+    def say(self, text: str, keep: bool = True, topic: str = "") -> None:
+        self.spoken.append((time.perf_counter() - self.start, text))
+
+    def show(self, running: RunningGame) -> None:
+        cards = (str(card) for one in running.table() for card in one.values.get("cards", ()))
+        self.shown.append((time.perf_counter() - self.start, " ".join(cards)))
+
+    def attend(self, running: RunningGame) -> bool:
+        self.now, memory = running.now, psutil.Process().memory_info().rss / 1e6
+        if self.now >= len(self.megabytes):
+            self.megabytes.append(memory)
+        self.megabytes[-1] = max(self.megabytes[-1], memory)
+        return True
+
+    def ended(self) -> "Watched":
+        self.seconds = time.perf_counter() - self.start
+        self.cpu_seconds = time.process_time() - self.cpu_start
+        return self
+
+
+def reviewed(video: Path, match: Match, calls: Sequence[str] = ()) -> Watched:
+    """Loading the models counts."""
+    watched = Watched()
+    review_video(video, match, calls, "en", lambda _: None, attend=watched.attend)
+    return watched.ended()
+
+
+def _paced(video: Path, watched: Watched) -> Timed:
+    """Every frame is decoded, and none comes before its time."""
+    for moment, make_frame in open_file(video)[0]:
+        time.sleep(max(0, watched.start + moment - time.perf_counter()))
+        yield moment, make_frame
+
+
+def live(video: Path, match: Match) -> Watched:
+    """As from a camera: frames that Kiebitz is too slow for are dropped."""
+    watched = Watched()
+    running = RunningGame(Sitting(match, voice=watched), lambda fault: print(fault.text()))
+    running.on_change.append(lambda: watched.show(running))
+    with closing(Source(video.name, _paced(video, watched))) as source:
+        running.watch(source, lambda: watched.attend(running))
+    return watched.ended()
+
+
+def alone(watch: Callable[..., Watched], *arguments: object) -> Watched:
+    """Watch in a process of its own, so that only its memory counts."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(watch, arguments)
