@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from kiebitz.decoding.costs import MARGIN
 from kiebitz.decoding.decoder import Ranked
 from kiebitz.decoding.evidence import Evidence
-from kiebitz.decoding.history import Doubt, History, Move, Standing, foul_key
+from kiebitz.decoding.history import CAMERA, Doubt, History, Move, Standing, foul_key
+from kiebitz.decoding.observations import HEARD
 from kiebitz.i18n.phrases import phrase
 from referee import Foul
 from referee.events import Correction, Event
@@ -91,6 +92,8 @@ class Committer:
             return True
         if move.is_silent or seen.time < move.ripens:
             return False
+        if move.source not in (CAMERA, HEARD):
+            return True
         weights = [(math.exp(beam[0].total - one.total), one.history) for one in beam]
         agreed = sum(weight for weight, history in weights if hash(move.event) in _recent(history))
         is_agreed = agreed >= _AGREEMENT * sum(weight for weight, _ in weights)

@@ -50,6 +50,14 @@ def _is_news(observation: Observation, before: Evidence) -> bool:
     return not isinstance(observation, Waited) or observation.is_over
 
 
+def _promising(found: list[Ranked], width: int) -> list[Ranked]:
+    """The best, and the best of each other score: one move often makes sense only with the next."""
+    ranked = sorted(found, key=lambda one: one.total)
+    by_score = {tuple(one.history.game.scores().values()): one for one in reversed(ranked)}
+    rivals = [one for one in ranked[width:] if any(one is other for other in by_score.values())]
+    return ranked[:width] + sorted(rivals, key=lambda one: one.past)[:width]
+
+
 class Decoder:
     def __init__(self, model: TableModel[Any], game: Game, seen: Evidence) -> None:
         """It goes on from this game; the calls in `seen` are dealt with."""
@@ -79,10 +87,10 @@ class Decoder:
             yield from self._taken_back(history)
 
     def _taken_back(self, history: History[Any]) -> Iterator[History[Any]]:
-        """A foul is taken back only where the table looks as it did before."""
+        """A foul is taken back only where the table looks more as it did before."""
         if back := history.taken_back(self.seen.time):
             now, then = (self.model.misfit(one, self.seen) for one in (history, back))
-            if then < min(now, COSTS.stray_card):
+            if then < now:
                 yield back.charged(COSTS.foul_taken_back)
 
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
@@ -135,9 +143,8 @@ class Decoder:
                     found[key] = added[key] = one
             best = min(one.total for one in found.values())
             # A move can save no more than what the history leaves unexplained.
-            open_ones = (o for o in added.values() if o.total > o.past + _SLIGHT)
-            chosen = sorted(open_ones, key=lambda one: one.total)[:width]
-            chosen = [one for one in chosen if one.past < best + reach - _SLIGHT]
+            open_ones = [o for o in added.values() if o.past + _SLIGHT < min(o.total, best + reach)]
+            chosen = _promising(open_ones, width)
             if not (fresh := [h for one in chosen for h in self._extended(one.history)]):
                 break
             width, reach = min(width, _WIDTH_AT_REST + 2), min(reach, _PROMISING)

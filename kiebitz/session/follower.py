@@ -27,6 +27,7 @@ from kiebitz.session.announcer import Sitting, Step
 from kiebitz.session.questions import Questions, answers_of_kind
 from referee import InputError, Message, Ruling
 from referee.events import Correction, Event, players_of
+from vision.sighting import Sighting
 
 # In seconds: a round can pass unseen in a gap this long, and a seat's moves are this recent.
 _LONG_GAP, _SEATED_FOR = 30.0, 20.0
@@ -58,6 +59,8 @@ class Follower:
         self.seats = seats or Seats(sitting.match.players)
         # Where the answers to its questions go; a watcher logs them on the way.
         self.report: Callable[[Observation], None] = self.observe
+        # A track as the last picture shows it, where there are pictures.
+        self.card_of: Callable[[int], Sighting | None] = lambda _: None
         self._asked: dict[str, Doubt] = {}
         self._asking: tuple[Doubt, int, int] | None = None
         self._open_since: dict[str, float] = {}
@@ -128,7 +131,7 @@ class Follower:
 
     def _ask(self) -> None:
         """One question at a time, the newest first. Play goes on meanwhile, on the best guess."""
-        doubts = [doubt for doubt in self._open_doubts() if self._committer.is_written(doubt)]
+        doubts = self._open_doubts()
         questions, lines = self._questions, len(self.sitting.match.lines)
         if self._asking and questions.open and questions.open.serial == self._asking[1]:
             asked, _, lines_then = self._asking
@@ -140,7 +143,7 @@ class Follower:
         self._open_since = {doubt.key: self._open_since.get(doubt.key, now) for doubt in doubts}
         for doubt in doubts:
             is_due = doubt.has_no_rivals or now >= self._open_since[doubt.key] + doubt.patience
-            if doubt.key in self._asked or not is_due:
+            if doubt.key in self._asked or not (is_due and self._committer.is_written(doubt)):
                 continue
             self._asked[doubt.key] = doubt
             if not doubt.kind:
@@ -160,7 +163,8 @@ class Follower:
         now, answers = self.decoder.seen.time, answers_of_kind(doubt.kind, doubt.choices)
         patience = _NUMBER_ASKED_FOR if doubt.kind == "number" else math.inf
         message = self.sitting.match.worded(doubt.message)
-        asked = self._questions.ask(message, answers, answered, now, patience, is_noted=False)
+        card = self.card_of(doubt.track) if doubt.track else None
+        asked = self._questions.ask(message, answers, answered, now, patience, card, is_noted=False)
         self._asking = doubt, asked.serial, len(self.sitting.match.lines)
 
     def asked(self, key: str | None = None) -> Doubt | None:

@@ -1,5 +1,6 @@
 """Watch a table: frames and calls in, observations out to the game's follower and to the log."""
 
+from collections import deque
 from dataclasses import replace
 from statistics import median
 
@@ -30,7 +31,7 @@ from referee.events import Event
 from vision.enrolment.deck_reader import DeckReader
 from vision.reading.mirror import verdict
 from vision.reading.table_reader import SMALLEST_CARD
-from vision.sighting import UNKNOWN
+from vision.sighting import UNKNOWN, Sighting
 from vision.sources.frames import Frame
 from vision.tracking.tracker import SECONDS_BETWEEN_LOOKS, TableView, Tracker
 from vision.tracking.tracks import State
@@ -64,6 +65,9 @@ class Watcher:
         self._news = self._reported = 0.0
         self.is_blind = False
         self._advised: set[str] = set()
+        # Other threads add to this, and only the tracker's own takes from it.
+        self._renamed: deque[tuple[str | int, str]] = deque()
+        follower.card_of = self._card_of
 
     def follow_all_evening(self) -> None:
         """When a game is over, look for another."""
@@ -85,21 +89,26 @@ class Watcher:
 
     def _name_cards(self, seen: Observation) -> None:
         """What players say about a card sticks to that card."""
-        if not self._tracker:
-            return
+        match = self.follower.sitting.match
         if isinstance(seen, Corrected) and (new := seen.correction.event):
-            entries = self.follower.sitting.match.timeline.entries
-            old = next((e.event for e in entries if e.line == seen.correction.line), None)
-            was, now = _cards_in(old) if type(old) is type(new) and old else [], _cards_in(new)
-            deck = set(map(str, self.follower.sitting.match.timeline.game.deck_cards))
-            wrong = [card for card in was if card not in now and card in deck]
-            right = [card for card in now if card not in was and card in deck]
-            for read_as, name in zip(wrong, right, strict=False):
-                self._tracker.rename(read_as, name)
-        if isinstance(seen, Answered) and (doubt := self.follower.asked(seen.question)):
-            for track in self.view.tracks if self.view else ():
-                if track.serial == doubt.track:
-                    self._tracker.names.pin(track, seen.answer)
+            entry = match.timeline.entry_on(seen.correction.line or 0)
+            if entry and type(entry.event) is type(new) and seen.correction.word == "fix":
+                deck = set(map(str, match.timeline.game.deck_cards))
+                was, now = _cards_in(entry.event), _cards_in(new)
+                wrong = [card for card in was if card not in now and card in deck]
+                right = [card for card in now if card not in was and card in deck]
+                self._renamed += zip(wrong, right, strict=False)
+        doubt = self.follower.asked(seen.question) if isinstance(seen, Answered) else None
+        if isinstance(seen, Answered) and doubt and doubt.track:
+            self._renamed.append((doubt.track, seen.answer))
+
+    def _card_of(self, serial: int) -> Sighting | None:
+        view = self.view
+        cards = [view.sighting(t) for t in view.tracks if t.serial == serial] if view else []
+        return next(
+            (c.in_a_mirror(view.frame.size[0]) if self.is_mirrored else c for c in cards if view),
+            None,
+        )
 
     def report(self, seen: Observation) -> None:
         self._name_cards(seen)
@@ -127,6 +136,8 @@ class Watcher:
             self._tracker = Tracker(self.reader, frame.size, serial)
             self._tracker.is_mirrored = bool(self.is_mirrored)
             self._observer.restart(self._layout())
+        while self._renamed:
+            self._tracker.rename(*self._renamed.popleft())
         if self.view and self._is_frozen(self.view, frame):
             return replace(self.view, frame=frame, is_blind=True)
         return self._tracker.see(frame)

@@ -25,9 +25,9 @@ class GivenNames:
         self._given[name] = read_as, track.patch
         track.pin(name)
 
-    def give(self, read_as: str, name: str, tracks: Iterable[Track]) -> None:
-        lying = (track for track in tracks if track.likeliest == read_as)
-        if track := next(lying, self._gone.get(read_as)):
+    def give(self, card: str | int, name: str, tracks: Iterable[Track]) -> None:
+        found = (t for t in (*tracks, *self._gone.values()) if card in (t.likeliest, t.serial))
+        if track := next(found, None):
             self.pin(track, name)
 
     def recognise(self, track: Track) -> None:

@@ -209,6 +209,6 @@ class Tracker:
         self._scanner.held += [Held(t.corners, 1, t.read) for t in self._tracks if t.is_face_up]
         self._tracks = [track for track in self._tracks if not track.is_face_up]
 
-    def rename(self, read_as: str, name: str) -> None:
-        """A player says that the card last read as `read_as` is `name`."""
-        self.names.give(read_as, name, self._tracks)
+    def rename(self, card: str | int, name: str) -> None:
+        """A player names a card, given by its track or by what it was last read as."""
+        self.names.give(card, name, self._tracks)

@@ -50,13 +50,11 @@ def cards_on(history: Story, seen: Evidence) -> list[Slot]:
 
 
 def is_cleared(history: Story, seen: Evidence) -> bool:
-    memory = history.memory
-    was_seen = any(gone.slot.since >= memory.began - 0.5 for gone in seen.left(MIDDLE))
-    own = [
-        slot for slot in cards_on(history, seen) if slot.track in memory.known or slot.is_face_up
-    ]
-    newer = [slot for slot in cards_on(history, seen) if slot.since < memory.played + 1]
-    return was_seen and not own and not newer
+    """The pile was seen, and since its last card the middle has been bare for a moment."""
+    memory, lying = history.memory, cards_on(history, seen)
+    first = min((slot.since for slot in lying), default=seen.time + _FLEETING)
+    gone = (g for g in seen.left(MIDDLE) if memory.began - 0.5 <= g.slot.since < first)
+    return memory.played < max((g.time for g in gone), default=-1) < first - _FLEETING / 2
 
 
 def turned_cards(history: Story, seen: Evidence) -> list[Slot]:
@@ -165,7 +163,9 @@ def revealed(history: Story, slot: Slot | None, seen: Evidence) -> Iterator[Stor
         for card, misread in _cards(history, slot):
             for verdict in _verdicts(doubted, card, answer):
                 is_bluff = verdict == _BLUFF if verdict else card != play.named
-                doubts = replace(what, assumed=is_bluff), replace(who, assumed=doubter)
+                # A doubt that left no trace is a guess, however well it fits.
+                verdict_doubt = replace(what, assumed=is_bluff, has_no_rivals=slot is None)
+                doubts = verdict_doubt, replace(who, assumed=doubter)
                 move = Move(Reveal(card, verdict), time, doubts=doubts)
                 if turned := doubted.play(move, may_foul=True):
                     # An opener must tell the truth, and mostly does.

@@ -291,7 +291,8 @@ class NietTwijfelenTable(TableModel[Memory]):
             memory.rows[history.game.players.index(player)] or (),
             game_of(history).shape,
         )
-        hidden = {shape for shape in count.hidden if pile_shape in (None, shape) or not shape}
+        likely = {None, pile_shape, *map(shape_of, self._unplayed(history, seen))}
+        hidden = count.hidden & likely if pile_shape else count.hidden
         for shape in sorted(count.missing | hidden, key=str):
             for when, cost, top in self._moments(history, player, shape, count, seen):
                 time, shown = max(when, memory.played + 0.01), shape or (top and shape_of(top))

@@ -1,0 +1,207 @@
+"""Niet twijfelen and Kraak de code, decoded from observations."""
+
+import math
+
+import pytest
+
+from kiebitz.decoding.observations import Seated
+from tests.tables import Table
+
+ROWS = {
+    "Anna": "square square triangle circle square star triangle square circle circle",
+    "Ben": "circle square triangle square circle square star circle circle triangle",
+}
+
+
+class Twijfelen(Table):
+    def __init__(self):
+        super().__init__("niet-twijfelen", "Anna Ben")
+        self.hands(**ROWS)
+        self.pile = []
+
+    def without(self, player, shape):
+        row = [slot.name for slot in self.zones[player]]
+        row.remove(shape)
+        self.show(player, " ".join(row))
+
+    def play(self, player, shape, number=None, late=0):
+        self.without(player, shape)
+        self.pile.append(shape)
+        self.middle(" ".join(self.pile), by=player, then=late)
+        if number:
+            self.call(number)
+        self.wait(2.5 - late)
+
+    def turn(self, by, number, taken_by=None):
+        self.middle(" ".join([*self.pile[:-1], str(number)]), by=by, then=5)
+        if taken_by:
+            self.pile = []
+            self.middle("", by=taken_by)
+
+
+@pytest.fixture
+def table():
+    table = Twijfelen()
+    table.play("Anna", "square", 4)
+    return table
+
+
+@pytest.mark.parametrize(("card", "scores"), [(6, [11, 9]), (15, [9, 11])])
+@pytest.mark.parametrize("late", [0, 2])
+def test_a_doubt_is_settled_by_the_number_and_the_card(table, card, scores, late):
+    table.play("Ben", "square", 6 if card == 6 else 21, late)
+    table.turn("Anna", card)
+    assert (table.scores, table.fouls, table.question) == (scores, [], None)
+
+
+def test_numbers_that_come_after_the_next_card_keep_their_order(table):
+    table.without("Ben", "square")
+    table.middle("square square", by="Ben", then=0.5)
+    table.without("Anna", "square")
+    table.middle("square square square", by="Anna", then=0.5)
+    for number in (6, 14):
+        table.call(number)
+        table.wait(1.5)
+    assert [move.split()[:3] for move in table.moves[-2:]] == [
+        ["Ben", "claim", "6"],
+        ["Anna", "claim", "14"],
+    ]
+
+
+def test_a_peek_is_no_move_and_its_face_is_not_public(table):
+    table.without("Ben", "square")
+    table.wait(2)
+    table.hands(Ben=ROWS["Ben"])
+    assert (table.scores, table.fouls) == ([9, 10], [])
+    table.show("Ben", ROWS["Ben"].replace("star", "24"))
+    (face,) = (slot.track for slot in table.zones["Ben"] if slot.is_face_up)
+    assert face not in table.follower.public()
+
+
+@pytest.mark.parametrize(("answer", "scores"), [("15", [11, 9]), ("21", [9, 11])])
+def test_a_number_that_never_came_is_asked_for_at_the_doubt(table, answer, scores):
+    table.play("Ben", "square")
+    assert table.question is None
+    table.turn("Anna", 15)
+    assert "Which number" in table.question and not table.is_certain
+    table.questions.answer(answer)
+    assert (table.scores, table.fouls, table.is_certain) == (scores, [], True)
+
+
+def test_who_opens_next_settles_a_doubt_that_nobody_answered(table):
+    table.play("Ben", "square")
+    table.turn("Anna", 15, taken_by="Anna")
+    table.play("Ben", "circle", 3)
+    assert (table.scores, table.question, table.is_certain) == ([11, 8], None, True)
+
+
+def test_the_piles_shape_chooses_between_two_numbers_that_sound_alike(table):
+    table.play("Ben", "square")
+    table.call(None, "heard", **{"16": 0.6, "6": 0.35})
+    table.wait(6)
+    assert (table.moves[-1].split()[:3], table.fouls) == (["Ben", "claim", "6"], [])
+
+
+def test_an_illegal_number_is_confirmed_before_it_is_a_foul(table):
+    table.play("Ben", "square", 7)
+    table.wait(8)
+    assert table.fouls == [] and "Did I see that right" in table.question
+    table.questions.answer("yes")
+    assert table.fouls == [("Ben", "claim-wrong-shape")]
+
+
+def test_a_card_of_the_wrong_shape_is_a_foul_and_is_taken_back(table):
+    table.play("Ben", "circle", 6)
+    table.wait(3)
+    table.pile.pop()
+    table.middle("square", by="Ben", then=0)
+    table.hands(Ben=ROWS["Ben"])
+    table.play("Ben", "square", 6)
+    table.end()
+    assert (table.fouls, table.scores) == ([("Ben", "wrong-shape")], [9, 9])
+
+
+def test_a_number_tapped_while_blind_counts_once(table):
+    table.go_blind()
+    table.wait(2)
+    table.play("Ben", "square", 6)
+    assert table.scores == [9, 9]
+    table.see_again()
+    table.end()
+    assert (table.scores, table.fouls, table.is_certain) == ([9, 9], [], True)
+
+
+def test_an_opener_at_another_seat_is_asked_for_their_name():
+    table = Twijfelen()
+    table.play("Ben", "circle", 3)
+    table.wait(5)
+    assert "another seat" in table.question and not table.is_certain
+    table.questions.answer("Anna")
+    assert (table.scores, table.fouls, table.is_certain) == ([9, 10], [], True)
+
+
+def test_a_dragged_seat_takes_its_row_along():
+    table = Twijfelen()
+    table.report(Seated(table.time, "Anna", 1.5 * math.pi))
+    table.report(Seated(table.time, "Ben", 0.5 * math.pi))
+    table.play("Ben", "circle", 3)
+    assert (table.scores, table.question) == ([9, 10], None)
+
+
+def test_a_game_joined_late_says_so():
+    table = Table("niet-twijfelen", "Anna Ben")
+    table.middle("square", then=0)
+    table.hands(Anna=ROWS["Anna"].split(" ", 2)[2], Ben=ROWS["Ben"].split(" ", 1)[1], then=12)
+    table.end()
+    assert (table.scores, table.fouls, table.is_certain) == ([8, 9], [], False)
+
+
+@pytest.fixture
+def codes():
+    """Anna holds 3 9 20 31 44 58 and Ben 5 14 19 28 35 46; she has given him the 15."""
+    table = Table("kraak-de-code", "Anna Ben")
+    table.hands(
+        Anna="circle square triangle circle triangle square",
+        Ben="circle square circle triangle square square",
+    )
+    table.hands(Ben="circle square 15 circle triangle square square")
+    return table
+
+
+@pytest.mark.parametrize("call", ["none", "before", "after", "long before"])
+def test_a_turned_card_is_one_hit_whenever_its_call_comes(codes, call):
+    if "before" in call:
+        codes.call(19)
+        codes.wait(9 if "long" in call else 1)
+    codes.hands(Ben="circle square 15 19 triangle square square", then=1.5)
+    if call == "after":
+        codes.call(19)
+    codes.wait(8)
+    assert codes.moves[2:] == ["Anna give 15 after 2", "Anna guess 19 hit 3"]
+
+
+def test_stacked_cards_are_remembered(codes):
+    codes.hands(Ben="circle square 15 19 triangle square square")
+    codes.hands(Ben="circle square 19 triangle square square")
+    codes.hands(Anna="circle square triangle circle 40 triangle square")
+    codes.end()
+    assert (codes.scores, codes.moves[-1], codes.fouls) == ([1, 0], "Ben give 40 after 4", [])
+
+
+def test_a_card_laid_out_of_order_is_a_foul(codes):
+    codes.hands(Ben="circle square 15 19 triangle square square")
+    codes.hands(Anna="circle square triangle circle 40 triangle square")
+    codes.hands(Ben="circle 30 square 15 19 triangle square square", then=4)
+    codes.hands(Ben="circle square 15 19 triangle 30 square square")
+    assert (codes.fouls, codes.moves[-1]) == ([("Ben", "out-of-order")], "Anna give 30 after 4")
+
+
+def test_closed_cards_are_counted_in_a_game_joined_late():
+    table = Table("kraak-de-code", "Anna Ben")
+    table.hands(
+        Anna="circle 9 triangle circle 40 triangle square",
+        Ben="5 square 15 19 triangle square square",
+        then=12,
+    )
+    table.end()
+    assert (table.scores, table.fouls) == ([2, 1], [])

@@ -1,0 +1,192 @@
+"""Schnauz, decoded from observations."""
+
+import pytest
+
+from tests.tables import Table
+
+HANDS = {"Anna": "7h Ah Kh", "Ben": "7d 9d Jc", "Cem": "Kd Qd 7s"}
+
+
+@pytest.fixture
+def table():
+    """Cem has taken the Kd and Anna the 7h."""
+    table = Table("schnauz")
+    table.middle("7h 8s Kd")
+    table.middle("7h 8s 9c", by="Cem")
+    table.middle("Qh 8s 9c", by="Anna")
+    return table
+
+
+def swaps(table):
+    return [move for move in table.moves if " swap " in move]
+
+
+def next_round(table):
+    """Anna starts it, and Cem loses."""
+    table.clear()
+    table.middle("8c 8d Th")
+    table.middle("8c 8d 9s", by="Anna")
+    table.hands(Anna="Th Ah Jh", Ben="Ac Kc 7c", Cem="7s 9d Qh")
+
+
+def test_a_round_is_scored_with_no_call_and_no_question(table):
+    table.hands(**HANDS)
+    assert swaps(table) == ["Cem swap 9c for Kd", "Anna swap Qh for 7h"]
+    assert (table.scores, table.fouls, table.sitting.questions_asked) == ([0, 1, 0], [], 0)
+    assert table.is_certain
+
+
+def test_the_result_is_spoken_as_the_last_hand_lies(table):
+    table.hands(**HANDS, then=0)
+    assert "Ben" in table.spoken[-1]
+
+
+def test_inferred_calls_are_the_fewest_that_fit(table):
+    table.middle("Qh 8s Td", by="Cem")
+    table.middle("Qh 8d Td", by="Anna")
+    table.hands(Anna="7h 8s Kh", Ben="7d 9d Jc", Cem="Kd Qd 9c")
+    assert table.moves[3:6] == ["Ben knock", "Cem swap Td for 9c", "Anna swap 8d for 8s"]
+    assert not [move for move in table.moves if "pass" in move]
+
+
+def test_a_knock_that_could_be_anybodys_is_told_without_a_name(table):
+    table.hands(**HANDS)
+    (knock,) = (e for e in table.match.timeline.entries if " knock" in str(e.event))
+    assert "Someone" in knock.ruling.text()
+
+
+def test_three_cards_changed_one_at_a_time_are_one_swap(table):
+    for cards in ("Tc 8s 9c", "Tc Jc 9c", "Tc Jc 8d"):
+        table.middle(cards, by="Ben", then=0.5)
+    table.wait(4)
+    assert (swaps(table)[2:], table.fouls) == (["Ben swap Tc Jc 8d for 8s 9c Qh"], [])
+
+
+def test_two_cards_swapped_and_put_back_are_a_foul(table):
+    table.middle("Tc Jc 9c", by="Ben", then=5)
+    table.middle("Qh 8s 9c", by="Ben")
+    table.hands(Anna="7h Ah Kh", Ben="7d Tc Jc", Cem="Kd Qd Ad")
+    assert (table.fouls, table.scores) == ([("Ben", "swap-two")], [0, 1, 0])
+
+
+def test_two_cards_changed_by_no_arm_that_was_seen_are_no_foul(table):
+    table.middle("Tc Jc 9c", then=8)
+    table.end()
+    assert table.fouls == []
+
+
+def test_the_swaps_give_away_a_card_that_cannot_be_read(table):
+    table.hands(**HANDS | {"Cem": "? Qd 7s"})
+    assert "Cem show Qd 7s Kd" in table.moves
+    assert (table.scores, table.question) == ([0, 1, 0], None)
+
+
+def test_an_unread_card_that_cannot_matter_is_not_asked_for(table):
+    table.hands(**HANDS | {"Anna": "7h Ah ?"})
+    assert (table.scores, table.question, table.is_certain) == ([0, 1, 0], None, True)
+
+
+@pytest.mark.parametrize(("card", "scores"), [("Jc", [0, 1, 0]), ("Ad", [0, 0, 1])])
+def test_an_unread_card_that_decides_is_asked_for(table, card, scores):
+    table.hands(**HANDS | {"Ben": "7d 9d ?"})
+    assert "Which card" in table.question and not table.is_certain
+    assert not any("loses" in said or "Schiff" in said for said in table.spoken)
+    assert table.questions.answer(card)
+    assert (table.scores, table.is_certain, table.fouls) == (scores, True, [])
+
+
+def test_a_hand_thrown_in_is_asked_about_and_spoils_no_later_round(table):
+    table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"])
+    next_round(table)
+    assert "Who lost" in table.question and not table.is_certain
+    assert (table.scores, table.fouls) == ([0, 1, 1], [])
+    assert table.questions.answer("Cem")
+    assert (table.scores, table.fouls, table.is_certain) == ([0, 0, 2], [], True)
+
+
+def test_a_showdown_that_nobody_saw_is_not_lost_in_silence(table):
+    table.go_blind()
+    table.clear()
+    table.middle("8c 8d Th")
+    table.see_again()
+    table.end()
+    assert not table.is_certain and table.fouls == []
+
+
+def test_hands_that_contradict_the_swaps_are_scored_and_accuse_nobody(table):
+    table.hands(Anna="Td Ad Jd", Ben="7d 9d Jc", Cem="Ac Kc 7s")
+    assert (table.scores, table.fouls) == ([0, 1, 0], [])
+
+
+def test_a_fan_held_still_is_neither_scored_nor_public(table):
+    table.hands(Anna=HANDS["Anna"])
+    assert table.follower.public() == {slot.track for slot in table.zones["middle"]}
+    assert not any("show" in move for move in table.moves)
+
+
+def test_a_blitz_from_the_deal_needs_no_middle():
+    table = Table("schnauz")
+    table.hands(Ben="Ac Ad Ah")
+    assert table.scores == [1, 0, 1]
+
+
+@pytest.mark.parametrize("when", ["before", "after", "while blind"])
+def test_a_typed_move_counts_once(table, when):
+    if when == "while blind":
+        table.go_blind()
+        table.wait(2)
+    if when != "after":
+        table.type("Ben swap Td for 8s")
+        assert swaps(table)[2:] == ["Ben swap Td for 8s"]
+        table.wait(2)
+    table.middle("Qh Td 9c", by="Ben")
+    if when == "after":
+        table.type("Ben swap Td for 8s")
+    if when == "while blind":
+        table.see_again()
+    table.wait(6)
+    assert (swaps(table)[2:], table.fouls) == (["Ben swap Td for 8s"], [])
+
+
+def test_a_typed_hand_needs_no_knock(table):
+    for player, cards in HANDS.items():
+        table.type(f"{player} show {cards}")
+    assert (table.scores, table.fouls) == ([0, 1, 0], [])
+
+
+def test_a_typed_move_out_of_turn_is_refused_at_once():
+    table = Table("schnauz")
+    table.type("Anna swap Td for 8s")
+    assert table.fouls == [("Anna", "no-round")]
+
+
+def test_a_corrected_card_is_not_put_back(table):
+    line = table.match.timeline.entries[-1].line
+    table.type(f"fix {line} Anna swap Jh for 7h")
+    table.wait(12)
+    assert (swaps(table), table.fouls) == (["Cem swap 9c for Kd", "Anna swap Jh for 7h"], [])
+
+
+def test_undo_takes_back_one_seen_move_each_time_and_they_stay_gone(table):
+    table.type("undo")
+    table.wait(6)
+    assert swaps(table) == ["Cem swap 9c for Kd"]
+    table.type("undo")
+    table.wait(6)
+    assert table.moves == ["middle 7h 8s Kd"]
+
+
+def test_a_called_knock_is_its_callers(table):
+    table.call("knock")
+    table.wait(3)
+    assert table.moves[-1] == "Ben knock"
+
+
+def test_names_in_the_wrong_order_are_asked_about():
+    table = Table("schnauz")
+    table.middle("7h 8s Kd")
+    for player, card in zip(["Cem", "Ben", "Anna"] * 2, "9c Tc Jc Qc Kc".split(), strict=False):
+        table.middle(f"7h 8s {card}", by=player)
+    assert "another order" in table.question
+    table.questions.answer("Anna")
+    assert [move.split()[0] for move in table.moves[1:]] == ["Cem", "Anna", "Ben", "Cem", "Anna"]
