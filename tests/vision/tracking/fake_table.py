@@ -1,0 +1,112 @@
+"""A small drawn table, and a reader that knows the truth about it."""
+
+from dataclasses import dataclass
+from zlib import crc32
+
+import cv2
+import numpy as np
+
+from vision import geometry
+from vision.reading.crops import project
+from vision.reading.locator import CardPlace, Places
+from vision.sighting import BACK, Sighting
+from vision.sources.frames import Frame
+from vision.tracking.tracker import Tracker
+
+SIZE, WIDTH, HEIGHT = (640, 360), 48, 72
+STEP = 0.2
+SKIN = (120, 150, 205)
+_UPRIGHT = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], np.float32)
+
+
+def outline_at(x, y):
+    return _UPRIGHT + (x - WIDTH / 2, y - HEIGHT / 2)
+
+
+def _cloth():
+    weave = cv2.GaussianBlur(np.random.default_rng(0).normal(size=SIZE[::-1]), (0, 0), 2)
+    return (np.array([70, 110, 60]) * (1 + 0.07 * weave / weave.std())[..., None]).astype(np.uint8)
+
+
+def _print_of(name):
+    """Blocks of ink inside a white rim, in a pattern of its own for each name."""
+    inked = np.random.default_rng(crc32(name.encode())).random((8, 5)) < 0.4
+    picture = np.full((HEIGHT, WIDTH, 3), 215, np.uint8)
+    picture[4:-4, 4:-4][np.kron(inked, np.ones((8, 8), bool))] = (40, 40, 90)
+    return picture
+
+
+@dataclass(eq=False)
+class Card:
+    name: str
+    x: float
+    y: float
+    is_up: bool = True
+    read_as: str | None = None
+
+    @property
+    def corners(self):
+        return outline_at(self.x, self.y)
+
+
+class FakeTable:
+    """Change the cards, the arm, the light or the camera, and then `run` for a while."""
+
+    def __init__(self, *cards):
+        self.cards = list(cards)
+        # The left and right edge of an arm that reaches across the whole table.
+        self.arm = None
+        self.light, self.camera = 1.0, np.eye(3)
+        # The names of the cards that were read, once for each reading.
+        self.readings = []
+        self.time, self.view = 0.0, None
+        self.tracker = Tracker(self, SIZE)
+        self._cloth, self._noise = _cloth(), np.random.default_rng(1)
+
+    def _picture(self):
+        picture = self._cloth.copy()
+        for card in self.cards:
+            place = np.array([[1, 0, card.corners[0, 0]], [0, 1, card.corners[0, 1]]])
+            side = _print_of(card.name if card.is_up else BACK)
+            cv2.warpAffine(side, place, SIZE, picture, borderMode=cv2.BORDER_TRANSPARENT)
+        if self.arm:
+            picture[:, slice(*self.arm)] = SKIN
+        picture = cv2.warpAffine(picture, self.camera[:2], SIZE, borderMode=cv2.BORDER_REFLECT)
+        noise = self._noise.integers(0, 4, (*SIZE[::-1], 1), np.uint8)
+        return cv2.convertScaleAbs(picture * np.float32(self.light) + noise)
+
+    def _showing(self):
+        """Each card that the arm leaves free, with its outline in the frame."""
+        left, right = self.arm or (-np.inf, -np.inf)
+        free = (card for card in self.cards if not left < card.x < right)
+        return [(card, project(self.camera, card.corners)) for card in free]
+
+    def locate(self, picture, scale=None, region=None):
+        zoom = picture.shape[1] / SIZE[0]
+        low, high = np.reshape(region or (0, 0, *SIZE), (2, 2))
+        outlines = [(at * zoom, at.mean(axis=0) * zoom) for _, at in self._showing()]
+        inside = [one for one in outlines if (low <= one[1]).all() and (one[1] <= high).all()]
+        return Places([CardPlace(corners, centre, 0.9) for corners, centre in inside])
+
+    def read_at(self, picture, places):
+        sightings = []
+        for card, corners in self._showing():
+            if any(geometry.overlap(corners, place.corners) > 0.5 for place in places.cards):
+                name = (card.read_as or card.name) if card.is_up else BACK
+                centre = tuple(corners.mean(axis=0))
+                sightings.append(Sighting(name, 0.99, centre, corners, {name: 0.99}))
+                self.readings.append(card.name)
+        return sightings
+
+    def run(self, seconds, change=lambda elapsed: None):
+        """Yields the view of each frame. `change` is called before each."""
+        for number in range(round(seconds / STEP)):
+            change(number * STEP)
+            self.view = self.tracker.see(Frame.of_picture(self.time, self._picture()))
+            self.time += STEP
+            yield self.view
+
+    def wait(self, seconds=1.0):
+        """The tracks after that long, by their names."""
+        *_, view = self.run(seconds)
+        return {track.likeliest: track for track in view.tracks}
