@@ -22,11 +22,9 @@ def main() -> None:
         # Windows says no more than this when ONNX Runtime or OpenCV misses Microsoft's runtime.
         if "DLL load failed" not in str(error):
             raise
-        from kiebitz.i18n.phrases import choose_language
-        from kiebitz.session.outages import CATALOGUES
-        from referee import Message
+        from kiebitz.i18n.phrases import choose_language, phrase
 
-        sys.exit(Message("doctor.no-runtime", {}, CATALOGUES).text(choose_language(None)))
+        sys.exit(phrase("doctor.no-runtime").text(choose_language(None)))
 
 
 if __name__ == "__main__":

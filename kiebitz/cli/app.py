@@ -12,7 +12,7 @@ import typer
 
 from kiebitz.cli.commands import decks, doctor, hearing, lists, photos, play, review
 from kiebitz.cli.commands.options import warn
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage.journal import CannotRecord
 from referee import InputError, Message, text_file
 
@@ -72,10 +72,10 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         cause, is_bad_path = text_file.cause_of(error), error.errno == errno.ENAMETOOLONG
-        said = notice("usage.system", path=error.filename, cause=cause) if error.filename else cause
+        said = phrase("usage.system", path=error.filename, cause=cause) if error.filename else cause
         _stop(said, 2 if is_bad_path else 1)
     except Exception as error:
         # Typer's usage errors have no public base class in every version.
         if not hasattr(error, "format_message"):
             raise
-        _stop(notice("usage.command", cause=error.format_message()), 2)
+        _stop(phrase("usage.command", cause=error.format_message()), 2)

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING
 from kiebitz.audio.speaking.loudspeaker import Loudspeaker
 from kiebitz.cli.setups import Setup, equipped
 from kiebitz.cli.terminal import Keyboard, Terminal
-from kiebitz.i18n.notices import notice
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.awake import staying_awake
 from kiebitz.session.outages import Outages
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import archive
 from kiebitz.web.wishes import Wish
-from kiebitz.web.wording import wording
 from referee import InputError, Message
 
 if TYPE_CHECKING:
@@ -69,7 +67,7 @@ class Attendant:
             # Whoever started on the page does not see the terminal, and can still tap.
             if not self._options.is_from_page:
                 raise
-            self._warn(wording("name.deaf", cause=error.message))
+            self._warn(phrase("name.deaf", cause=error.message))
 
     def _attend(self, wait: float) -> bool:
         """One pass. False once someone wants the game to end."""
@@ -95,10 +93,10 @@ class Attendant:
 
     def _show_help(self) -> None:
         game = self._sitting.match.timeline.game
-        moves = notice(f"typed-help.{game.name}")
+        moves = phrase(f"typed-help.{game.name}")
         language = self._terminal.language
         self._terminal.show(moves.text(language) if moves.exists else " | ".join(game.verbs))
-        self._terminal.show(notice("typed-help.corrections").text(language))
+        self._terminal.show(phrase("typed-help.corrections").text(language))
 
     def _show_status(self) -> None:
         with self._running.lock:
@@ -139,9 +137,9 @@ class Attendant:
             if options.is_from_page:
                 running.watcher, running.scene, running.is_paused = None, None, False
         if has_broken_off:
-            self._terminal.warn(source.fault or notice("typed.source-ended", name=source.name))
+            self._terminal.warn(source.fault or phrase("typed.source-ended", name=source.name))
         if self._table and options.is_from_page and not self._sitting.match.finished:
-            self._table.notify(wording("name.source-ended"))
+            self._table.notify(phrase("name.source-ended"))
 
     def _loop(self) -> None:
         self._running.type(self._options.calls, wait_for_time=True)

@@ -19,10 +19,9 @@ from kiebitz.cli.setups import (
     with_camera,
 )
 from kiebitz.cli.terminal import Keyboard, Terminal
-from kiebitz.i18n.phrases import choose_language
+from kiebitz.i18n.phrases import choose_language, phrase
 from kiebitz.storage.journal import CannotRecord
 from kiebitz.web.wishes import Wish
-from kiebitz.web.wording import wording
 from referee import InputError, Match
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def _share(server: "Server", terminal: Terminal) -> None:
     addresses = [invitation["address"] for invitation in server.house.invitations]
     terminal.show(printed_qr_code(addresses[0]), "white on black")
     for address in addresses:
-        terminal.show(wording("terminal.phones", address=address).text(terminal.language))
+        terminal.show(phrase("terminal.phones", address=address).text(terminal.language))
 
 
 @contextmanager
@@ -60,17 +59,17 @@ def _served(options: Options, language: str, is_needed: bool) -> Iterator["House
         server = Server(language)
     except OSError as error:
         if is_needed:
-            raise InputError(wording("terminal.no-start-page", cause=error.strerror)) from None
-        terminal.warn(wording("terminal.no-page", cause=error.strerror))
+            raise InputError(phrase("terminal.no-start-page", cause=error.strerror)) from None
+        terminal.warn(phrase("terminal.no-page", cause=error.strerror))
         yield None
         return
     with closing(server):
         key = "terminal.start" if is_needed else "terminal.address"
-        terminal.show(wording(key, address=server.address).text(language))
+        terminal.show(phrase(key, address=server.address).text(language))
         if options.share:
             _share(server, terminal)
         if is_needed:
-            terminal.show(wording("terminal.stop").text(language))
+            terminal.show(phrase("terminal.stop").text(language))
         network.open_browser(server.address)
         yield server.house
 
@@ -164,9 +163,9 @@ def host(setup: Setup | None, game: ExitStack, house: "House | None", keyboard: 
 
 def _run(first: AbstractContextManager[Setup] | None, options: Options) -> None:
     if options.share and not options.page:
-        raise InputError(wording("terminal.share-or-no-page"))
+        raise InputError(phrase("terminal.share-or-no-page"))
     if (options.source or "").casefold() in BROWSER_CAMERAS and not options.page:
-        raise InputError(wording("terminal.needs-page", source=options.source))
+        raise InputError(phrase("terminal.needs-page", source=options.source))
     with ExitStack() as game:
         # The game comes first, so that bad input opens no page.
         setup = game.enter_context(first) if first else None

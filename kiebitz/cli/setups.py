@@ -16,7 +16,6 @@ from kiebitz.storage import archive, journal, season
 from kiebitz.storage.journal import Journal
 from kiebitz.storage.pictures import Album
 from kiebitz.web.wishes import NoPicture
-from kiebitz.web.wording import wording
 from referee import InputError, Match, read_record
 from referee.deck_file import PLAYING, DeckFile
 from referee.errors import shown
@@ -84,7 +83,7 @@ def equipped(running: RunningGame, options: Options) -> Iterator[None]:
 
     def stopped() -> None:
         with running.changing():
-            running.sitting.tell(wording("name.video-stopped"))
+            running.sitting.tell(phrase("name.video-stopped"))
 
     with closing(Recorder(Album.beside(record.path), stopped)) as recorder:
         running.on_frame.append(recorder.add)
@@ -177,7 +176,7 @@ def resumed_game(path: Path | None, options: Options, known_stream: str = "") ->
         sitting = Sitting(stored.match, language, record)
         if stored.torn:
             torn = shown(stored.torn.rstrip("\0"))
-            Terminal(language).warn(wording("terminal.half-written", line=torn))
+            Terminal(language).warn(phrase("terminal.half-written", line=torn))
         enrolled = _noted(stored.match, "enrolled")
         if enrolled and Path(enrolled).is_file() and not options.deck:
             options = replace(options, deck=open_deck(Path(enrolled)))
@@ -189,7 +188,7 @@ def resumed_game(path: Path | None, options: Options, known_stream: str = "") ->
             if not options.is_from_page:
                 raise
             source, opened = None, None
-            sitting.tell(wording("name.camera-gone"))
+            sitting.tell(phrase("name.camera-gone"))
         note = _camera_note(opened)
         if options.source and note != f"# camera {_noted(stored.match, 'camera') or 'none'}":
             sitting.record([note])

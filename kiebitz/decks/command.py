@@ -10,8 +10,8 @@ import numpy as np
 
 from kiebitz.decks import enrolling, guided
 from kiebitz.decks.order import read_order
-from kiebitz.decks.wording import refusal, wording
-from kiebitz.i18n.phrases import YES
+from kiebitz.decks.refusals import refusal
+from kiebitz.i18n.phrases import YES, phrase
 from kiebitz.storage.safe_writing import check_outputs, write_new
 from referee import Message
 from vision.reading.table_reader import TableReader
@@ -55,12 +55,12 @@ def enrol_deck(
         raise refusal("see", cause=error.message, path=_save_check(error.check, out)) from None
     for warning in made.warnings:
         tell(warning, "kiebitz: ")
-    tell(wording("enrol.check", count=len(made.deck.pictures), path=_save_check(made.check, out)))
+    tell(phrase("enrol.check", count=len(made.deck.pictures), path=_save_check(made.check, out)))
     if may_ask:
-        tell(wording("enrol.is-right"))
+        tell(phrase("enrol.is-right"))
         if sys.stdin.readline().strip().casefold() not in ("", *YES):
-            tell(wording("enrol.dropped"))
+            tell(phrase("enrol.dropped"))
             return
     write_new(out, made.deck.text.encode())
-    tell(wording("enrol.saved", path=out))
+    tell(phrase("enrol.saved", path=out))
     print(out)

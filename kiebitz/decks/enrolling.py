@@ -8,7 +8,8 @@ import numpy as np
 from kiebitz.decks import check_picture, layout
 from kiebitz.decks.layout import Learnt, Photo
 from kiebitz.decks.order import Order
-from kiebitz.decks.wording import refusal, wording
+from kiebitz.decks.refusals import refusal
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, Message
 from referee.deck_file import NUMBERS, DeckFile
 from vision.enrolment.pictures import encoded
@@ -34,15 +35,15 @@ class Enrolment:
 
 def _warnings(learnt: Sequence[Learnt], deck: DeckFile) -> list[Message]:
     warnings = [
-        wording("enrol.looks-like", name=card.name, other=card.reading.card)
+        phrase("enrol.looks-like", name=card.name, other=card.reading.card)
         for card in layout.contradicted(learnt)
     ]
     if deck.kind == NUMBERS:
         numbers = {int(card.name) for card in learnt}
         if strangers := numbers - deck.numbers.keys():
-            warnings.append(wording("enrol.no-shape", numbers=sorted(strangers)))
+            warnings.append(phrase("enrol.no-shape", numbers=sorted(strangers)))
         if left_out := deck.numbers.keys() - numbers:
-            warnings.append(wording("enrol.left-out", count=len(left_out)))
+            warnings.append(phrase("enrol.left-out", count=len(left_out)))
     return warnings
 
 

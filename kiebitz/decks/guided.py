@@ -7,7 +7,8 @@ import numpy as np
 
 from kiebitz.decks.layout import Learnt, Photo, check_distinct, learn
 from kiebitz.decks.order import Order
-from kiebitz.decks.wording import refusal, wording
+from kiebitz.decks.refusals import refusal
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, Message
 from vision.enrolment.search import twins
 from vision.reading.table_reader import TableReader
@@ -43,22 +44,22 @@ def from_camera(
     tell: Callable[[Message], None],
 ) -> list[Learnt]:
     stills, rows, learnt = _stills(frames), order.rows(), list[Learnt]()
-    tell(wording("guide.start"))
+    tell(phrase("guide.start"))
     for step, row in enumerate(rows, 1):
-        tell(wording("guide.lay", step=step, steps=len(rows), cards=list(map(_shown, row))))
+        tell(phrase("guide.lay", step=step, steps=len(rows), cards=list(map(_shown, row))))
         said = None
         for frame in stills:
-            photo = Photo.of(wording("guide.picture"), frame.picture, reader, mirror)
-            advice = wording("guide.count", found=len(photo.cards), due=len(row))
+            photo = Photo.of(phrase("guide.picture"), frame.picture, reader, mirror)
+            advice = phrase("guide.count", found=len(photo.cards), due=len(row))
             if len(photo.cards) == len(row):
                 try:
                     check_distinct(new := learn([photo], [row], has_rows=False))
                     if not twins({card.name: card.picture for card in learnt + new}):
                         learnt += new
                         break
-                    advice = wording("guide.known")
+                    advice = phrase("guide.known")
                 except InputError as error:
-                    advice = wording("guide.fault", fault=error.message)
+                    advice = phrase("guide.fault", fault=error.message)
             if photo.cards and advice != said:
                 tell(said := advice)
         else:

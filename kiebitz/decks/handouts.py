@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, KeepInFrame, Paragraph
 
 from kiebitz.decks.card_design import HEIGHT, WIDTH, draw_frame, draw_shape
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from referee.explaining import explain_number, factors_by_shape
 from referee.game import Game
 from referee.messages import say
@@ -38,7 +38,7 @@ def draw_key(page: Canvas, deck: NumberDeck, language: str) -> None:
     """Each shape with its numbers, and with its count of prime factors where the deck has one."""
     draw_frame(page, black, white)
     factors, top = factors_by_shape(deck), HEIGHT - 6 * mm
-    heading = notice("handout.key-factors" if factors else "handout.key").text(language)
+    heading = phrase("handout.key-factors" if factors else "handout.key").text(language)
     _fill(page, [_text(f"<b>{heading}</b>", 8)], 6 * mm, top, (WIDTH - 12 * mm, 7.5 * mm))
     rows = {shape: sorted(numbers_of(deck, shape)) for shape in SHAPES if numbers_of(deck, shape)}
     top -= 9 * mm
@@ -66,7 +66,7 @@ def draw_rules(
         parts.append(_text(f"<b>{lead}{mark}</b>{rest}", 11.5, 3 * mm))
     if factors_by_shape(deck):
         example = max(deck, key=lambda number: (number == 36, number))
-        reason = notice("handout.shapes", example=explain_number(example, deck))
+        reason = phrase("handout.shapes", example=explain_number(example, deck))
         parts.append(_text(f"<i>{escape(reason.text(language))}</i>", 11.5))
     _fill(page, parts, _MARGIN, paper[1] - _MARGIN, [side - 2 * _MARGIN for side in paper])
     page.showPage()

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from kiebitz.decks.order import Order, Rows
-from kiebitz.decks.wording import refusal
+from kiebitz.decks.refusals import refusal
 from referee import Message
 from vision.enrolment import layout
 from vision.enrolment.search import twins

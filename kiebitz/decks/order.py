@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kiebitz.decks.wording import refusal, wording
+from kiebitz.decks.refusals import refusal
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, text_file, words
 from referee.cards import RANKS, UNSEEN, names_german_suits, parse_cards
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, find_deck
@@ -39,8 +40,8 @@ def _check_complete(names: Sequence[str], deck: DeckFile, is_deck_stated: bool) 
     else:
         due = list(map(str, sorted(deck.numbers))) if is_deck_stated and deck.path else []
     doubled = [name for name, count in Counter(names).items() if count > 1]
-    faults = [wording("enrol-refusal.doubled", name=name) for name in doubled]
-    faults += [wording("enrol-refusal.missing", name=name) for name in due if name not in names]
+    faults = [phrase("enrol-refusal.doubled", name=name) for name in doubled]
+    faults += [phrase("enrol-refusal.missing", name=name) for name in due if name not in names]
     if faults:
         raise refusal("faults", faults=[*faults[:8], *["..."] * (len(faults) > 8)])
 

@@ -10,7 +10,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from kiebitz.decks.card_design import HEIGHT, WIDTH, draw_back, draw_front
 from kiebitz.decks.handouts import draw_key, draw_rules
-from kiebitz.i18n.notices import notice
 from kiebitz.i18n.phrases import phrase
 from referee.cards import NUMBERS
 from referee.errors import unknown
@@ -93,6 +92,6 @@ def deck_pdf(
             draw_rules(page, upright, game, deck, language)
     # They come last, so that two-sided printing leaves their backs empty.
     keys: list[Drawing | None] = [partial(draw_key, deck=deck, language=language)] * 3
-    _sheet(page, upright, [keys, keys], notice("handout.cut").text(language))
+    _sheet(page, upright, [keys, keys], phrase("handout.cut").text(language))
     page.save()
     return output.getvalue()

@@ -5,17 +5,23 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from referee.errors import unknown
-from referee.messages import LANGUAGES, Message
+from referee.messages import LANGUAGES, Message, catalogue
 
-CATALOGUES = Path(__file__).with_name("catalogues")
+CATALOGUES = Path(__file__).parent
 YES = ("y", "yes", "j", "ja")
 NO = ("n", "no", "nein", "nee")
 
 
 def phrase(key: str, **values: object) -> Message:
     return Message(key, values, CATALOGUES)
+
+
+def section(name: str, language: str) -> dict[str, Any]:
+    """The unfilled texts of one section, for a page that fills them in itself."""
+    return dict(catalogue(language, CATALOGUES)[name])
 
 
 def choose_language(wanted: str | None) -> str:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import ceil
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.summary import clock
-from kiebitz.reports.wording import CATALOGUES, wording
 from referee import Match, Message
 from referee.afterwards.replay import after_each
-from referee.messages import catalogue
 
 WIDTH, HEIGHT = 720, 250
 LEFT, RIGHT, TOP, BOTTOM = 34, 704, 18, 210
@@ -27,7 +26,8 @@ class Chart:
 
 def title(game: str) -> Message:
     """What the scores of this game count."""
-    return wording(f"chart.{game if game in catalogue('en', CATALOGUES)['chart'] else 'score'}")
+    own = phrase(f"chart.{game}")
+    return own if own.exists else phrase("chart.score")
 
 
 def score_chart(match: Match, language: str) -> Chart:
@@ -67,7 +67,7 @@ def score_chart(match: Match, language: str) -> Chart:
         lines[name] = "".join([*path, f"H{RIGHT}"]), y(line[-1][1], lane)
     marks = sorted({int(length * part / 4) for part in range(1, 5)} - {0})
     across = [
-        (x(mark), clock(mark) if is_timed else wording("chart.move", number=mark).text(language))
+        (x(mark), clock(mark) if is_timed else phrase("chart.move", number=mark).text(language))
         for mark in marks
     ]
     return Chart(lines, across, [(y(score), score) for score in range(0, highest + 1, stride)])

@@ -18,7 +18,6 @@ from kiebitz.reports.captions import Caption, band, captions
 from kiebitz.reports.outline_log import OutlineLog
 from kiebitz.reports.progress import progress_bar
 from kiebitz.reports.video_file import write_video
-from kiebitz.reports.wording import wording
 from kiebitz.session.scene import Scene
 from referee import InputError, Match
 from referee.afterwards import schnauz
@@ -106,7 +105,7 @@ def _annotated(pictures: Pictures, match: Match, outlines: OutlineLog, language:
 
 
 def write_film(path: Path, video: Path, match: Match, outlines: OutlineLog, language: str) -> None:
-    label = wording("progress.drawing").text(language)
+    label = phrase("progress.drawing").text(language)
     timed, seconds = videos.open_file(video)
     with closing(timed), progress_bar(label, seconds) as advance:
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.reports import chart, summary
 from kiebitz.reports.season import game_title
 from kiebitz.reports.templating import template
-from kiebitz.reports.wording import wording
 from kiebitz.storage.safe_writing import drafting
 from referee import Match, Message, afterwards
 from referee.afterwards import schnauz
@@ -62,8 +62,8 @@ def html_parts(
 
     def place(line: int) -> str:
         if for_page and (entry := match.timeline.entry_on(line)):
-            return words(wording("report.move", number=entry.number))
-        return words(wording("report.line", line=line))
+            return words(phrase("report.move", number=entry.number))
+        return words(phrase("report.line", line=line))
 
     insights = afterwards.insights(match)
     hands = defaultdict(list)

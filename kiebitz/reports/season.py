@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from kiebitz.i18n.phrases import phrase
-from kiebitz.reports.wording import wording
 from kiebitz.storage import doubts, season
 from kiebitz.storage.archive import PastGame
 from kiebitz.storage.season import Selection, Standing
@@ -62,7 +61,7 @@ def for_excel(games: Sequence[PastGame], language: str) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table, delimiter=";", lineterminator="\r\n")
     columns = "started", "game", "player", "place", "won", "score", "rounds-lost"
-    writer.writerow(wording(f"season.{column}").text(language) for column in columns)
+    writer.writerow(phrase(f"season.{column}").text(language) for column in columns)
     for result in (game.result for game in games if game.result.finished):
         for player, score in result.scores.items():
             about = result.started[:16], game_title(result.game), _as_text(player)
@@ -73,8 +72,8 @@ def for_excel(games: Sequence[PastGame], language: str) -> bytes:
 
 def table(games: Sequence[PastGame], language: str) -> list[list[str]]:
     """The standings: a row of headings, and a row for each player who finished a game."""
-    point = wording("season.decimal-point").text(language)
-    rows = [[wording(f"season.{column}").text(language) for column in COLUMNS]]
+    point = phrase("season.decimal-point").text(language)
+    rows = [[phrase(f"season.{column}").text(language) for column in COLUMNS]]
     for rank, one in season.ranking(games):
         average = f"{one.average_place:.2f}".replace(".", point)
         cells = rank, one.player, one.finished, one.won, average, one.rounds_lost
@@ -86,8 +85,8 @@ def caption(games: Sequence[PastGame], selection: Selection) -> Message:
     """What the standings cover."""
     finished = [game.result for game in games if game.result.finished]
     if not finished:
-        return wording("season.none")
-    covered = wording(
+        return phrase("season.none")
+    covered = phrase(
         "season.caption",
         count=len(finished),
         games=sorted({game_title(result.game) for result in finished}),
@@ -95,7 +94,7 @@ def caption(games: Sequence[PastGame], selection: Selection) -> Message:
         last=selection.last or finished[-1].started[:10],
     )
     unsure = sum(game.result.finished and doubts.are_open(game.path) for game in games)
-    return wording("season.with-unsure", caption=covered, count=unsure) if unsure else covered
+    return phrase("season.with-unsure", caption=covered, count=unsure) if unsure else covered
 
 
 def as_text(games: Sequence[PastGame], selection: Selection, language: str) -> str:

@@ -4,7 +4,6 @@ from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from kiebitz.i18n.phrases import phrase
-from kiebitz.reports.wording import wording
 from referee import Foul, Match, Message, View
 from referee.afterwards import Insight, insights
 from referee.game import Game
@@ -86,7 +85,7 @@ def ruling_text(entry: Entry, language: str) -> str:
     unsaid = [foul.message for foul in ruling.fouls if foul.message not in ruling.said]
     parts = [message.text(language) for message in (*ruling.said, *unsaid)]
     if parts and is_inferred(entry):
-        parts[0] += f" ({wording('report.inferred').text(language)})"
+        parts[0] += f" ({phrase('report.inferred').text(language)})"
     return " ".join(parts)
 
 
@@ -107,11 +106,11 @@ def review_text(review: "Review", language: str) -> str:
             mark = "!" if entry.ruling.fouls else "~" if is_inferred(entry) else " "
             lines.append(_row(entry.line, entry.time, mark, text))
     if found := insights(match):
-        lines += ["", wording("report.afterwards").text(language)]
+        lines += ["", phrase("report.afterwards").text(language)]
         lines += [_row(each.line, each.time, " ", each.message.text(language)) for each in found]
     if doubts:
         heading, note = (
-            wording(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
+            phrase(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
         )
         lines += ["", f"{heading}: {note}"]
     for doubt in doubts:

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from kiebitz.reports.wording import wording
+from kiebitz.i18n.phrases import phrase
 
 
 def template(name: str, language: str, **helpers: Any) -> Template:
@@ -18,7 +18,7 @@ def template(name: str, language: str, **helpers: Any) -> Template:
     )
     environment.globals |= {
         "language": language,
-        "say": lambda key, **values: wording(key, **values).text(language),
+        "say": lambda key, **values: phrase(key, **values).text(language),
         **helpers,
     }
     return environment.get_template(name)

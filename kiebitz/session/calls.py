@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.vocabulary import translated
 from referee import InputError, Match, Message
 from referee.events import Claim, Correction, Event, Give, Guess, Reveal
@@ -65,4 +65,4 @@ def slip(step: Event | Correction | LooseCall, match: Match) -> Message | None:
     is_free = match.rules.get("claims") == "free" and not isinstance(move, Reveal)
     if move.number is None or move.number in match.deck or is_free:
         return None
-    return notice("typed.slip", number=move.number)
+    return phrase("typed.slip", number=move.number)

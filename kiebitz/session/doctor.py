@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 
 import cv2
 import numpy as np
 
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, Message
 from referee.deck_file import DeckFile
 from vision.enrolment.deck_reader import DeckReader
@@ -17,7 +17,6 @@ from vision.reading.table_reader import SMALLEST_CARD, TableReader
 from vision.sighting import BACK, JOKER, UNKNOWN, Sighting
 from vision.sources.source import Source, open_source
 
-CATALOGUES = Path(__file__).with_name("catalogues")
 # Grey levels. Card faces are the brightest thing on most tables, however dark the cloth.
 _DARKEST_PAPER, _CLIPPED = 70, 250
 _MOST_CLIPPED = 0.35
@@ -40,12 +39,8 @@ class Finding:
         return self.message if isinstance(self.message, str) else self.message.text(language)
 
 
-def wording(key: str, **values: object) -> Message:
-    return Message(f"doctor.{key}", values, CATALOGUES)
-
-
 def _found(is_fine: bool | None, key: str, **values: object) -> Finding:
-    return Finding(is_fine, wording(key, **values))
+    return Finding(is_fine, phrase(f"doctor.{key}", **values))
 
 
 def is_camera(source: str) -> bool:
@@ -140,7 +135,7 @@ def check_camera(source: str, deck: DeckFile | None) -> list[Finding]:
 
 
 def report(topic: str, findings: list[Finding], language: str) -> str:
-    lines = [wording(topic).text(language)]
+    lines = [phrase(f"doctor.{topic}").text(language)]
     for found in findings:
         mark = {True: "ok", False: "!!", None: "--"}[found.is_fine]
         lines.append(f"  {mark}  {found.text(language)}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from kiebitz.i18n.notices import notice
 from kiebitz.i18n.phrases import phrase
 from referee import InputError, Match, Message
 from referee.explaining import explain_shape
@@ -22,7 +21,7 @@ def hints(words: Sequence[str], match: Match) -> list[Message]:
     """`words` follow `hint`: the code's owner, the card's place, both or neither."""
     game = match.timeline.game
     if not isinstance(game, KraakDeCode) or match.rules["hints"] != "yes":
-        raise InputError(notice("typed.no-hints"))
+        raise InputError(phrase("typed.no-hints"))
     names = [word for word in words if not word.isdecimal()]
     owner = find_player(" ".join(names), match.players) if names else game.opponent(game.turn)
     possible, code = dict(enumerate(match.possible(owner), 1)), game.codes[owner]
@@ -30,7 +29,7 @@ def hints(words: Sequence[str], match: Match) -> list[Message]:
     wanted = [int(word) for word in words if word.isdecimal()] or closed
     if not wanted or not set(wanted) <= set(closed):
         key = "typed.closed-cards" if closed else "typed.no-closed-cards"
-        raise InputError(notice(key, player=owner, places=closed))
+        raise InputError(phrase(key, player=owner, places=closed))
     shapes = dict.fromkeys(code.shapes[place - 1] for place in wanted if game.explains)
     return [
         *(_hint(owner, place, sorted(possible[place])) for place in wanted),

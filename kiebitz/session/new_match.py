@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, Match
 from referee.deck_file import NUMBERS, PLAYING, DeckFile, read_deck_file
 from referee.errors import TooFewCards
@@ -22,23 +22,23 @@ def check_kind(deck: DeckFile | None, game: str) -> None:
     needed = find_game(game).deck_kind
     if deck and deck.kind != needed:
         raise InputError(
-            notice("file.wrong-deck", path=deck.path, kind=deck.kind, game=game, needed=needed)
+            phrase("file.wrong-deck", path=deck.path, kind=deck.kind, game=game, needed=needed)
         )
 
 
 def give_lives(match: Match, lives: Mapping[str, int]) -> None:
     """Let a game start with these lives left. Players who are not named have all of theirs."""
     if lives and "lives" not in match.rules:
-        raise InputError(notice("usage.no-lives", game=match.game))
+        raise InputError(phrase("usage.no-lives", game=match.game))
     events = [Lives(find_player(name, match.players), count) for name, count in lives.items()]
     for event in events:
         if not 0 <= event.count <= (most := int(match.rules["lives"])):
             raise InputError(
-                notice("usage.lives-range", player=event.player, most=most, count=event.count)
+                phrase("usage.lives-range", player=event.player, most=most, count=event.count)
             )
     out = {event.player for event in events if not event.count}
     if out and len(match.players) - len(out) < 2:
-        raise InputError(notice("usage.too-few-alive"))
+        raise InputError(phrase("usage.too-few-alive"))
     for event in events:
         match.play(event)
 

@@ -1,29 +1,24 @@
 """Tell the players when the picture goes away, and why; or when it has turned or is slow."""
 
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kiebitz.i18n.phrases import phrase
 from referee import Message
 
 if TYPE_CHECKING:
     from vision.sources.source import Source
 
-CATALOGUES = Path(__file__).with_name("catalogues")
 # A stream that is dialled again and again may fail in a different way each time.
 _SECONDS_BETWEEN_REASONS = 30.0
 # With fewer frames a second, over this long, whole moves fall between two looks.
 _FEWEST_FRAMES, _SECONDS_COUNTED = 3, 15.0
 
 
-def _said(key: str) -> Message:
-    return Message(f"outage.{key}", {}, CATALOGUES)
-
-
 def describe(source: "Source") -> Message | None:
     """Why no picture comes, while none does."""
     outage = source.outage
-    return _said(outage.value) if outage else None
+    return phrase(f"outage.{outage.value}") if outage else None
 
 
 class Outages:
@@ -55,9 +50,9 @@ class Outages:
 
     def news(self) -> Message | None:
         if self._has_turned():
-            return _said("turned")
+            return phrase("outage.turned")
         if self._has_become_slow():
-            return _said("slow")
+            return phrase("outage.slow")
         reason, told, now = describe(self._source), self._told, time.monotonic()
         if reason == told or (reason and told and now - self._told_at < _SECONDS_BETWEEN_REASONS):
             return None

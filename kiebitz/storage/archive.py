@@ -11,10 +11,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage.results import Result, Results
 from referee import InputError, Message
 
-CATALOGUES = Path(__file__).with_name("catalogues")
 Warn = Callable[[Message], None]
 _LIST_HEADING = "kiebitz-records 1"
 
@@ -86,7 +86,7 @@ def past_games(warn: Warn) -> list[PastGame]:
         try:
             result = results.of(path, status := path.stat())
         except InputError as error:
-            warn(Message("archive.skipped", {"cause": error.message}, CATALOGUES))
+            warn(phrase("archive.skipped", cause=error.message))
         except (OSError, ValueError):
             continue  # It was moved or deleted, or lies on a drive that is not plugged in.
         else:

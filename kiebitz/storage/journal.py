@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage.locks import is_in_use as is_in_use
 from kiebitz.storage.locks import lock_record
 from kiebitz.storage.safe_writing import drafting, write_new
@@ -54,7 +54,7 @@ def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
     if not text.strip():
         raise InputError(say("error.empty", path=path))
     if "\0" in text.rstrip("\0"):
-        raise InputError(notice("file.not-a-record", path=path))
+        raise InputError(phrase("file.not-a-record", path=path))
     end = max(text.rfind("\n"), text.rfind("\r")) + 1
     started = _STAMP.search(text[:end])
     when, language = started.groups() if started else (None, None)
@@ -73,7 +73,7 @@ def load(path: Path, forgiving: bool = False, **header: Any) -> Stored:
 
 def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
-        raise InputError(notice("file.record-exists", path=path))
+        raise InputError(phrase("file.record-exists", path=path))
 
 
 def _foreign_path(path: Path) -> Path:
@@ -161,21 +161,21 @@ class Journal:
         try:
             if self._is_intact():
                 return None
-            said = notice("file.deleted")
+            said = phrase("file.deleted")
             with drafting(self._file, replace=True) as draft:
                 draft.write_bytes(self._data)
                 if os.path.lexists(self._file):
                     self._file.rename(foreign := _foreign_path(self._file))
-                    said = notice("file.changed", name=foreign.name)
+                    said = phrase("file.changed", name=foreign.name)
             return said
         except OSError as error:
             raise self._stopped(error) from None
         except InputError as error:
-            raise CannotRecord(notice("file.cannot-restore", cause=error.message)) from None
+            raise CannotRecord(phrase("file.cannot-restore", cause=error.message)) from None
 
     def _stopped(self, error: OSError) -> CannotRecord:
         cause = text_file.cannot("write", self.path, error).message
-        return CannotRecord(notice("file.cannot-record", cause=cause))
+        return CannotRecord(phrase("file.cannot-record", cause=cause))
 
     def append(self, lines: Sequence[str]) -> Message | None:
         """Add lines. Returns what to tell the players if the file had to be restored first."""

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from referee import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def lock_record(path: Path) -> "BaseFileLock":
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise InputError(notice("file.in-use", path=path)) from None
+        raise InputError(phrase("file.in-use", path=path)) from None
     except OSError:
         pass  # A record that cannot be locked is still fit to write to.
     return lock

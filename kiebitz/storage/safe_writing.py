@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from kiebitz.i18n.notices import notice
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, text_file
 
 
 def refuse_taken(path: Path) -> None:
     if os.path.lexists(path):
-        raise InputError(notice("file.exists", path=path))
+        raise InputError(phrase("file.exists", path=path))
 
 
 def _check(path: Path) -> None:
@@ -36,7 +36,7 @@ def check_outputs(*paths: Path | None) -> None:
         _check(path)
         real = Path(os.path.normcase(path.resolve()))
         if any(real.is_relative_to(other) or other.is_relative_to(real) for other in seen):
-            raise InputError(notice("file.named-twice", path=path))
+            raise InputError(phrase("file.named-twice", path=path))
         seen.append(real)
 
 

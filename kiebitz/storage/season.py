@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage import archive, season_edits
 from kiebitz.storage.archive import PastGame, Warn
-from referee import InputError, Message
+from referee import InputError
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def played_last(past: Sequence[PastGame]) -> PastGame | None:
 def last_unfinished(warn: Warn) -> Path:
     if game := played_last(games(warn)):
         return game.path
-    raise InputError(Message("archive.nothing-to-resume", {}, archive.CATALOGUES))
+    raise InputError(phrase("archive.nothing-to-resume"))
 
 
 def standings(past: Sequence[PastGame]) -> list[Standing]:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage import archive, stored_json
 from kiebitz.storage.archive import PastGame, Warn
-from referee import InputError, Message
+from referee import InputError
 
 _KIND, _VERSION = "kiebitz-season-edits", 1
 _editing = threading.Lock()
@@ -36,7 +37,7 @@ def load() -> list[Edit]:
     """A list that is damaged, or from a later release, raises InputError and so stays as it is."""
     if not file().exists():
         return []
-    unreadable = InputError(Message("archive.unreadable", {"path": file()}, archive.CATALOGUES))
+    unreadable = InputError(phrase("archive.unreadable", path=file()))
     try:
         edits = [
             Edit(**edit) for edit in (stored_json.read(file(), _KIND, _VERSION) or {})["edits"]

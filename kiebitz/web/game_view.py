@@ -5,10 +5,11 @@ from typing import Any
 
 from kiebitz.games import registry
 from kiebitz.games.page_parts.base import PageParts, house_rule, title
+from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.summary import clock
 from kiebitz.storage.pictures import Album
 from kiebitz.web.refusals import Refusal
-from kiebitz.web.wording import Json, wording
+from kiebitz.web.wording import Json
 from referee import Match, Message
 from referee.cards import NUMBERS
 from referee.timeline import Entry
@@ -44,7 +45,7 @@ class GameView:
             "line": entry.line,
             "number": entry.number,
             "clock": None if entry.time is None else clock(entry.time),
-            "said": self.told([*ruling.said, *objections]) or [wording("name.laid-down")],
+            "said": self.told([*ruling.said, *objections]) or [phrase("name.laid-down")],
             "cards": self.parts.cards_of(entry.event),
             "marks": [mark for mark, applies in marks.items() if applies],
             "hasPicture": bool(self._album and entry.time in self._album),
@@ -70,7 +71,7 @@ class GameView:
         if self.match.rules.get("suits") != "german":
             return None
         cards = self.parts.game.deck_cards
-        return {card: self.match.worded(wording("name.card", card=card)) for card in cards}
+        return {card: self.match.worded(phrase("name.card", card=card)) for card in cards}
 
     def _house_rules(self) -> list[Json]:
         rules = []

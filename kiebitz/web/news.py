@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kiebitz.games.page_parts.controls import button, text
+from kiebitz.games.page_parts.controls import button
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.questions import Question
 from kiebitz.web.game_view import GameView
 from kiebitz.web.wording import Json, for_tapping
@@ -33,7 +34,7 @@ def _ways_on(entry: Entry, view: GameView) -> Iterator[Json]:
     if foul.player and foul.player in game.players and "penalty" in game.verbs:
         penalty = Call(foul.player, "penalty")
         if not game.objection(penalty):
-            yield button(text("call.punish", player=foul.player), str(penalty))
+            yield button(phrase("call.punish", player=foul.player), str(penalty))
     if "redeal" in game.verbs and not game.objection(Redeal()):
         yield button("redeal", "redeal")
     yield button("misread", str(Correction("drop", entry.line))) | {"removes": view.move(entry)}
@@ -63,7 +64,7 @@ def _answer(kind: str, choice: str, players: Sequence[str]) -> Json:
     if kind == "player" and choice in players:
         return {"value": choice, "label": choice}
     if kind == "place" and choice.isdecimal():
-        return {"value": choice, "label": text("call.hit", place=choice)}
+        return {"value": choice, "label": phrase("call.hit", place=choice)}
     return {"value": choice, "label": button(choice)["label"]}
 
 

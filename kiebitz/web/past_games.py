@@ -10,6 +10,7 @@ from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from kiebitz.games.page_parts.base import title
+from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.summary import clock
 from kiebitz.session.review import OpenPoint, Review
 from kiebitz.storage import archive, doubts, journal, season, season_edits
@@ -20,7 +21,7 @@ from kiebitz.web import corrections
 from kiebitz.web.endpoints import DOCUMENT, Endpoints, number_in
 from kiebitz.web.game_view import GameView
 from kiebitz.web.refusals import Refusal, field
-from kiebitz.web.wording import Json, wording
+from kiebitz.web.wording import Json
 from referee import Match, words
 from referee.events import Correction
 
@@ -118,7 +119,7 @@ class PastGames:
                 "name": game.key,
                 "version": _version(match),
                 "rest": 0,
-                "renamed": [wording("name.renamed", old=a, new=b) for a, b in names if a != b],
+                "renamed": [phrase("name.renamed", old=a, new=b) for a, b in names if a != b],
                 "chart": self._chart(match, language),
                 "isCorrected": _ends_with_correction(match),
                 "doubts": [
@@ -161,7 +162,7 @@ class PastGames:
         game, language = self._game(request), self._language(request)
         match, album = self._open(game).match, Album.beside(game.path)
         unsure = [
-            OpenPoint(doubt.time, wording("name.plain", text=doubt.text[language]))
+            OpenPoint(doubt.time, phrase("name.plain", text=doubt.text[language]))
             for doubt in doubts.load(game.path)
         ]
         parts = html_parts(

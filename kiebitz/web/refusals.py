@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
-from kiebitz.web.wording import Json, wording
+from kiebitz.i18n.phrases import phrase
+from kiebitz.web.wording import Json
 from referee import Message
 
 MOST_BYTES = 64_000
@@ -19,7 +20,7 @@ class Refusal(Exception):
     def __init__(self, status: int, code: str, **values: object) -> None:
         super().__init__(code)
         self.status, self.code = status, code
-        self.message: Message = wording(f"refusal.{code}", **values)
+        self.message: Message = phrase(f"refusal.{code}", **values)
 
 
 def _no_constant(name: str) -> None:

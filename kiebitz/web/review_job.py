@@ -13,12 +13,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage import archive, doubts
 from kiebitz.storage.journal import CannotRecord, Journal
 from kiebitz.storage.pictures import Album
 from kiebitz.web.choices import Choices
 from kiebitz.web.refusals import Refusal
-from kiebitz.web.wording import for_tapping, wording
+from kiebitz.web.wording import for_tapping
 from referee import InputError, Match, Message
 from referee.deck_file import DeckFile
 from referee.events import Dealer, Lives, Middle, Row
@@ -61,7 +62,7 @@ def _new_folder() -> Path:
 
 def _texts(match: Match, words: Message | str) -> doubts.Texts:
     message = match.by_move_numbers(
-        wording("name.plain", text=words) if isinstance(words, str) else words
+        phrase("name.plain", text=words) if isinstance(words, str) else words
     )
     return {language: message.text(language) for language in LANGUAGES}
 
@@ -218,9 +219,9 @@ class ReviewJob:
                     path.unlink(missing_ok=True)
                     doubts.save(path, [])
                     Album.beside(path).delete()
-            self.problems = [wording("refusal.disk-full")]
+            self.problems = [phrase("refusal.disk-full")]
         else:
-            self.problems = self.problems or ([] if saved else [wording("name.no-game-seen")])
+            self.problems = self.problems or ([] if saved else [phrase("name.no-game-seen")])
             self.records = saved
 
     def _run(self, order: Order, match: Match, deck: DeckFile | None) -> None:
@@ -236,7 +237,7 @@ class ReviewJob:
         except InputError as error:
             self._warn(error.message, language)
         except Exception:
-            self.problems = [wording("name.review-failed")]
+            self.problems = [phrase("name.review-failed")]
             raise
         finally:
             if self.records:

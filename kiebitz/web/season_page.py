@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kiebitz.games.page_parts.base import title
+from kiebitz.i18n.phrases import phrase
 from kiebitz.reports import season as report
 from kiebitz.storage import archive, season, season_edits
 from kiebitz.storage.archive import PastGame
@@ -17,7 +18,7 @@ from kiebitz.storage.season_edits import Edit
 from kiebitz.web import past_games
 from kiebitz.web.endpoints import DOCUMENT, Endpoints
 from kiebitz.web.refusals import Refusal, field
-from kiebitz.web.wording import Json, wording
+from kiebitz.web.wording import Json
 from referee import Message
 from referee.games import GAMES
 from referee.players import clean_name
@@ -35,11 +36,11 @@ def _selection(request: Request) -> Selection:
 
 def _edit_text(edit: Edit, stored: Sequence[PastGame]) -> Message:
     if not edit.is_deletion:
-        return wording("name.renamed", old=edit.old, new=edit.new)
+        return phrase("name.renamed", old=edit.old, new=edit.new)
     for result in (game.result for game in stored if game.key in edit.games):
         about = {"started": result.started[:16], "players": result.players}
-        return wording("name.deleted", game=title(result.game), **about)
-    return wording("name.deleted-gone")
+        return phrase("name.deleted", game=title(result.game), **about)
+    return phrase("name.deleted-gone")
 
 
 def _rename(_: Request, body: Json) -> None:

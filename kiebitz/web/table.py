@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from kiebitz.audio.speaking.loudspeaker import Loudspeaker
 from kiebitz.games.page_parts.controls import pick_player
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage.journal import CannotRecord
 from kiebitz.web import corrections, news
 from kiebitz.web.game_view import GameView
 from kiebitz.web.picture import LivePicture, as_address
 from kiebitz.web.refusals import Refusal, field
-from kiebitz.web.wording import Json, joined, wording
+from kiebitz.web.wording import Json, joined
 from referee import InputError, Message
 from referee.events import Correction
 
@@ -103,7 +104,7 @@ class Table:
         """A demo takes no answers, so it waits for none."""
         if not self.running.questions.open:
             return self.running.waiting()
-        return self.running.sitting.match.view.waiting if self.is_demo else wording("name.answer")
+        return self.running.sitting.match.view.waiting if self.is_demo else phrase("name.answer")
 
     def _offers(self, view: GameView) -> Json:
         parts, is_open = view.parts, not (view.match.finished or self.is_demo)

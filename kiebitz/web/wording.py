@@ -3,33 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from pathlib import Path
 from typing import Any
 
+from kiebitz.i18n.phrases import phrase, section
 from referee import Message
 from referee.cards import RANKS, SUITS, UNSEEN
 from referee.games import GAMES
 from referee.messages import catalogue, say
 
-CATALOGUES = Path(__file__).with_name("catalogues")
 Json = dict[str, Any]
-
-
-def wording(key: str, **values: object) -> Message:
-    return Message(key, values, CATALOGUES)
 
 
 def joined(messages: Sequence[Message | str]) -> Message | str:
     """One after the other, as one text."""
-    return (
-        reduce(lambda a, b: wording("name.both", first=a, second=b), messages) if messages else ""
-    )
+    return reduce(lambda a, b: phrase("name.both", first=a, second=b), messages) if messages else ""
 
 
 def for_tapping(question: Message) -> Message:
     """The terminal's questions ask for typing, so the page has its own words for them."""
-    is_reworded = question.key.removeprefix("ask.") in catalogue("en", CATALOGUES)["ask"]
-    return replace(question, folder=CATALOGUES) if is_reworded else question
+    reworded = replace(question, key=f"tapped-{question.key}")
+    return reworded if reworded.exists else question
 
 
 def worded(value: Any, language: str) -> Any:
@@ -54,8 +47,8 @@ def vocabulary(language: str) -> Json:
     """What the browser needs to label things by itself."""
     cards = [UNSEEN, *(rank + suit for rank in RANKS for suit in SUITS)]
     return {
-        "ui": catalogue(language, CATALOGUES)["ui"],
-        "cards": {card: wording("name.card", card=card).text(language) for card in cards},
+        "ui": section("ui", language),
+        "cards": {card: phrase("name.card", card=card).text(language) for card in cards},
         "shapes": catalogue(language)["words"]["shapes"],
         "rules": {game: _how_to_play(game, language) for game in GAMES},
     }

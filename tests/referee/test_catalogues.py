@@ -1,9 +1,8 @@
 import re
-from pathlib import Path
 
 import pytest
 
-import kiebitz
+from kiebitz.i18n import phrases
 from referee import messages
 from referee.games import GAMES
 
@@ -19,9 +18,7 @@ def gaps(folder, language):
     return found
 
 
-@pytest.mark.parametrize(
-    "folder", [messages.CATALOGUES, *Path(kiebitz.__file__).parent.rglob("catalogues")]
-)
+@pytest.mark.parametrize("folder", [messages.CATALOGUES, phrases.CATALOGUES])
 @pytest.mark.parametrize("language", ["de", "nl"])
 def test_each_language_has_the_same_keys_and_gaps(folder, language):
     assert gaps(folder, language) == gaps(folder, "en")

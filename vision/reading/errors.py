@@ -1,12 +1,8 @@
 """Errors of reading and enrolment, in any language."""
 
-from pathlib import Path
-
 from referee.errors import InputError
-from referee.messages import Message
-
-CATALOGUES = Path(__file__).with_name("catalogues")
+from referee.messages import say
 
 
 def reading_error(key: str, **values: object) -> InputError:
-    return InputError(Message(f"reading.{key}", values, CATALOGUES))
+    return InputError(say(f"reading.{key}", **values))

@@ -1,15 +1,11 @@
 """What can be wrong with a camera, stream, video or photo, in each language."""
 
-from pathlib import Path
-
 from referee.errors import InputError
-from referee.messages import Message
-
-CATALOGUES = Path(__file__).with_name("catalogues")
+from referee.messages import Message, say
 
 
 def fault(key: str, **values: object) -> Message:
-    return Message(f"source.{key}", values, CATALOGUES)
+    return say(f"source.{key}", **values)
 
 
 def refusal(key: str, **values: object) -> InputError:

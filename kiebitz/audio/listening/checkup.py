@@ -1,7 +1,7 @@
 """What `kiebitz doctor` says about listening."""
 
 from kiebitz.audio.listening import installation
-from kiebitz.audio.listening.messages import message
+from kiebitz.i18n.phrases import phrase
 from referee import Message
 
 # Whether it is fine, and what to say. None is no fault: listening is optional.
@@ -24,17 +24,17 @@ def _microphone() -> Finding:
         return False, error.message
     levels = [float(block.std()) for block in blocks if len(block)]
     if max(levels) < DEAD_LEVEL:
-        return False, message("microphone.silent", name=microphone.name)
+        return False, phrase("microphone.silent", name=microphone.name)
     if np.mean(np.abs(np.concatenate(blocks)) > 0.98) > 0.01:
-        return False, message("microphone.clipping", name=microphone.name)
+        return False, phrase("microphone.clipping", name=microphone.name)
     if np.percentile(levels, 25) > _LOUD_ROOM:
-        return False, message("microphone.noisy", name=microphone.name)
-    return True, message("microphone.fine", name=microphone.name)
+        return False, phrase("microphone.noisy", name=microphone.name)
+    return True, phrase("microphone.fine", name=microphone.name)
 
 
 def findings() -> list[Finding]:
     """Listen for a moment, and say whether calls can be heard or what to change."""
     if not installation.has_extra():
-        return [(None, message("microphone.no-extra", command=installation.INSTALL))]
-    no_model = None, message("microphone.no-model", command=installation.DOWNLOAD)
+        return [(None, phrase("microphone.no-extra", command=installation.INSTALL))]
+    no_model = None, phrase("microphone.no-model", command=installation.DOWNLOAD)
     return [_microphone(), *([] if installation.has_model() else [no_model])]

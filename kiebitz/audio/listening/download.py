@@ -18,7 +18,7 @@ from safetensors import safe_open
 from kiebitz.audio.listening import graphs
 from kiebitz.audio.listening.ear import open_ear
 from kiebitz.audio.listening.installation import MODEL_FILES, model_folder
-from kiebitz.audio.listening.messages import message
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, text_file
 
 Progress = Callable[[float], None]
@@ -75,12 +75,12 @@ def fetch(file: Published, folder: Path, progress: Progress) -> Path:
         except Exception as error:
             # The hub's client passes on the errors of whichever HTTP library it uses.
             cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
-            raise DownloadFailed(message("speech-model.broke-off", cause=cause)) from None
+            raise DownloadFailed(phrase("speech-model.broke-off", cause=cause)) from None
     with path.open("rb") as whole:
         is_intact = hashlib.file_digest(whole, "sha256").hexdigest() == file.sha256
     if not is_intact:
         path.unlink()
-        raise DownloadFailed(message("speech-model.other-file"))
+        raise DownloadFailed(phrase("speech-model.other-file"))
     return path
 
 
@@ -109,7 +109,7 @@ def _install(folder: Path, progress: Progress) -> None:
     scratch.mkdir(exist_ok=True)
     fetched = sum(path.stat().st_size for path in scratch.iterdir())
     if shutil.disk_usage(folder).free + fetched < _BYTES_NEEDED:
-        raise DownloadFailed(message("speech-model.no-room", folder=str(folder)))
+        raise DownloadFailed(phrase("speech-model.no-room", folder=str(folder)))
     _prepare(scratch, progress)
     for name in MODEL_FILES:
         (scratch / name).replace(folder / name)
@@ -126,7 +126,7 @@ def download(progress: Progress) -> Path:
         with FileLock(folder / "download.lock", timeout=0):
             _install(folder, progress)
     except Timeout:
-        raise DownloadFailed(message("speech-model.elsewhere")) from None
+        raise DownloadFailed(phrase("speech-model.elsewhere")) from None
     except OSError as error:
         raise text_file.cannot("write", folder, error) from None
     open_ear("en")

@@ -7,12 +7,12 @@ import numpy as np
 
 from kiebitz.audio.listening import installation
 from kiebitz.audio.listening.knocks import Knocks
-from kiebitz.audio.listening.messages import message
 from kiebitz.audio.listening.own_words import OwnWords, is_among
 from kiebitz.audio.listening.scoring import Scorer
 from kiebitz.audio.listening.sound_files import RATE
 from kiebitz.audio.listening.utterances import STEP, Utterance, Utterances, VoiceDetector
 from kiebitz.audio.listening.whisper import Whisper
+from kiebitz.i18n.phrases import phrase
 from referee import InputError
 
 # Speech this close to a gap may be the rest of something longer: the detector starts late.
@@ -100,6 +100,6 @@ def open_ear(language: str, threads: int = 2) -> Ear:
         scorer = Scorer(Whisper(folder, threads), language)
     except Exception:
         # Neither ONNX Runtime nor the tokenizer has a narrower class for a bad file.
-        cause = message("speech-model.damaged", folder=str(folder), command=installation.DOWNLOAD)
+        cause = phrase("speech-model.damaged", folder=str(folder), command=installation.DOWNLOAD)
         raise InputError(cause) from None
     return Ear(scorer, VoiceDetector(), language)

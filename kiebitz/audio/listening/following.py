@@ -9,10 +9,10 @@ from pathlib import Path
 
 from kiebitz.audio.listening.ear import Ear, Heard, open_ear
 from kiebitz.audio.listening.listener import Listener
-from kiebitz.audio.listening.messages import message
 from kiebitz.audio.listening.microphone import DEAD_LEVEL, Microphone, NoMicrophone, open_microphone
 from kiebitz.audio.listening.sound_files import RATE, read_blocks
 from kiebitz.audio.speaking.own_voice import OWN_VOICE
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.running_game import RunningGame
 from referee import Message
 
@@ -61,11 +61,11 @@ class LiveSound:
                 silent_at = self._ear.time + _SILENT_LATER
                 self._report(None)
             elif self._ear.time > silent_at:
-                self._report(message("microphone.mute"))
+                self._report(phrase("microphone.mute"))
             is_stale = time.monotonic() - block.time > _MOST_LAG
             if is_stale and not self._was_slow:
                 self._was_slow = True
-                self._warn(message("microphone.slow"))
+                self._warn(phrase("microphone.slow"))
             own = OWN_VOICE.said(block.time - len(block.sound) / RATE, block.time)
             for heard in self._ear.feed(block.sound, own, is_gap=is_stale):
                 self._heard.put(heard.later(block.time - self._ear.time))
@@ -74,7 +74,7 @@ class LiveSound:
         """Tell each trouble once, and its end."""
         if trouble != self._trouble and not self._closed.is_set():
             self._trouble = trouble
-            self._warn(trouble or message("microphone.back"))
+            self._warn(trouble or phrase("microphone.back"))
 
     def _run(self) -> None:
         while not self._closed.is_set():
@@ -82,11 +82,11 @@ class LiveSound:
                 with open_microphone() as microphone:
                     self._listen(microphone)
             except NoMicrophone:
-                self._report(message("microphone.lost"))
+                self._report(phrase("microphone.lost"))
                 self._closed.wait(_RETRY)
             except Exception as error:
                 # Whatever a driver or the model throws, the game goes on by taps.
-                self._warn(message("microphone.broken", cause=" ".join(str(error).split())))
+                self._warn(phrase("microphone.broken", cause=" ".join(str(error).split())))
                 return
 
     def news(self, now: float) -> list[Heard]:

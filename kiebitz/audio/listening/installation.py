@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from kiebitz.audio.listening.messages import message
+from kiebitz.i18n.phrases import phrase
 from referee import InputError
 
 INSTALL = 'pip install ".[listen]"'
@@ -33,11 +33,11 @@ def has_model() -> bool:
 
 def check_extra() -> None:
     if not has_extra():
-        raise InputError(message("speech-model.needs-extra", command=INSTALL))
+        raise InputError(phrase("speech-model.needs-extra", command=INSTALL))
 
 
 def check_ready() -> None:
     """Raise an InputError that says how to get what is missing."""
     check_extra()
     if not has_model():
-        raise InputError(message("speech-model.needed", command=DOWNLOAD))
+        raise InputError(phrase("speech-model.needed", command=DOWNLOAD))

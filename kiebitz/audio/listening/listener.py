@@ -6,7 +6,7 @@ from math import inf
 from kiebitz.audio.listening import wordings
 from kiebitz.audio.listening.ear import Heard
 from kiebitz.audio.listening.judging import judge
-from kiebitz.audio.listening.messages import message
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.questions import YES_OR_NO, Question
 from kiebitz.session.running_game import RunningGame
 from referee import InputError, Match, Message
@@ -30,7 +30,7 @@ def legal_calls(match: Match) -> dict[str, str]:
 def _worded(call: str, language: str) -> Message | str:
     if call.isdecimal():
         return call
-    return message("heard.quoted", words=wordings.moves(language)[call][0])
+    return phrase("heard.quoted", words=wordings.moves(language)[call][0])
 
 
 class Listener:
@@ -132,7 +132,7 @@ class Listener:
 
     def _ask(self, call: str, verb: str) -> None:
         running = self._running
-        question = message("heard.confirm", call=_worded(call, running.sitting.language))
+        question = phrase("heard.confirm", call=_worded(call, running.sitting.language))
         if running.questions.open and not self._is_asking():
             running.sitting.doubts.append((running.now, question))
             return

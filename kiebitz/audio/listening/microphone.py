@@ -10,9 +10,9 @@ from typing import Any
 import av
 import numpy as np
 
-from kiebitz.audio.listening.messages import message
 from kiebitz.audio.listening.sound_files import RATE
 from kiebitz.audio.page_microphone import PAGE_MICROPHONE, PAGE_RATE
+from kiebitz.i18n.phrases import phrase
 from referee import InputError
 
 _BLOCK_SECONDS, _MOST_BLOCKS, _PATIENCE = 0.05, 400, 2.0
@@ -51,7 +51,7 @@ class Microphone:
         try:
             block = self._arrived.get(timeout=_PATIENCE)
         except queue.Empty:
-            raise NoMicrophone(message("microphone.none")) from None
+            raise NoMicrophone(phrase("microphone.none")) from None
         frame = av.AudioFrame.from_ndarray(block.sound[None], "flt", "mono")
         frame.sample_rate = self._rate
         parts = [part.to_ndarray()[0] for part in self._resampler.resample(frame)]
@@ -62,7 +62,7 @@ def _library() -> Any:
     try:
         import sounddevice
     except OSError:
-        raise NoMicrophone(message("microphone.no-library")) from None
+        raise NoMicrophone(phrase("microphone.no-library")) from None
     return sounddevice
 
 
@@ -97,7 +97,7 @@ def _of_the_system() -> Iterator[Microphone]:
         finally:
             stream.close()
     except (library.PortAudioError, ValueError):
-        raise NoMicrophone(message("microphone.none")) from None
+        raise NoMicrophone(phrase("microphone.none")) from None
 
 
 def open_microphone() -> AbstractContextManager[Microphone]:

@@ -8,7 +8,7 @@ from typing import Any
 import av
 import numpy as np
 
-from kiebitz.audio.listening.messages import message
+from kiebitz.i18n.phrases import phrase
 from referee import InputError
 
 RATE = 16000
@@ -21,14 +21,14 @@ _LONGEST_HOLE = 3600 * RATE
 def _open(path: Path) -> Any:
     if not path.is_file():
         key = "sound-file.folder" if path.is_dir() else "sound-file.missing"
-        raise InputError(message(key, path=str(path)))
+        raise InputError(phrase(key, path=str(path)))
     try:
         container = av.open(str(path.resolve()), options={"protocol_whitelist": "file"})
     except (av.FFmpegError, OSError, ValueError):
-        raise InputError(message("sound-file.unreadable", path=str(path))) from None
+        raise InputError(phrase("sound-file.unreadable", path=str(path))) from None
     if not container.streams.audio:
         container.close()
-        raise InputError(message("sound-file.no-track", path=str(path)))
+        raise InputError(phrase("sound-file.no-track", path=str(path)))
     return container
 
 
@@ -78,5 +78,5 @@ def read_clip(path: Path) -> np.ndarray:
     for block in read_blocks(path):
         blocks.append(block)
         if (size := size + len(block)) > LONGEST_CLIP * RATE:
-            raise InputError(message("sound-file.too-long", path=str(path), seconds=LONGEST_CLIP))
+            raise InputError(phrase("sound-file.too-long", path=str(path), seconds=LONGEST_CLIP))
     return np.concatenate(blocks)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kiebitz.audio.listening import installation
-from kiebitz.audio.listening.messages import message
+from kiebitz.i18n.phrases import phrase
 from referee import InputError, Message
 
 
@@ -39,16 +39,16 @@ class SpeechModel:
         with self._lock:
             percent, failure = self._percent, self._failure
         if percent is not None:
-            text = message("speech-model.fetching", percent=percent)
+            text = phrase("speech-model.fetching", percent=percent)
             return ModelStatus(ModelState.FETCHING, percent / 100, text)
         if not installation.has_extra():
-            text = message("microphone.no-extra", command=installation.INSTALL)
+            text = phrase("microphone.no-extra", command=installation.INSTALL)
             return ModelStatus(ModelState.NO_EXTRA, 0, text)
         if installation.has_model():
-            return ModelStatus(ModelState.READY, 1, message("speech-model.ready"))
+            return ModelStatus(ModelState.READY, 1, phrase("speech-model.ready"))
         if failure:
             return ModelStatus(ModelState.FAILED, 0, failure)
-        return ModelStatus(ModelState.MISSING, 0, message("speech-model.missing"))
+        return ModelStatus(ModelState.MISSING, 0, phrase("speech-model.missing"))
 
     def fetch(self, on_change: Callable[[], None] = lambda: None) -> None:
         """Start or resume the download, and return. `on_change` hears of each percent."""
@@ -72,7 +72,7 @@ class SpeechModel:
             failure = error.message
         except Exception as error:
             # Such as too little memory. Unreported, it would leave the bar standing for ever.
-            failure = message("speech-model.not-prepared", cause=repr(error))
+            failure = phrase("speech-model.not-prepared", cause=repr(error))
         with self._lock:
             self._percent, self._failure = None, failure
         on_change()

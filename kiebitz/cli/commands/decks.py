@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from kiebitz.cli.commands.options import DeckPath, Language, Mirror
-from kiebitz.i18n.notices import notice
-from kiebitz.i18n.phrases import choose_language
+from kiebitz.i18n.phrases import choose_language, phrase
 from kiebitz.session.new_match import open_deck
 from kiebitz.storage.safe_writing import write_new
 from referee import InputError
@@ -33,7 +32,7 @@ def print_deck(
 
     numbers = open_deck(deck) or DeckFile(NUMBERS)
     if numbers.kind != NUMBERS:
-        raise InputError(notice("file.not-printable", path=deck))
+        raise InputError(phrase("file.not-printable", path=deck))
     write_new(out, deck_pdf(numbers.numbers, paper, fold, choose_language(lang)))
     print(out)
 
@@ -73,9 +72,9 @@ def enrol(
     from kiebitz.decks.command import enrol_deck
 
     if bool(photos) == (source is not None):
-        raise InputError(notice("usage.photos-or-camera"))
+        raise InputError(phrase("usage.photos-or-camera"))
     if photos and len(photos) > 4:
-        raise InputError(notice("usage.photos", count=len(photos)))
+        raise InputError(phrase("usage.photos", count=len(photos)))
     if (suits := suits and suits.casefold()) not in (None, *SUIT_KINDS):
         raise unknown("word", suits or "", SUIT_KINDS)
     may_ask = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()

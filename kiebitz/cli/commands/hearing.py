@@ -8,9 +8,8 @@ from typing import Annotated
 import typer
 
 from kiebitz.audio.listening import installation
-from kiebitz.audio.listening.messages import message
 from kiebitz.cli.commands.options import AsJson, Language, warn
-from kiebitz.i18n.phrases import choose_language
+from kiebitz.i18n.phrases import choose_language, phrase
 from referee import InputError
 
 app = typer.Typer(rich_markup_mode=None)
@@ -60,7 +59,7 @@ def download_speech_model(language: Language = None) -> None:
     task = bar.add_task("", total=1)
 
     def show(share: float) -> None:
-        text = message("speech-model.fetching", percent=int(100 * share)).text(language)
+        text = phrase("speech-model.fetching", percent=int(100 * share)).text(language)
         bar.update(task, completed=share, description=text)
 
     try:
@@ -69,4 +68,4 @@ def download_speech_model(language: Language = None) -> None:
     except DownloadFailed as error:
         warn(error.text(language))
         raise typer.Exit(1) from None
-    print(message("speech-model.ready-in", folder=str(folder)).text(language))
+    print(phrase("speech-model.ready-in", folder=str(folder)).text(language))

@@ -8,8 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from kiebitz.cli.commands.options import AsJson, GameName, Language, names, warn
-from kiebitz.i18n.phrases import choose_language
-from kiebitz.reports.wording import wording
+from kiebitz.i18n.phrases import choose_language, phrase
 from referee import InputError
 from referee.games import find_game
 from referee.players import find_player
@@ -50,9 +49,9 @@ def games(
     from kiebitz.storage.safe_writing import check_outputs, write_new
 
     if as_json and as_csv:
-        raise InputError(wording("season.json-or-csv"))
+        raise InputError(phrase("season.json-or-csv"))
     if first and last and first > last:
-        raise InputError(wording("season.days-reversed"))
+        raise InputError(phrase("season.days-reversed"))
     check_outputs(excel, html)
     language = choose_language(lang)
     past = season.games(lambda message: warn(message.text(language)))

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kiebitz.i18n.notices import notice
-from kiebitz.i18n.phrases import command_language
+from kiebitz.i18n.phrases import command_language, phrase
 from referee import InputError, Message
 from referee.errors import shown
 
@@ -64,12 +63,12 @@ def names(players: str | None) -> list[str]:
 def starting_lives(text: str | None) -> dict[str, int]:
     listed = (text or "").strip().rstrip(",;")
     if _LIVES.sub("", listed):
-        raise InputError(notice("usage.lives", text=shown(listed)))
+        raise InputError(phrase("usage.lives", text=shown(listed)))
     return {"".join(names(name)): int(count) for name, count in _LIVES.findall(listed)}
 
 
 def house_rules(rules: list[str] | None) -> dict[str, str]:
     for rule in rules or []:
         if "=" not in rule:
-            raise InputError(notice("usage.rule", text=shown(rule)))
+            raise InputError(phrase("usage.rule", text=shown(rule)))
     return dict(rule.split("=", 1) for rule in rules or [])

@@ -20,9 +20,8 @@ from kiebitz.cli.commands.options import (
     names,
     starting_lives,
 )
-from kiebitz.i18n.phrases import choose_language
+from kiebitz.i18n.phrases import choose_language, phrase
 from kiebitz.session.new_match import new_match, open_deck
-from kiebitz.web.wording import wording
 from referee import InputError
 
 NoPage = Annotated[bool, typer.Option("--no-page", help="Serve no table page.")]
@@ -44,7 +43,7 @@ def start(context: typer.Context, share: Share = False) -> None:
 
         host.start(share)
     elif share:
-        raise InputError(wording("terminal.share-last", command=context.invoked_subcommand))
+        raise InputError(phrase("terminal.share-last", command=context.invoked_subcommand))
 
 
 def demo(

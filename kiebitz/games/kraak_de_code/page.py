@@ -10,8 +10,8 @@ from kiebitz.games.page_parts.controls import (
     pick_number,
     pick_word,
     players_button,
-    text,
 )
+from kiebitz.i18n.phrases import phrase
 from referee import Message
 from referee.cards import UNSEEN
 from referee.events import Event, Give, Guess
@@ -35,7 +35,7 @@ class Parts(PageParts[KraakDeCode]):
 
     def player(self, name: str) -> Json:
         opened, awarded = self._opened_by(name), self._awarded_to(name)
-        detail = text(
+        detail = phrase(
             "board.opened-awarded" if awarded else "board.opened", opened=opened, count=awarded
         )
         return super().player(name) | {"detail": detail}
@@ -55,14 +55,14 @@ class Parts(PageParts[KraakDeCode]):
 
     def ending(self) -> list[Message]:
         winner = self.match.winners[0]
-        why = text(
+        why = phrase(
             "ending.cracked-awarded" if self._awarded_to(winner) else "ending.cracked",
             player=winner,
             other=self.game.opponent(winner),
             opened=self._opened_by(winner),
             count=self._awarded_to(winner),
         )
-        return [why, text("ending.opened")]
+        return [why, phrase("ending.opened")]
 
     @property
     def _may_give(self) -> bool:
@@ -82,7 +82,11 @@ class Parts(PageParts[KraakDeCode]):
     def numbers(self) -> Json | None:
         if not self.has_camera or self._may_give:
             return None
-        return {"verb": "guess", "prompt": text("pick.guessed"), "options": self.match.view.numbers}
+        return {
+            "verb": "guess",
+            "prompt": phrase("pick.guessed"),
+            "options": self.match.view.numbers,
+        }
 
     def _row(self) -> Json:
         """The opponent's six places, and the cards given into the seven gaps around them."""
@@ -138,8 +142,8 @@ class Parts(PageParts[KraakDeCode]):
             case "give":
                 return who, verb, pick_number("gift", self.game.deck), "after", _GAP
             case "guess":
-                hits = [(f"hit {n}", text("call.hit", place=n)) for n in range(1, LENGTH + 1)]
-                answer = pick_word("answer", [("miss", text("call.miss")), *hits])
+                hits = [(f"hit {n}", phrase("call.hit", place=n)) for n in range(1, LENGTH + 1)]
+                answer = pick_word("answer", [("miss", phrase("call.miss")), *hits])
                 return who, verb, pick_number("guessed", self.game.deck, unseen=UNSEEN), answer
         return super().line_for(verb, who)
 

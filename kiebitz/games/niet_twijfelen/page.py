@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kiebitz.games.page_parts.base import PageParts
-from kiebitz.games.page_parts.controls import Json, Line, button, pick_number, pick_word, text
+from kiebitz.games.page_parts.controls import Json, Line, button, pick_number, pick_word
+from kiebitz.i18n.phrases import phrase
 from referee import Message
 from referee.cards import UNSEEN
 from referee.events import Claim, Event, Reveal
@@ -17,7 +18,7 @@ class Parts(PageParts[NietTwijfelen]):
     labels = {"dealer": "opener"}
 
     def player(self, name: str) -> Json:
-        detail = text("board.in-row", count=self.game.hands[name].size)
+        detail = phrase("board.in-row", count=self.game.hands[name].size)
         return super().player(name) | {"detail": detail}
 
     def open_cards(self) -> Json:
@@ -28,7 +29,7 @@ class Parts(PageParts[NietTwijfelen]):
     def ending(self) -> list[Message]:
         game, scores = self.game, self.match.scores
         sums = [
-            text(
+            phrase(
                 "ending.points-penalties" if game.penalties[name] else "ending.points",
                 player=name,
                 score=scores[name],
@@ -38,7 +39,7 @@ class Parts(PageParts[NietTwijfelen]):
             )
             for name in sorted(scores, key=scores.__getitem__)
         ]
-        return [text("ending.fewest-points"), *sums]
+        return [phrase("ending.fewest-points"), *sums]
 
     def calls(self) -> Iterator[Json]:
         yield from self.word_calls()
@@ -47,7 +48,7 @@ class Parts(PageParts[NietTwijfelen]):
                 pick_number("revealed", numbers_of(self.game.deck, self.game.shape))
             ]
             if self.game.pile[-1].named is None:
-                words = ((f"verdict={word}", text(f"call.{word}")) for word in ("truth", "bluff"))
+                words = ((f"verdict={word}", phrase(f"call.{word}")) for word in ("truth", "bluff"))
                 line.append(pick_word("verdict", words))
             yield button("reveal", "reveal", *line, main=not self.has_camera)
 
@@ -57,7 +58,7 @@ class Parts(PageParts[NietTwijfelen]):
         play, is_free = game.pile[-1], game.rules["claims"] == "free"
         floor = -1 if is_free or play.standing is None else play.standing
         options = [n for n in numbers_of(game.deck, None if is_free else game.shape) if n > floor]
-        prompt = text("pick.unheard", player=play.player)
+        prompt = phrase("pick.unheard", player=play.player)
         return {"verb": "claim", "prompt": prompt, "options": sorted(options)}
 
     def numbers(self) -> Json | None:
@@ -67,8 +68,8 @@ class Parts(PageParts[NietTwijfelen]):
             return None
         # With a camera, the card that lands tells whose number it is.
         if self.has_camera:
-            return {"verb": "claim", "prompt": text("pick.named"), "options": nameable}
-        prompt = text("pick.named-by", player=self.game.turn)
+            return {"verb": "claim", "prompt": phrase("pick.named"), "options": nameable}
+        prompt = phrase("pick.named-by", player=self.game.turn)
         return {"verb": f"{quoted(self.game.turn)} claim", "prompt": prompt, "options": nameable}
 
     def line_for(self, verb: str, who: Json) -> Line:

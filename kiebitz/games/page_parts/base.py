@@ -15,9 +15,9 @@ from kiebitz.games.page_parts.controls import (
     pick_number,
     pick_player,
     players_button,
-    text,
     text_or,
 )
+from kiebitz.i18n.phrases import phrase
 from referee import Match, Message
 from referee.cards import PLAYING, UNSEEN
 from referee.events import Call, CardMove, Event, verb_of
@@ -164,7 +164,7 @@ def title(game: str) -> Message | str:
 
 
 def about(game: type[Game]) -> Message | str:
-    players = text("game.players", fewest=game.fewest_players, most=game.most_players)
+    players = phrase("game.players", fewest=game.fewest_players, most=game.most_players)
     return text_or(f"game.{game.name}-about", players)
 
 

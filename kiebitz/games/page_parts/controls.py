@@ -1,28 +1,22 @@
 """Buttons as data. The browser asks for each pick in turn, and sends back a line of notation."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
+from kiebitz.i18n.phrases import phrase
 from referee import Message
-from referee.messages import catalogue
 from referee.words import quoted
 
-CATALOGUES = Path(__file__).with_name("catalogues")
 Json = dict[str, Any]
 # The words of a line as they stand, and the picks that a player fills in.
 Line = tuple[str | Json, ...]
 Card = str | int
 
 
-def text(key: str, **values: object) -> Message:
-    return Message(key, values, CATALOGUES)
-
-
 def text_or(key: str, plain: Message | str) -> Message | str:
     """The page's own words where it has some."""
-    section, name = key.split(".")
-    return text(key) if name in catalogue("en", CATALOGUES)[section] else plain
+    own = phrase(key)
+    return own if own.exists else plain
 
 
 def button(label: str | Message, *line: str | Json, main: bool = False) -> Json:
@@ -39,7 +33,7 @@ def players_button(
 
 
 def pick(kind: str, prompt: str, options: Iterable[object], **more: object) -> Json:
-    return {"kind": kind, "prompt": text(f"pick.{prompt}"), "options": list(options)} | more
+    return {"kind": kind, "prompt": phrase(f"pick.{prompt}"), "options": list(options)} | more
 
 
 def pick_cards(prompt: str, count: int, among: Iterable[Card], **more: object) -> Json:

@@ -17,8 +17,8 @@ from kiebitz.games.page_parts.controls import (
     pick_players,
     pick_word,
     players_button,
-    text,
 )
+from kiebitz.i18n.phrases import phrase
 from referee import BLITZ, InputError, Message, hand_value
 from referee.cards import UNSEEN
 from referee.events import Event, Lose, Middle, Show, Swap
@@ -36,7 +36,7 @@ def worth(cards: Sequence[str]) -> Message | str:
     if UNSEEN in cards:
         return ""
     value = value_of(cards)
-    return text("call.blitz") if value == BLITZ else f"{int(value)}{'½' if value % 1 else ''}"
+    return phrase("call.blitz") if value == BLITZ else f"{int(value)}{'½' if value % 1 else ''}"
 
 
 class Parts(PageParts[Schnauz]):
@@ -64,8 +64,8 @@ class Parts(PageParts[Schnauz]):
     def ending(self) -> list[Message]:
         winner = self.match.winners[0]
         return [
-            text("ending.last-in", player=winner, count=self.player(winner)["left"]),
-            text("ending.lives"),
+            phrase("ending.last-in", player=winner, count=self.player(winner)["left"]),
+            phrase("ending.lives"),
         ]
 
     def players_of_next_game(self) -> list[str]:
@@ -82,7 +82,7 @@ class Parts(PageParts[Schnauz]):
         return not by_cards
 
     def prompt(self) -> Message | None:
-        return text("pick.losers") if self._keeps_score_only else None
+        return phrase("pick.losers") if self._keeps_score_only else None
 
     def _three(self, prompt: str, **more: object) -> Json:
         return pick_cards(prompt, 3, self.game.deck_cards, **more)
@@ -117,7 +117,7 @@ class Parts(PageParts[Schnauz]):
         aces = [card for card in ("Ac", "Ad", "Ah", "As") if card not in lying]
         if now.phase is Phase.SHOWDOWN:
             for name in now.yet_to_show:
-                label, hand = text("call.shows", player=name), self._three("hand", gone=lying)
+                label, hand = phrase("call.shows", player=name), self._three("hand", gone=lying)
                 yield button(label, quoted(name), "show", hand, main=by_hand)
             yield button("lose", "lose", pick_players("losers", self.game.still_in))
         elif len(aces) >= 3:
@@ -147,7 +147,7 @@ class Parts(PageParts[Schnauz]):
 
     def _check_count(self, hands: int) -> None:
         if hands != len(self._showing):
-            raise InputError(text("photo.count", count=hands, players=len(self._showing)))
+            raise InputError(phrase("photo.count", count=hands, players=len(self._showing)))
 
     def verdict_on(self, hands: Sequence[Sequence[str]], first: str | None) -> Json:
         self._check_count(len(hands))
@@ -155,7 +155,7 @@ class Parts(PageParts[Schnauz]):
             hand_value(cards, self.game.deck_cards)
         for card, count in Counter(card for cards in hands for card in cards).items():
             if count > 1:
-                raise InputError(text("photo.twice", card=card))
+                raise InputError(phrase("photo.twice", card=card))
         names = self._showing
         at = names.index(first) if first in names else 0
         shown = dict(zip(names[at:] + names[:at], map(tuple, hands), strict=True))
@@ -169,7 +169,7 @@ class Parts(PageParts[Schnauz]):
                 {"player": name, "value": worth(cards), "hasLost": name in losers}
                 for name, cards in shown.items()
             ],
-            "verdict": text("photo.losers", players=losers, count=len(losers)),
+            "verdict": phrase("photo.losers", players=losers, count=len(losers)),
             "line": str(Lose(tuple(losers))),
         }
 

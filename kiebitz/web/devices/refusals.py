@@ -1,15 +1,12 @@
-"""The words of the devices' pages, and the requests that are turned down."""
-
-from pathlib import Path
+"""The devices' requests that are turned down."""
 
 from starlette.datastructures import Headers, QueryParams
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Scope
 
-from referee.messages import LANGUAGES, Message
-
-CATALOGUES = Path(__file__).with_name("catalogues")
+from kiebitz.i18n.phrases import phrase
+from referee.messages import LANGUAGES
 
 
 def language_of(scope: Scope) -> str:
@@ -24,7 +21,7 @@ class Refusal(Exception):
     def __init__(self, status: int, code: str) -> None:
         super().__init__(code)
         self.status, self.code = status, code
-        self.message = Message(f"device-refusal.{code}", {}, CATALOGUES)
+        self.message = phrase(f"device-refusal.{code}")
 
     def response(self, scope: Scope) -> Response:
         text = self.message.text(language_of(scope))

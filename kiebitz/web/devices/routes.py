@@ -17,9 +17,9 @@ from starlette.routing import Route
 from kiebitz.audio import page_microphone
 from kiebitz.audio.page_microphone import PAGE_MICROPHONE
 from kiebitz.audio.speaking.page_voice import PAGE_VOICE
+from kiebitz.i18n.phrases import section
 from kiebitz.web.devices.invitation import Invitation
-from kiebitz.web.devices.refusals import CATALOGUES, Refusal, body_of, language_of
-from referee.messages import catalogue
+from kiebitz.web.devices.refusals import Refusal, body_of, language_of
 from vision.sources import browser
 from vision.sources.feed import Outage
 
@@ -79,7 +79,7 @@ def _file(request: Request) -> Response:
 
 
 def _words(request: Request) -> Response:
-    return JSONResponse(catalogue(language_of(request.scope), CATALOGUES)["device"])
+    return JSONResponse(section("device", language_of(request.scope)))
 
 
 def _frame(request: Request, jpeg: bytes) -> None:

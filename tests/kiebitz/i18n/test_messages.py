@@ -30,7 +30,7 @@ def calls():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_key_that_the_code_names_is_in_a_catalogue(language):
-    makers = ("say", "prompt", "routine", "summary", "phrase", "notice", "wording", "Message")
+    makers = ("say", "prompt", "routine", "summary", "phrase", "Message")
     named = {
         node.value
         for _, function, first in calls()
@@ -40,6 +40,10 @@ def test_every_key_that_the_code_names_is_in_a_catalogue(language):
     }
     assert len(named) > 200
     assert named - keys(language) == set()
+
+
+def test_there_are_two_sets_of_catalogues():
+    assert FOLDERS == [ROOT / "referee/catalogues", ROOT / "kiebitz/i18n"]
 
 
 def test_no_error_is_in_english_only():

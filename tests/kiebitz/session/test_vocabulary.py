@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from kiebitz.i18n.notices import notice
 from kiebitz.i18n.numbers import number_of
+from kiebitz.i18n.phrases import phrase
 from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
 from kiebitz.session.hints import hints
 from referee import Match
@@ -57,7 +57,7 @@ def test_players_type_their_own_words(game, text, line):
 @pytest.mark.parametrize("game", [SCHNAUZ, TWIJFELEN, KRAAK])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_line_of_the_help_can_be_typed(game, language):
-    text = "\n".join(notice(f"typed-help.{name}").text(language) for name in (game, "corrections"))
+    text = "\n".join(phrase(f"typed-help.{name}").text(language) for name in (game, "corrections"))
     text = re.sub(r"NAME|NAAM", "Anna", re.sub(r"\(.*\)|\.\.\.", "", text))
     text = re.sub(r"MOVE|ZUG|ZET", "Anna penalty", text)
     assert all(typed(line, clean(game, "")) for line in re.split(r"[|\n]", text))

@@ -8,7 +8,6 @@ from kiebitz.i18n import phrases
 from kiebitz.storage.journal import CannotRecord
 from kiebitz.web import wording
 from referee import Match
-from referee.messages import catalogue
 
 
 def labels(buttons):
@@ -126,7 +125,7 @@ def test_mute_and_repeat(evening, monkeypatch):
 
 def test_a_full_disk_stops_the_game(evening, monkeypatch):
     def refuse(lines):
-        raise CannotRecord(wording.wording("refusal.disk-full"))
+        raise CannotRecord(phrases.phrase("refusal.disk-full"))
 
     evening.play("schnauz", ["Anna", "Ben"])
     monkeypatch.setattr(evening.running.sitting.journal, "append", refuse)
@@ -136,8 +135,8 @@ def test_a_full_disk_stops_the_game(evening, monkeypatch):
 
 
 def test_the_page_words_questions_with_the_gaps_that_they_have():
-    typed = catalogue("en", phrases.CATALOGUES)["ask"]
-    for key, text in catalogue("en", wording.CATALOGUES)["ask"].items():
+    typed = phrases.section("ask", "en")
+    for key, text in phrases.section("tapped-ask", "en").items():
         assert set(re.findall(r"{\w+}", text)) == set(re.findall(r"{\w+}", typed[key]))
 
 
@@ -147,4 +146,4 @@ def test_the_scripts_use_only_words_that_exist():
     )
     used = set(re.findall(r'\b(?:t|large)\("([\w-]+)"', scripts))
     assert len(used) > 50
-    assert used <= catalogue("en", wording.CATALOGUES)["ui"].keys()
+    assert used <= phrases.section("ui", "en").keys()

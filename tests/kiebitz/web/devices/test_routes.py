@@ -12,8 +12,6 @@ import numpy as np
 import pytest
 
 from kiebitz.web.devices import certificate
-from kiebitz.web.devices.refusals import CATALOGUES
-from referee.messages import LANGUAGES, catalogue
 from tests.kiebitz.web.taps import WIFI
 from vision.sources import browser
 from vision.sources.source import open_source
@@ -147,15 +145,3 @@ def test_no_server_runs_on_the_loop_that_windows_would_choose(evening, phone, mo
     monkeypatch.setattr("uvicorn.loops.asyncio.asyncio_loop_factory", proactor)
     assert phone().post("status").status_code == 200
     assert evening.client.get(evening.share()).status_code == 200
-
-
-def test_each_language_has_all_words():
-    keys = [
-        {
-            (section, key)
-            for section, words in catalogue(language, CATALOGUES).items()
-            for key in words
-        }
-        for language in LANGUAGES
-    ]
-    assert keys[0] == keys[1] == keys[2]
