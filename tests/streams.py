@@ -18,7 +18,8 @@ def mjpeg_server(*connections):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             if not (pictures := waiting and waiting.pop(0)):
-                return self.send_error(503)
+                self.send_error(503)
+                return
             self.send_response(200)
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             self.end_headers()

@@ -51,7 +51,8 @@ def a_number(likeliest: Sequence[int]) -> Answers[int]:
 def answers_of_kind(kind: str, choices: Sequence[str]) -> Answers[Any]:
     if kind == "number":
         return a_number([int(choice) for choice in choices])
-    return {"yes-no": YES_OR_NO, "player": one_of(choices), "card": a_card(choices)}[kind]
+    kinds: tuple[Answers[Any], ...] = YES_OR_NO, one_of(choices), a_card(choices)
+    return {answers.kind: answers for answers in kinds}[kind]
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,6 @@ class Questions:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._serials = sitting, count(1)
         self.open: Question | None = None
-
-    def is_about(self, *keys: str) -> bool:
-        return bool(self.open and self.open.message.key in keys)
 
     def ask(
         self,
@@ -110,11 +108,6 @@ class Questions:
 
     def answer(self, text: str) -> bool:
         return bool(self.open and self.open.take(text))
-
-    def withdraw(self, *keys: str) -> None:
-        """What happened since has answered the question."""
-        if self.is_about(*keys):
-            self.open = None
 
     def settle(self) -> None:
         while question := self.open:

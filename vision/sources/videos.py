@@ -40,8 +40,9 @@ class _Skipper:
         return True
 
     def decode(self, packet: Any, offset: float | None) -> list[av.VideoFrame]:
-        is_timed = offset is not None and packet.pts is not None
-        is_wanted = not is_timed or self._is_wanted(float(packet.pts * packet.time_base) + offset)
+        is_wanted = True
+        if offset is not None and packet.pts is not None:
+            is_wanted = self._is_wanted(float(packet.pts * packet.time_base) + offset)
         if not is_wanted and self._codec.codec.intra_only:
             return []
         self._codec.skip_frame = "DEFAULT" if is_wanted else "NONREF"
