@@ -126,5 +126,8 @@ class Backdrop:
             return False
         edges = cv2.morphologyEx(now.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
         is_as_plain = np.quantile(edges[inside], 0.9) < 1.5 * np.quantile(edges[ring], 0.7) + 0.06
-        colours = np.median(now[inside], axis=0) - np.median(now[ring], axis=0)
+        # A sleeve can fill the ring too. The rim is never learned over while the card is there.
+        rim = self._cells_in(window, _scaled(outline, 1.25), cards) & ~inside
+        around = self._table[window][rim] + self._gain if rim.any() else now[ring]
+        colours = np.median(now[inside], axis=0) - np.median(around, axis=0)
         return is_as_plain and _is_only_light(colours[None] * 1.5)

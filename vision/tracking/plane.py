@@ -19,7 +19,7 @@ def _perspective(outlines: np.ndarray, unit: float) -> np.ndarray:
     origin = centres.mean(axis=0)
     offsets, growth = (centres - origin) / unit, sizes / sizes.mean() - 1
     normal = offsets.T @ offsets + _LEVEL_PRIOR * np.eye(2)
-    slope = np.clip(np.linalg.solve(normal, offsets.T @ growth), -0.9, 0.9) / unit
+    slope = np.clip(np.linalg.solve(normal, offsets.T @ growth), -1.5, 1.5) / unit
     centring = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, 1]])
     return np.asarray(np.array([[1, 0, 0], [0, 1, 0], [*slope, 1]]) @ centring)
 

@@ -7,7 +7,7 @@ from vision.reading.crops import project
 from vision.sighting import BACK
 from vision.tracking.tracks import State
 
-OVER_THE_KING = (288, 352)
+OVER_THE_KING = (275, 365)
 
 
 @pytest.fixture
