@@ -1,7 +1,6 @@
 """Watch a table: frames and calls in, observations out to the game's follower and to the log."""
 
 from collections import deque
-from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -58,7 +57,7 @@ class Watcher:
         self.evening: Evening | None = None
         self._tracker: Tracker | None = None
         self._observer = Observer(self._layout())
-        self._looked, self._has_moved = -np.inf, False
+        self._looked = -np.inf
         self.view: TableView | None = None
         # On the game's clock: the last clear sight, the last news, and the last report.
         self._saw: float | None = None
@@ -120,12 +119,6 @@ class Watcher:
         if not isinstance(seen, Reach | Waited | Blind):
             self._news = self._reported
 
-    def _is_frozen(self, last: TableView, frame: Frame) -> bool:
-        """No hand that was moving is so still that a camera repeats its picture exactly."""
-        is_repeated = np.array_equal(frame.thumbnail, last.frame.thumbnail)
-        self._has_moved |= not is_repeated
-        return is_repeated and self._has_moved and bool(last.hands)
-
     def track(self, frame: Frame) -> TableView | None:
         """The slow part, which needs no lock. None where the frame is too soon after the last."""
         if frame.time - self._looked < SECONDS_BETWEEN_LOOKS:
@@ -138,8 +131,6 @@ class Watcher:
             self._observer.restart(self._layout())
         while self._renamed:
             self._tracker.rename(*self._renamed.popleft())
-        if self.view and self._is_frozen(self.view, frame):
-            return replace(self.view, frame=frame, is_blind=True)
         return self._tracker.see(frame)
 
     def wait(self, time: float, can_see: bool) -> None:

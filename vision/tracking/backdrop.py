@@ -11,6 +11,7 @@ _CHANGE, _LEARNING_STEP = 0.07, 0.04
 _TINT, _EDGE, _DIMMEST, _BRIGHTEST = 0.11, 0.2, -0.85, 0.45
 _FEWEST_CELLS = 12
 _RESTLESS = 130
+_SPECK = np.ones((4, 4), np.uint8)
 _AROUND, _NEARBY = np.ones((3, 3), np.uint8), np.ones((25, 25), np.uint8)
 
 
@@ -91,6 +92,8 @@ class Backdrop:
         """
         changed = self._changed_at > time
         mask = (changed if even_restless else changed & (self._unrest < _RESTLESS)).view(np.uint8)
+        if not even_restless:
+            mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECK)
         boxes = cv2.connectedComponentsWithStats(cv2.dilate(mask, _NEARBY))[2][1:, :4]
         margin = len(_NEARBY) // 2 - 1
         corners = (
@@ -117,12 +120,13 @@ class Backdrop:
         now = self._now[window]
         ratios = now - self._gain - self._table[window]
         edges = cv2.morphologyEx(ratios.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
-        if _is_only_light(ratios[inside]) and np.mean(edges[inside] > _EDGE) < 0.1:
+        if np.mean(edges[inside] > _EDGE) < 0.1 and _is_only_light(ratios[inside]):
             return True
+        if np.mean(self._changed_at[window][inside] > self._time - 0.5) > 0.1:
+            return False
         # The table was never seen under a card that lay there from the start.
         ring = self._cells_in(window, _scaled(outline, 3), [outline, *cards])
-        is_still = np.mean(self._changed_at[window][inside] > self._time - 0.5) < 0.1
-        if not is_still or np.count_nonzero(ring) < _FEWEST_CELLS:
+        if np.count_nonzero(ring) < _FEWEST_CELLS:
             return False
         edges = cv2.morphologyEx(now.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
         is_as_plain = np.quantile(edges[inside], 0.9) < 1.5 * np.quantile(edges[ring], 0.7) + 0.06

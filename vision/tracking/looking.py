@@ -53,7 +53,9 @@ class Looker:
         size, to_table = np.array(shot.picture.shape[1::-1]), np.linalg.inv(shot.from_table)
         low, high = np.zeros(2), size.astype(float)
         if changes is not None:
-            low, high = project(shot.from_table, changes) + np.array([[-1], [1]]) * _SCANNED_WIDTH
+            low, high = (
+                project(shot.from_table, changes) + np.array([[-0.5], [0.5]]) * _SCANNED_WIDTH
+            )
             low, high = np.clip(low, 0, size - 1), np.clip(high, 1, size)
         margin = 0.9 * _SCANNED_WIDTH
         region = (low[0] - margin, low[1] - margin, high[0] + margin, high[1] + margin)

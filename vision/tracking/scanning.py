@@ -12,7 +12,7 @@ from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, Steadier
 from vision.tracking.tracks import Held
 
 # In seconds, between scans of the whole table, and of the places where something always moves.
-SWEEP, _RESTLESS_PACE = 3.0, 0.5
+SWEEP, _RESTLESS_PACE = 3.0, 0.7
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Steadier:
         self._cells = width, height
         self.backdrop = Backdrop(self._cells, max(size) / max(self._cells))
         self._shots: deque[Shot] = deque(maxlen=round(LONGEST_REST / SECONDS_BETWEEN_LOOKS) + 2)
+        self._has_changed = False
         # From the table's pixels to those of the last frame.
         self.to_frame, self._camera_moved = np.eye(3), -np.inf
 
@@ -40,8 +41,14 @@ class Steadier:
     def is_dark(self) -> bool:
         return int(self.shot.grey[::8, ::8].max()) < _DARKNESS
 
-    def see(self, frame: Frame, scale: float) -> None:
-        picture = frame.reduced(scale)
+    def is_frozen(self, picture: np.ndarray) -> bool:
+        """Whether a picture that had been changing repeats itself exactly."""
+        is_repeated = bool(self._shots) and np.array_equal(picture, self.shot.picture)
+        self._has_changed |= bool(self._shots) and not is_repeated
+        return is_repeated and self._has_changed
+
+    def see(self, frame: Frame, picture: np.ndarray) -> None:
+        """`picture` is the frame, reduced."""
         small = resized(picture, (2 * self._cells[0], 2 * self._cells[1]))
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         motion = self._registration.see(grey, frame.time, self.backdrop.calm)

@@ -166,15 +166,19 @@ class Tracker:
 
     def _is_gone(self, track: Track) -> bool:
         """Bare table shows at its place, or other cards have taken all of it."""
-        others, backdrop = self._lying(but=track), self._steadier.backdrop
+        now, backdrop = self._steadier.shot.time, self._steadier.backdrop
+        is_hidden, is_checked = track.state is State.HIDDEN, track.checked == now
+        has_changed = backdrop.changed_since(
+            track.corners, now - (LONG_REST if is_hidden else REST)
+        )
+        if not (has_changed or track.bare_looks or (is_hidden and is_checked)):
+            return False
+        others = self._lying(but=track)
         covered = geometry.covered_share(track.corners, others)
-        if track.state is State.HIDDEN and covered > 0.72:
+        if is_hidden and covered > 0.72:
             return True
         # A card that is drawn out from under another leaves its patch much as it was.
-        has_news = track.bare_looks or backdrop.changed_since(track.corners, track.checked - REST)
-        if track.state is State.LYING and not (
-            covered > 0.15 and track.first.is_outlined and has_news
-        ):
+        if not is_hidden and not (covered > 0.15 and track.first.is_outlined):
             return False
         held = (held.corners for held in self._scanner.held)
         others += [corners for corners in held if geometry.overlap(corners, track.corners) < 0.3]
@@ -183,7 +187,13 @@ class Tracker:
 
     def see(self, frame: Frame) -> TableView:
         steadier, scanner, backdrop = self._steadier, self._scanner, self._steadier.backdrop
-        steadier.see(frame, self._looker.scale(self.size))
+        picture = frame.reduced(self._looker.scale(self.size))
+        # A table may be that still, but no hand is.
+        if steadier.is_frozen(picture) and scanner.hands:
+            return TableView(
+                frame, steadier.to_frame, self.plane, tuple(self._tracks), is_blind=True
+            )
+        steadier.see(frame, picture)
         for track in self._tracks:
             is_stale = frame.time - track.checked > SWEEP
             if is_stale or backdrop.changed_since(track.corners, track.checked):
