@@ -9,7 +9,6 @@ import av
 import numpy as np
 import pytest
 
-from kiebitz.audio import listening
 from kiebitz.reports.captions import captions
 from kiebitz.reports.film import secret_from, write_film
 from kiebitz.reports.outline_log import OutlineLog
@@ -102,17 +101,17 @@ def test_the_progress_bar_shows_on_a_terminal_only(is_terminal, monkeypatch):
     assert ("1:00 / 2:00" in screen.getvalue()) == is_terminal
 
 
-def test_listening_keeps_up_with_the_frames(video, monkeypatch):
+def test_listening_keeps_up_with_the_frames(video):
     times = []
 
     @contextmanager
-    def attach(running, path, warn):
-        assert path == video
+    def attach(running):
         yield lambda: times.append(running.now)
 
-    monkeypatch.setattr(listening, "attach", attach)
-    review_video(video, Match("schnauz", ["Anna", "Ben"]), [], "en", print, listen=True)
-    assert times == sorted(times) and len(set(times)) > 20
+    review_video(video, Match("schnauz", ["Anna", "Ben"]), [], "en", print, listen=attach)
+    assert times == sorted(times) and len(times) > 30
+    # The game's clock moves with each look, which is every second frame of this video.
+    assert sorted(set(times)) == pytest.approx([frame / 10 for frame in range(0, 30, 2)])
 
 
 def test_the_demo_video_gives_every_output(kiebitz, tmp_path):
