@@ -17,8 +17,10 @@ from statistics import mean
 import numpy as np
 
 from benchmarks import videos, watched
+from kiebitz.session.announcer import utterances
 from referee import Match, read_record
 from referee.events import Middle, Swap
+from referee.outcomes import RoundEnded
 from vision.reading.table_reader import TableReader
 
 _HD, _FULL_HD = (1280, 720), (1920, 1080)
@@ -94,8 +96,9 @@ def live(seconds: float | None) -> None:
         if isinstance(event := entry.event, Middle | Swap):
             cards = event.cards if isinstance(event, Middle) else event.given
             changes.append(_delay(run.shown, [*map(str, cards)], uncovered[entry.line]))
-        if losses := [one.spoken("en") for one in entry.ruling.said if one.key == "schnauz.loses"]:
-            results.append(_delay(run.spoken, losses, lay_at))
+        if entry.ruling.outcome(RoundEnded):
+            decision = [message.spoken("en") for message in utterances(entry.ruling)[0]]
+            results.append(_delay(run.spoken, decision, lay_at))
     print(f"Living table, 1080p, live: {run.share_of_a_core:.0%} of one core; {run}")
     _print_delays("changed cards shown, from when the hand had left them", changes)
     _print_delays("right results sent to the voice, from when the last hand lay", results)
