@@ -1,6 +1,8 @@
 """The course of `kiebitz review`: check what was asked, judge, and write the results."""
 
 import json
+import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +17,6 @@ from kiebitz.session.new_match import new_match
 from kiebitz.session.review import Review
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage.journal import Journal
-from kiebitz.storage.pictures import Album
 from kiebitz.storage.safe_writing import check_outputs
 from referee import InputError, words
 from referee.deck_file import DeckFile
@@ -57,7 +58,9 @@ def _seconds(text: str | None, option: str) -> float | None:
         parts = words.split(f"@{text.strip().removeprefix('@')}")
     except InputError:
         parts = None
-    if not parts or parts.time is None or parts.words:
+    # 0,40 may be meant as 0:40.
+    is_ambiguous = re.fullmatch(r"@?\d+,[0-5]\d", text.strip())
+    if not parts or parts.time is None or parts.words or is_ambiguous:
         raise InputError(phrase("review.bad-time", option=option, text=text))
     return parts.time
 
@@ -102,6 +105,14 @@ def _watch(
             attend=attend,
             progress=advance,
         )
+
+
+def _refuse_loose_names(files: Sequence[Path], players: Sequence[str]) -> None:
+    """With spaces between the names, all but the first arrive as files."""
+    loose = [path for path in files if str(path) == path.stem and not os.path.lexists(path)]
+    if players and 0 < len(loose) < len(files):
+        names = ",".join([*players, *(path.name.strip(",") for path in loose)])
+        raise InputError(phrase("review.names-apart", path=loose[0], names=names))
 
 
 def _check(files: Sequence[Path], viewing: Viewing, outputs: Outputs) -> bool:
@@ -152,22 +163,24 @@ def _write(judged: Review, source: Path, outputs: Outputs, language: str) -> Non
 def run(
     files: Sequence[Path], table: Table, viewing: Viewing, outputs: Outputs, language: str
 ) -> None:
+    _refuse_loose_names(files, table.players)
     is_video, first = _check(files, viewing, outputs), files[0]
     outlines = OutlineLog() if outputs.video else None
+    has_record = outputs.record is not None
     if is_video:
         judged = _watch(files, table, viewing, outlines, language)
     elif review.is_log(first):
-        judged = review.review_log(first, language)
+        judged = review.review_log(first, language, table.game, table.players, table.rules)
     else:
-        match = review.review_record(
+        has_record = True
+        judged = review.review_record(
             first, table.game, table.players, table.rules, table.deck, warn
         )
-        judged = Review(match, album=Album.beside(first))
     try:
         if outputs.as_json:
             print(json.dumps(summary.review_json(judged, language)), flush=True)
         else:
-            print(summary.review_text(judged, language), flush=True)
+            print(summary.review_text(judged, language, has_record), flush=True)
     finally:
         # The files are still wanted when the output's reader, such as head, has gone.
         _write(judged, first, outputs, language)

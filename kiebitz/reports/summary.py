@@ -94,10 +94,11 @@ def _row(line: int, time: float | None, mark: str, text: str) -> str:
     return f"{place:>12} {mark} {text}"
 
 
-def review_text(review: "Review", language: str) -> str:
+def review_text(review: "Review", language: str, has_record: bool = False) -> str:
     if len(review.games) > 1:
         return "\n\n".join(
-            f"{phrase('review.game', number=number).text(language)}\n{review_text(game, language)}"
+            f"{phrase('review.game', number=number).text(language)}\n"
+            f"{review_text(game, language, has_record)}"
             for number, game in enumerate(review.games, 1)
         )
     match, doubts, lines = review.match, review.doubts, []
@@ -113,10 +114,10 @@ def review_text(review: "Review", language: str) -> str:
             phrase(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
         )
         lines += ["", f"{heading}: {note}"]
+        lines += [] if has_record else [phrase("review.write-record").text(language)]
     for doubt in doubts:
         lines.append(f"{clock(doubt.time):>12} ? {doubt.message.text(language)}")
-        for label, settling in doubt.answers:
-            lines.append(f"{'':>15}{_label(label, language)}: {'; '.join(settling)}")
+        lines += [f"{'':>15}{line}" for line in doubt.settling_lines(language)]
     lines += ["", phrase("review.fouls", count=len(match.fouls)).text(language)]
     for foul in match.fouls:
         where = phrase("review.foul", line=foul.line, rule=foul.rule).text(language)

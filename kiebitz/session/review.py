@@ -1,6 +1,7 @@
 """Judge a finished record, a video, or a log of observations."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from kiebitz.i18n.phrases import phrase
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.calls import in_notation, loose_call
 from kiebitz.session.questions import Questions
+from kiebitz.session.recasting import Recast
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import journal
 from kiebitz.storage.pictures import Album
@@ -19,12 +21,15 @@ from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
 from referee.events import Correction, Dealer, Middle, Row
 from referee.match import LINE_BREAK
+from referee.messages import LANGUAGES
 
 if TYPE_CHECKING:
     from kiebitz.session.follower import Follower, Unsure
     from vision.sources.parts import Parts
 
 VIDEO_SUFFIXES = ".mp4 .m4v .mov .mkv .webm .avi .mjpeg .mjpg .mpg .mpeg .ts .wmv .3gp".split()
+_POINT = re.compile(r"#\s*(?P<word>\w+) @(?P<time>[0-9]{1,9}(?:\.[0-9]+)?): (?P<text>.*)")
+_ANSWER = re.compile(r"#\s*(?P<line>fix [0-9]+ .*?)(?:  # (?P<label>.*))?")
 Warn = Callable[[Message], None]
 # Attaches ears to a game, and yields what keeps them up with its clock.
 Listen = Callable[[RunningGame], AbstractContextManager[Callable[[], object]]]
@@ -38,10 +43,16 @@ class OpenPoint:
     message: Message
     answers: Sequence[tuple[str | Message, Sequence[str]]] = ()
 
+    def settling_lines(self, language: str) -> Iterator[str]:
+        """Each can be copied into the record as it stands: its label is a comment."""
+        for label, lines in self.answers:
+            text = label if isinstance(label, str) else label.text(language)
+            yield from (line if line == text else f"{line}  # {text}" for line in lines)
+
 
 @dataclass(frozen=True)
 class Review:
-    """A judged game. Only a recording leaves doubts and questions, and may hold further games."""
+    """A judged game. Only a recording leaves questions, and may hold further games."""
 
     match: Match
     doubts: Sequence[OpenPoint] = ()
@@ -70,6 +81,24 @@ def is_log(path: Path) -> bool:
     return log.is_log(_head(path))
 
 
+def _with_noted_points(match: Match) -> Review:
+    """The game with the open points that `record_lines` left in its record as comments."""
+    unsure, remark = (
+        {phrase(f"review.{key}").text(language) for language in LANGUAGES}
+        for key in ("unsure", "remark")
+    )
+    points: list[OpenPoint] = []
+    certain = True
+    for line in map(str.strip, match.lines):
+        if (found := _POINT.fullmatch(line)) and found["word"] in unsure | remark:
+            points.append(OpenPoint(float(found["time"]), phrase("name.plain", text=found["text"])))
+            certain &= found["word"] in remark
+        elif points and (found := _ANSWER.fullmatch(line)):
+            answer = found["label"] or found["line"], [found["line"]]
+            points[-1] = replace(points[-1], answers=[*points[-1].answers, answer])
+    return Review(match, points, certain=certain)
+
+
 def review_record(
     path: Path,
     game: str | None,
@@ -77,12 +106,12 @@ def review_record(
     rules: Mapping[str, str],
     deck: DeckFile | None,
     warn: Warn,
-) -> Match:
+) -> Review:
     numbers = deck.numbers if deck and deck.kind == NUMBERS else None
     stored = journal.load(path, game=game, players=players, rules=rules, deck=numbers)
     if stored.torn:
         warn(phrase("review.torn", line=shown(stored.torn)))
-    return stored.match
+    return replace(_with_noted_points(stored.match), album=Album.beside(path))
 
 
 def read_calls(path: Path, match: Match) -> list[str]:
@@ -130,10 +159,15 @@ def record_lines(review: Review, language: str) -> list[str]:
         is_whole = (alone.rules, alone.deck) == (match.rules, match.deck)
     except InputError:
         is_whole = False
-    lines, unsure = list((match if is_whole else tidied(match)).lines), phrase("review.unsure")
-    for doubt in review.doubts:
-        lines.append(f"# {unsure.text(language)} @{doubt.time:.1f}: {doubt.message.text(language)}")
-        lines += [f"# {line}" for _, settling in doubt.answers for line in settling]
+    written, doubts = match if is_whole else tidied(match), review.doubts
+    lines = list(written.lines)
+    if _with_noted_points(match).doubts:
+        # Tidying drops the comments, and moves the lines that their answers name.
+        doubts = [] if written is match else [replace(doubt, answers=()) for doubt in doubts]
+    word = phrase("review.remark" if review.certain else "review.unsure").text(language)
+    for doubt in doubts:
+        lines.append(f"# {word} @{doubt.time:.1f}: {doubt.message.text(language)}")
+        lines += [f"# {line}" for line in doubt.settling_lines(language)]
     return lines
 
 
@@ -169,16 +203,24 @@ def _of_games(followers: Sequence["Follower"], album: Album | None = None) -> Re
     return replace(first, games=games)
 
 
-def review_log(path: Path, language: str) -> Review:
+def review_log(
+    path: Path,
+    language: str,
+    game: str | None = None,
+    players: Sequence[str] = (),
+    rules: Mapping[str, str] | None = None,
+) -> Review:
+    """`players` and `rules` override the log's own."""
     from kiebitz.session.evening import Evening
     from kiebitz.session.follower import Follower
 
     reader = log.LogReader(path)
-    sitting = Sitting(reader.match, language)
+    recast = Recast(reader, game, players, rules or {})
+    sitting = Sitting(recast.match, language)
     evening = Evening(Follower(sitting, Questions(sitting)))
     for line, seen in reader.observations():
         try:
-            evening.observe(seen)
+            evening.observe(recast.observation(seen))
         except (TypeError, ValueError, KeyError, AttributeError):
             raise reader.damaged(line) from None
     return _of_games(evening.games)

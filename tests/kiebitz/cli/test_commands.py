@@ -134,3 +134,9 @@ def test_at_a_terminal_undo_after_a_refusal_removes_that_move(kiebitz, tmp_path)
     words = [*kiebitz.words, *PLAY, "--players", "A,B", "--source", "none"]
     shown = subprocess.check_output(words, stdin=terminal, env=kiebitz.env, text=True, timeout=60)
     assert "Taken back: line 7." in shown and "B knocks." in shown
+
+
+def test_a_time_that_may_be_minutes_and_seconds_is_refused(kiebitz, tmp_path):
+    (tmp_path / "game.mp4").write_bytes(b"\0x")
+    done = kiebitz("review", "game.mp4", "--game", "schnauz", "--players", "A,B", "--from", "0,40")
+    assert done.returncode == 2 and "1:23, not 0,40" in done.stderr

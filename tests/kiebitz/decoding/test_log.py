@@ -82,3 +82,54 @@ def test_an_open_point_comes_with_the_line_that_settles_it(kiebitz, tmp_path):
     with (tmp_path / "game.txt").open("a") as record:
         record.write("\n".join(lines))
     assert json.loads(kiebitz("review", "game.txt", "--json").stdout)["winners"] == ["Ben"]
+
+
+def test_open_points_stay_with_the_record_until_their_comments_go(kiebitz, tmp_path):
+    table = Table("schnauz", "Anna Ben", lives=1)
+    table.middle("7h 8s Kd")
+    table.hands(Anna="Qd Ad 7s")
+    table.clear()
+    table.end()
+    logged(tmp_path / "seen.jsonl", table.observations)
+    first = json.loads(kiebitz("review", "seen.jsonl", "--json", "--record", "game.txt").stdout)
+    again = json.loads(kiebitz("review", "game.txt", "--json", "--record", "copy.txt").stdout)
+    assert (again["certain"], again["unsure"]) == (False, first["unsure"])
+    record = (tmp_path / "game.txt").read_text()
+    assert (tmp_path / "copy.txt").read_text() == record
+    assert "--record" in kiebitz("review", "seen.jsonl").stdout
+    printed = kiebitz("review", "seen.jsonl", "--record", "other.txt").stdout
+    assert "append" in printed and "--record" not in printed
+    fix = next(line for line in printed.splitlines() if "lose Anna  #" in line)
+    kept = [line for line in record.splitlines() if not line.startswith("#")]
+    (tmp_path / "game.txt").write_text("\n".join([*kept, fix]))
+    settled = json.loads(kiebitz("review", "game.txt", "--json").stdout)
+    assert (settled["certain"], settled["unsure"], settled["winners"]) == (True, [], ["Ben"])
+
+
+def test_players_and_rules_override_a_logs_own(kiebitz, table):
+    options = "--players", "Ada,Bo", "--rule", "lives=3", "--game", "schnauz"
+    result = json.loads(kiebitz("review", "seen.jsonl", "--json", *options).stdout)
+    assert (result["scores"], result["finished"]) == ({"Ada": 0, "Bo": 1}, False)
+    assert not result["fouls"]
+
+
+def test_new_names_reach_the_record_that_a_log_begins_with(kiebitz, tmp_path):
+    match = Match("schnauz", ["Anna", "Ben"])
+    for line in ("lose Anna", "fix 4 lose Ben", "Cem join after Ben", "dealer Ben"):
+        match.play(line)
+    LogWriter(tmp_path / "seen.jsonl", match).close()
+    result = json.loads(kiebitz("review", "seen.jsonl", "--json", "--players", "Anna,Bo").stdout)
+    assert result["scores"] == {"Anna": 0, "Bo": 1, "Cem": match.scores["Cem"]}
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--game", "kraak-de-code"), "is a log of schnauz"),
+        (("--players", "A,B,C"), "needs 2 names"),
+        (("--players", "Anna", "Ben"), "commas: --players Anna,Ben"),
+    ],
+)
+def test_options_that_do_not_fit_a_log_are_refused(kiebitz, table, options, cause):
+    done = kiebitz("review", "seen.jsonl", *options)
+    assert done.returncode == 2 and cause in done.stderr

@@ -9,7 +9,7 @@ from datasets.games import number_games, schnauz
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports import summary
 from kiebitz.reports.html_report import write_html
-from kiebitz.session.review import OpenPoint, Review, record_lines, tidied
+from kiebitz.session.review import OpenPoint, Review, record_lines, review_record, tidied
 from kiebitz.storage.safe_writing import check_outputs, drafting
 from referee import InputError, parse_record
 from referee.messages import LANGUAGES
@@ -164,3 +164,12 @@ def test_a_full_disk_leaves_no_half_file(tmp_path):
     with pytest.raises(InputError, match="no space"), drafting(tmp_path / "r.html"):
         raise OSError(28, "No space left on device")
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("certain", [True, False])
+def test_a_record_is_as_certain_as_the_review_that_wrote_it(tmp_path, language, certain):
+    lines = record_lines(Review(parse_record(RECORD), DOUBTS, certain=certain), language)
+    (tmp_path / "game.txt").write_text("\n".join(lines), "utf-8")
+    again = review_record(tmp_path / "game.txt", None, (), {}, None, print)
+    assert (again.certain, [doubt.time for doubt in again.doubts]) == (certain, [83.0])
