@@ -3,7 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -62,8 +62,11 @@ def read_photo(
     return sightings, (picture.shape[1], picture.shape[0])
 
 
-def _followed(reader: TableReader, name: str, as_json: bool) -> Iterator[TableView]:
-    """Prints a line each time the cards at rest change."""
+def _followed(reader: TableReader, name: str, as_json: bool, is_drawn: bool) -> Iterator[TableView]:
+    """Prints a line each time the cards at rest change.
+
+    A drawing is still wanted when the output's reader, such as head, has gone.
+    """
     source, tracker, looked, listed = Parts([Path(name)]), None, -np.inf, None
     for frame in filter(None, source.frames()):
         if frame.time - looked < SECONDS_BETWEEN_LOOKS:
@@ -74,14 +77,15 @@ def _followed(reader: TableReader, name: str, as_json: bool) -> Iterator[TableVi
         cards = sorted(map(view.sighting, view.in_the_picture()), key=lambda seen: seen.centre)
         if (now := sorted((seen.card, seen.shape or "") for seen in cards)) != listed:
             listed = now
-            _print({"video": name, "time": round(frame.time, 2)}, cards, frame.size, as_json)
+            with suppress(BrokenPipeError) if is_drawn else nullcontext():
+                _print({"video": name, "time": round(frame.time, 2)}, cards, frame.size, as_json)
         yield view
     for _, fault in source.faults:
         warn(fault)
 
 
 def _read_video(reader: TableReader, name: str, as_json: bool, draw: Path | None) -> None:
-    views = _followed(reader, name, as_json)
+    views = _followed(reader, name, as_json, is_drawn=draw is not None)
     if not draw:
         deque(views, maxlen=0)
         return

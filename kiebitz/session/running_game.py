@@ -16,6 +16,7 @@ from kiebitz.session.announcer import Sitting, Step
 from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
 from kiebitz.session.hints import hints
 from kiebitz.session.questions import Answers, Questions
+from kiebitz.session.vocabulary import in_own_words
 from kiebitz.storage.pictures import Album
 from referee import InputError, Message, NotationError, words
 from referee.deck_file import DeckFile
@@ -150,7 +151,11 @@ class RunningGame:
             self._take_call(call, moment, source)
         else:
             is_inferred = parts.notes.get("inferred") == "yes"
-            self._take_step(Step(match.parse(parts), moment, source, is_inferred))
+            try:
+                step = match.parse(parts)
+            except InputError as error:
+                raise in_own_words(error, parts.words, match, self.sitting.language) from None
+            self._take_step(Step(step, moment, source, is_inferred))
 
     def enter(self, step: str | Event | Correction, source: str = "typed") -> None:
         """Take a move, a correction, a loose call or an answer. A bad one raises InputError."""

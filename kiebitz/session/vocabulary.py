@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from kiebitz.i18n.numbers import number_of, plain
-from referee import Match
+from referee import InputError, Match
 from referee.cards import NUMBERS
+from referee.errors import shown, unknown
 from referee.notation import CORRECTIONS
 
 # What a line can start with, and what can follow a name. A phrase has _ between its words.
@@ -50,6 +51,15 @@ _DETAILS = {
     "miss": "a_miss daneben falsch mis",
     "hit": "a_hit treffer raak",
     "": "and und en zien",
+}
+# Of the phrases above, those that are offered for an unknown word.
+_OFFERED = {
+    "de": "schiebt klopft tauscht zeigt gibt_auf verliert Leben geht steigt_ein Strafe Reihe sagt "
+    "zweifelt gibt rät Mitte aufgedeckt Geber neu_geben zurück gilt korrigiere einfügen streiche "
+    "erledigt Tipp",
+    "nl": "past klopt ruilt toont geeft_op verliest levens stopt doet_mee straf rij zegt "
+    "twijfelt geeft raadt midden omgedraaid deler opnieuw_delen terug geldt verbeter invoegen "
+    "schrap afgehandeld tip",
 }
 _ONESELF = ("i", "ich", "ik")
 _LONGEST_PHRASE = 4
@@ -107,6 +117,19 @@ class _Line:
         rest = self._details(words[length:], verb)
         return [verb, *name, *rest] if verb in ("lose", "dealer") else [*name, verb, *rest]
 
+    def unknown_word(self, words: Sequence[str], match: Match, language: str) -> InputError | None:
+        def offered(table: dict[str, str], known: Collection[str]) -> list[str]:
+            phrases = (each.split("_") for each in _OFFERED[language].split())
+            return [
+                " ".join(each) for each in phrases if _leading(each, table, known)[1] == len(each)
+            ]
+
+        moves = offered(_MOVES, self._moves) + ["Schnauz"] * ("schnauz" in self._moves)
+        if words[0].casefold() in self._names:
+            return unknown("move", words[1], moves) if words[1:] else None
+        openers = offered(_OPENERS, self._openers)
+        return unknown("word", words[0], [*match.names, *openers, *([] if words[1:] else moves)])
+
     def translated(self, words: Sequence[str]) -> list[str]:
         first, rest = "".join(words[:1]).casefold(), words[1:]
         is_player = first in self._names
@@ -129,3 +152,16 @@ def translated(words: Sequence[str], match: Match) -> list[str]:
     """Words that are not known are left as they are, for the notation to name."""
     bare = [word if word in match.names else word.rstrip(".!") or word for word in words]
     return _Line(match).translated(bare)
+
+
+def in_own_words(
+    error: InputError, words: Sequence[str], match: Match, language: str
+) -> InputError:
+    """The error about an unknown move or first word, offering the words of the game's language."""
+    values, word = error.message.values, None
+    if language in _OFFERED and (what := values.get("what")):
+        place = {"unknown.word": 0, "unknown.move": 1}.get(what.key)
+        word = None if place is None else shown("".join(words[place : place + 1]))
+    if word is None or word != values["text"]:
+        return error
+    return _Line(match).unknown_word(words, match, language) or error

@@ -56,7 +56,10 @@ function group(caption, cards, classes = "") {
   return h(`div.group.${classes}`, {}, h("h3.caption", {}, caption), h("div.cards", {}, cards));
 }
 
-function middle({ middle, shown, values, losers }) {
+function middle({ middle, shown, values, losers }, isFinished) {
+  if (isFinished && !middle.length && !shown.length) {
+    return h("h3.caption.over", {}, t("game-over"));
+  }
   const slots = [0, 1, 2].map((at) =>
     middle[at] ? playingCard(middle[at]) : h("span.card.empty"),
   );
@@ -97,8 +100,8 @@ function code({ owner, cards }, shapes) {
   return group(t("code", { player: owner }), drawn, "code");
 }
 
-export function openCards({ cards, shapes }) {
-  if (cards.middle) return middle(cards);
+export function openCards({ cards, shapes, winners }) {
+  if (cards.middle) return middle(cards, winners.length > 0);
   if (cards.pile) return pile(cards.pile);
   if (cards.codes) return cards.codes.map((one) => code(one, shapes));
   return cards.lines.map((line) => h("p.prompt", {}, line));

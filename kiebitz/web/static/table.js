@@ -65,7 +65,7 @@ export function tableScreen({ table }) {
     redraw(parts.foul, table.foul, () => foulBox(table));
     redraw(parts.heard, table.heard, () => heardBox(table));
     redraw(parts.note, [table.notice, table.isCameraAway], () => noteBox(table, isAtHome));
-    redraw(parts.felt, table.cards, () => openCards(table));
+    redraw(parts.felt, [table.cards, winners], () => openCards(table));
     const offers = [calls, numbers, turn, hints, prompt, callers, due, table.scoresPhotos];
     redraw(parts.calls, [question?.isAlone, winners, offers], () => callPanel(table, isAtHome));
     moves.update(table);

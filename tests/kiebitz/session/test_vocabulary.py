@@ -4,9 +4,11 @@ import pytest
 
 from kiebitz.i18n.numbers import number_of
 from kiebitz.i18n.phrases import phrase
+from kiebitz.session.announcer import Sitting
 from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
 from kiebitz.session.hints import hints
-from referee import Match
+from kiebitz.session.running_game import RunningGame
+from referee import InputError, Match
 from referee.events import Claim
 from referee.games import find_game
 from referee.messages import LANGUAGES
@@ -102,3 +104,22 @@ def test_a_hint_explains_the_shape():
         KRAAK, "Ben row circle square circle star square square", hints="yes", explain="yes"
     )
     assert hints(["4"], match)[-1].text() == "A star is a product of primes, with four factors."
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "offer"),
+    [
+        ("de", "Jürgen schibt", "ist 'schiebt' gemeint"),
+        ("de", "schibt", "ist 'schiebt' gemeint"),
+        ("de", "Jürgen xyz", "schiebt, klopft, tauscht"),
+        ("de", "Jürgn schiebt", "ist 'Jürgen' gemeint"),
+        ("de", "zurük", "ist 'zurück' gemeint"),
+        ("nl", "Jürgen klobt", "bedoel je 'klopt'"),
+        ("en", "Jürgen knok", "did you mean 'knock'"),
+    ],
+)
+def test_an_unknown_word_is_answered_in_the_games_language(language, line, offer):
+    running = RunningGame(Sitting(Match("schnauz", ["Jürgen", "Ben"]), language), print)
+    with pytest.raises(InputError) as raised:
+        running.enter(line)
+    assert offer in raised.value.text(language)
