@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from kiebitz.decoding.costs import COSTS
@@ -18,6 +19,8 @@ _CLOSE, _REACH = 9.0, 14.0
 _WIDTH_AT_REST = 2
 _SLIGHT = 0.5
 _MOST_MOVES_AT_ONCE = 40
+# A table that no history explains must not stall the game: the search ends at this many.
+_MOST_EXTENSIONS, _MOST_HISTORIES = 40, 400
 # Only histories this close to the best are given a second move on one observation.
 _PROMISING = 5.0
 _LONGEST_STEP = 1.5
@@ -94,7 +97,7 @@ class Decoder:
                 yield back.charged(COSTS.foul_taken_back)
 
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
-        """The best; the best for each other score and count of fouls; those that wait; and a clean one."""
+        """The best; the best for each other score and foul count; those that wait; a clean one."""
         ranked = sorted(found, key=lambda one: one.total)
         ranked = [one for one in ranked if one.past < ranked[0].total + _REACH]
         waiting = sorted(ranked, key=lambda one: one.past)[:_WAITING]
@@ -145,7 +148,8 @@ class Decoder:
             # A move can save no more than what the history leaves unexplained.
             open_ones = [o for o in added.values() if o.past + _SLIGHT < min(o.total, best + reach)]
             chosen = _promising(open_ones, width)
-            if not (fresh := [h for one in chosen for h in self._extended(one.history)]):
+            longer = (h for o in chosen for h in islice(self._extended(o.history), _MOST_EXTENSIONS))
+            if not (fresh := list(islice(longer, max(0, _MOST_HISTORIES - len(found))))):
                 break
             width, reach = min(width, _WIDTH_AT_REST + 2), min(reach, _PROMISING)
         return list(found.values())

@@ -211,7 +211,8 @@ class RunningGame:
 
     def _look(self, watcher: "Watcher", frame: "Frame | None") -> None:
         view = watcher.track(frame) if frame and not self.is_paused else None
-        if frame and not (view or self.is_paused):
+        # Until the first picture, a source is still opening, or passing over what comes before.
+        if (frame and not (view or self.is_paused)) or not (frame or watcher.view):
             return
         with self.changing():
             if frame:

@@ -135,8 +135,9 @@ class Watcher:
 
     def wait(self, time: float, can_see: bool) -> None:
         """Time has passed; `can_see` says whether a clear picture has come with it."""
-        sitting, start = self.follower.sitting, self._saw
-        if start is not None and time - start > _BLIND_AFTER:
+        start = self._saw = time if self._saw is None else self._saw
+        sitting = self.follower.sitting
+        if time - start > _BLIND_AFTER:
             if not self.is_blind:
                 sitting.tell(phrase("watch.blind"))
             if can_see or not self.is_blind or time - self._reported >= _PACE:

@@ -51,14 +51,16 @@ class Registration:
         kept = status.ravel() > 0
         return _camera_motion(self._features[kept], found[kept], picture.shape[1])
 
-    def _calm_features(self, picture: np.ndarray, calm: np.ndarray | None) -> np.ndarray:
+    def _calm_features(self, picture: np.ndarray, calm: np.ndarray) -> np.ndarray:
+        """The calm ones among the strongest: once the table is lost, only bare cloth is calm."""
         size = picture.shape[1::-1]
-        if calm is not None:
-            calm = cv2.warpAffine(cv2.resize(calm, size), self._to_frame[:2], size)
-        found = cv2.goodFeaturesToTrack(picture, _FEATURES, 0.03, size[0] / 40, mask=calm)
-        if calm is not None and (found is None or len(found) < _FEWEST_INLIERS):
-            return self._calm_features(picture, None)
-        return np.asarray([] if found is None else found, np.float32).reshape(-1, 2)
+        found = cv2.goodFeaturesToTrack(picture, 3 * _FEATURES, 0.03, size[0] / 40)
+        features = np.asarray([] if found is None else found, np.float32).reshape(-1, 2)
+        calm = cv2.warpAffine(cv2.resize(calm, size), self._to_frame[:2], size)
+        columns, rows = features.astype(int).T
+        is_calm = calm[rows, columns] > 0
+        is_enough = np.count_nonzero(is_calm[:_FEATURES]) >= 2 * _FEWEST_INLIERS
+        return np.asarray(features[is_calm] if is_enough else features)[:_FEATURES]
 
     def see(self, grey: np.ndarray, time: float, calm: Callable[[], np.ndarray]) -> np.ndarray:
         """The map from the table to this reduced frame. `calm` masks where nothing has moved."""

@@ -30,6 +30,7 @@ class Scanner:
         self.held: list[Held] = []
         self.hands: list[Hand] = []
         self._clutter: list[_Clutter] = []
+        self._unrested: list[tuple[Held, float]] = []
         self._scanned = self._scanned_all = self._swept = -np.inf
 
     def _regions(self) -> list[np.ndarray | None]:
@@ -62,6 +63,17 @@ class Scanner:
         is_touched = any(hand.touches(corners) for hand in self.hands)
         return (REST, LONG_REST, LONGEST_REST)[was_swaying + is_touched]
 
+    def read_again(self, corners: np.ndarray, rest: float) -> None:
+        """A card was read before it had rested this long. A scan may not find a covered one."""
+        if all(geometry.overlap(corners, held.corners) < 0.7 for held, _ in self._unrested):
+            self._unrested.append((Held(corners, 1, self._steadier.shot.time), rest))
+
+    def _rested(self) -> list[Held]:
+        now, waiting = self._steadier.shot.time, self._unrested
+        rested = [held for held, rest in waiting if self._steadier.is_at_rest(held.corners, rest)]
+        self._unrested = [(h, rest) for h, rest in waiting if h not in rested and now < h.since + rest]
+        return rested
+
     def at_rest(self) -> list[Held]:
         """The outlines that are worth reading now."""
         shot = self._steadier.shot
@@ -71,7 +83,7 @@ class Scanner:
             if shot.time < one.until
             and patches.find(one.patch, shot, one.corners).likeness > patches.SAME
         ]
-        return [
+        return self._rested() + [
             held
             for held in self.held
             if all(geometry.overlap(held.corners, one.corners) < 0.6 for one in self._clutter)

@@ -104,11 +104,14 @@ class Tracker:
             # A second index of a card gives an outline that lies beside it.
             reach = width * (0.7 if seen.is_outlined and track.first.is_outlined else 2)
             is_beside = geometry.depth_inside(track.corners, corners.mean(axis=0)) > -reach
-            is_there = geometry.overlap(corners, track.corners) > 0.72
+            overlap = geometry.overlap(corners, track.corners)
+            # A hidden card that shows elsewhere was picked up and laid again.
+            is_beside &= not (track.state is State.HIDDEN and seen.is_outlined and overlap < 0.55)
+            is_there = overlap > 0.72
             is_kept = not track.is_suspect or seen.confidence < _READ and track.is_sure
             if (is_named and is_beside) or (is_there and track.could_be(seen)):
                 return track
-            is_there |= track.could_be(seen) and geometry.overlap(corners, track.corners) > 0.55
+            is_there |= track.could_be(seen) and overlap > 0.55
             if is_there and track.state is State.LYING and is_kept:
                 return track
         return None
@@ -126,13 +129,23 @@ class Tracker:
         if seen.is_face_up == track.is_face_up:
             track.add(seen, shot.time)
 
+    def _remove(self, track: Track) -> None:
+        track.state = State.GONE
+        self.names.remember(track)
+        self._tracks.remove(track)
+
     def _begin(self, seen: Sighting, corners: np.ndarray, is_fanned: bool) -> None:
         shot, rest = self._steadier.shot, self._scanner.rest_needed(corners)
         # What cannot be read and lies across other cards is the gap between them.
         if seen.confidence < _READ and geometry.covered_share(corners, self._lying()) > 0.5:
             return
-        if not self._steadier.is_at_rest(corners, max(rest, LONG_REST * is_fanned)):
+        if not self._steadier.is_at_rest(corners, rest := max(rest, LONG_REST * is_fanned)):
+            if seen.is_face_up and seen.confidence > _READ:
+                self._scanner.read_again(corners, rest)
             return
+        for track in list(self._tracks):
+            if track.state is State.HIDDEN and track.is_face_up and track.likeliest == seen.card:
+                self._remove(track)
         for track in self._tracks:
             if track.is_suspect and geometry.overlap(corners, track.corners) > 0.72:
                 track.state = State.HIDDEN
@@ -152,7 +165,7 @@ class Tracker:
         due = [project(to_frame, thing.corners) for thing in (*loose, *again)]
         sightings = read(frame, due, [project(to_frame, corners) for corners in self._lying()])
         faces = [seen for seen in sightings if seen.is_face_up and seen.card not in known]
-        before = len(self._tracks)
+        before = list(self._tracks)
         for seen in sightings:
             corners = project(np.linalg.inv(to_frame), seen.corners)
             if track := self._track_of(seen, corners):
@@ -160,7 +173,7 @@ class Tracker:
             else:
                 others = [other.corners for other in faces if other is not seen]
                 self._begin(seen, corners, geometry.covered_share(seen.corners, others) > 0.5)
-        new = (track for track in self._tracks[before:] if track.first.confidence > 0.9)
+        new = (track for track in self._tracks if track not in before and track.first.confidence > 0.9)
         self.plane.learn([track.corners for track in new if track.first.is_outlined])
         self._scanner.settle(loose, self._lying(), bool(sightings))
 
@@ -171,7 +184,8 @@ class Tracker:
         has_changed = backdrop.changed_since(
             track.corners, now - (LONG_REST if is_hidden else REST)
         )
-        if not (has_changed or track.bare_looks or (is_hidden and is_checked)):
+        has_neighbour = is_hidden and self._tracks[-1].since > now - LONG_REST
+        if not (has_changed or has_neighbour or track.bare_looks or (is_hidden and is_checked)):
             return False
         others = self._lying(but=track)
         covered = geometry.covered_share(track.corners, others)
@@ -205,9 +219,7 @@ class Tracker:
         is_covered = backdrop.covered_share > 0.5 and bool(self._tracks) and not self._lying()
         if not (is_blind := steadier.is_dark or is_covered):
             for track in list(filter(self._is_gone, self._tracks)):
-                track.state = State.GONE
-                self.names.remember(track)
-                self._tracks.remove(track)
+                self._remove(track)
             things = [thing.corners for thing in (*self._tracks, *scanner.held)]
             backdrop.learn([*things, *(hand.arm for hand in scanner.hands)])
         facts = tuple(self._tracks), tuple(scanner.held), tuple(scanner.hands), is_blind
