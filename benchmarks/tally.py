@@ -19,10 +19,15 @@ def _verdicts(match: Match) -> Counter[object]:
     return Counter((verdict.player, verdict.is_bluff) for verdict in verdicts)
 
 
-def tally(truth: Match, seen: Match, is_certain: bool, unseen: Collection[int] = ()) -> Counter[str]:
+def tally(
+    truth: Match, seen: Match, is_certain: bool, unseen: Collection[int] = ()
+) -> Counter[str]:
     """`unseen` are the lines of the truth that no picture showed."""
     true_fouls, found = (Counter((f.player, f.rule) for f in m.fouls) for m in (truth, seen))
-    is_right, swaps = (seen.scores, seen.winners) == (truth.scores, truth.winners), _swaps(truth, unseen)
+    is_right, swaps = (
+        (seen.scores, seen.winners) == (truth.scores, truth.winners),
+        _swaps(truth, unseen),
+    )
     return Counter(
         {
             "games": 1,

@@ -132,7 +132,9 @@ class KraakDeCodeActs(_Acts):
             table.wait(1, 2)
             table.settle(owner)
         row = table.zones[owner]
-        stacked = [a for a, b in zip(row, row[1:], strict=False) if a.slot.is_face_up and b.slot.is_face_up]
+        stacked = [
+            a for a, b in zip(row, row[1:], strict=False) if a.slot.is_face_up and b.slot.is_face_up
+        ]
         if stacked and table.happens(0.2):
             table.take(owner, stacked)
 

@@ -5,7 +5,16 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
-from kiebitz.decoding.observations import MIDDLE, Blind, Look, Observation, Reach, Said, Slot, Waited
+from kiebitz.decoding.observations import (
+    MIDDLE,
+    Blind,
+    Look,
+    Observation,
+    Reach,
+    Said,
+    Slot,
+    Waited,
+)
 from referee import Match
 from referee.timeline import Entry
 
@@ -135,7 +144,9 @@ class Table:
     def call(self, number: int | None) -> None:
         """With no name, late, and sometimes not at all."""
         if not self.happens(_NO_CALL):
-            earlier = max((o.time for o in self.observations[-60:] if isinstance(o, Said)), default=0)
+            earlier = max(
+                (o.time for o in self.observations[-60:] if isinstance(o, Said)), default=0
+            )
             time = max(earlier + 0.3, self.time + self.rng.uniform(-0.8, 2.3) * min(1, self._noise))
             self.observations.append(Said(time, {str(number): 1.0}, "typed"))
 

@@ -22,6 +22,7 @@ _PATIENCE = 2.5
 _LOYALTY = 1.0
 _RECENT_MOVES = 12
 _FOUL_SEEN_FOR = 5.0
+_SETTLING = 15.0
 
 
 class Record(Protocol):
@@ -66,6 +67,7 @@ class Committer:
         self._committed: History[Any] | None = None
         self.best: History[Any] | None = None
         self._unproven: list[Doubt] = []
+        self._lasting: set[str] = set()
 
     def _choose(self, beam: Sequence[Ranked], seen: Evidence) -> History[Any]:
         """The best history, but for fouls that do not beat every clean one by far."""
@@ -169,7 +171,9 @@ class Committer:
         for doubt in best.doubts:
             others = (d for rival in rivals for d in rival.doubts if d.key == doubt.key)
             is_open = doubt.has_no_rivals or any(other.assumed != doubt.assumed for other in others)
-            if is_open and doubt.key not in seen.answers:
+            if is_open and doubt.lasts and seen.time > doubt.time + _SETTLING:
+                self._lasting.add(doubt.key)
+            if (is_open or doubt.key in self._lasting) and doubt.key not in seen.answers:
                 yield doubt
         yield from self._unproven
 

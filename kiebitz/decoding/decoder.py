@@ -148,7 +148,9 @@ class Decoder:
             # A move can save no more than what the history leaves unexplained.
             open_ones = [o for o in added.values() if o.past + _SLIGHT < min(o.total, best + reach)]
             chosen = _promising(open_ones, width)
-            longer = (h for o in chosen for h in islice(self._extended(o.history), _MOST_EXTENSIONS))
+            longer = (
+                h for o in chosen for h in islice(self._extended(o.history), _MOST_EXTENSIONS)
+            )
             if not (fresh := list(islice(longer, max(0, _MOST_HISTORIES - len(found))))):
                 break
             width, reach = min(width, _WIDTH_AT_REST + 2), min(reach, _PROMISING)

@@ -40,6 +40,8 @@ class Doubt:
     matters: bool = True
     # For how many seconds the table may settle it before the players are asked.
     patience: float = 1.0
+    # Later play cannot settle it, so it stays open when its rivals drop out of the search.
+    lasts: bool = False
 
 
 class Standing(Enum):

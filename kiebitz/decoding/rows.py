@@ -60,6 +60,7 @@ class Rows(Layout):
         self._count, self._longest, self._numbers = rows, longest, count(1)
         self._zone_of: dict[int, str] = {}
         self._most: dict[str, int] = {}
+        self._pile_at: np.ndarray | None = None
 
     def _line(self, zone: str) -> tuple[np.ndarray, np.ndarray, float]:
         """Its centre, its direction and half its length."""
@@ -140,6 +141,12 @@ class Rows(Layout):
             return float(min(gaps, default=0))
 
         pile = [s for s in loose if distance(s.at, centre) < max(_PILE_REACH, min(5, from_rows(s)))]
+        if pile:
+            self._pile_at = max(pile, key=lambda spot: spot.since).at
+        if (at := self._pile_at) is not None:
+            # A card that is turned over comes to lie beside the pile, on any side.
+            beside = (s for s in loose if s not in pile and distance(s.at, at) < _PILE_REACH)
+            pile += [s for s in beside if from_rows(s) > _BESIDE]
         return Zone(sorted(pile, key=lambda spot: spot.since), centre)
 
     def _ordered(self, zone: str, row: list[Spot], centre: np.ndarray) -> Zone:

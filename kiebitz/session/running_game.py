@@ -168,6 +168,11 @@ class RunningGame:
         except NotationError as error:
             raise InputError(error.reason) from None
 
+    def call(self, call: LooseCall, moment: float, source: str) -> None:
+        """Take a call that was made at that moment. A bad one raises InputError."""
+        with self.changing():
+            self._take_call(call, moment, source)
+
     def hear(self, chances: Mapping[str, float], moment: float) -> None:
         """Give the decoder what may have been called at that moment."""
         with self.changing():

@@ -71,7 +71,9 @@ class Scanner:
     def _rested(self) -> list[Held]:
         now, waiting = self._steadier.shot.time, self._unrested
         rested = [held for held, rest in waiting if self._steadier.is_at_rest(held.corners, rest)]
-        self._unrested = [(h, rest) for h, rest in waiting if h not in rested and now < h.since + rest]
+        self._unrested = [
+            (h, rest) for h, rest in waiting if h not in rested and now < h.since + rest
+        ]
         return rested
 
     def at_rest(self) -> list[Held]:

@@ -173,7 +173,9 @@ class Tracker:
             else:
                 others = [other.corners for other in faces if other is not seen]
                 self._begin(seen, corners, geometry.covered_share(seen.corners, others) > 0.5)
-        new = (track for track in self._tracks if track not in before and track.first.confidence > 0.9)
+        new = (
+            track for track in self._tracks if track not in before and track.first.confidence > 0.9
+        )
         self.plane.learn([track.corners for track in new if track.first.is_outlined])
         self._scanner.settle(loose, self._lying(), bool(sightings))
 

@@ -1,12 +1,15 @@
 """Turn what was heard into an answer, evidence for the decoder, a move, a question, or nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 
 from kiebitz.audio.listening import wordings
 from kiebitz.audio.listening.ear import Heard
 from kiebitz.audio.listening.judging import judge
+from kiebitz.decoding.observations import HEARD
 from kiebitz.i18n.phrases import phrase
+from kiebitz.session.calls import LooseCall
 from kiebitz.session.questions import YES_OR_NO, Question
 from kiebitz.session.running_game import RunningGame
 from referee import InputError, Match, Message
@@ -101,7 +104,8 @@ class Listener:
             return False
         if judged.is_sure:
             # Saying a call again is as good as a yes.
-            self._enter("yes" if judged.call in again else judged.call)
+            with self._warning():
+                self._running.enter("yes" if judged.call in again else judged.call, HEARD)
         return True
 
     def _decide(self, heard: Heard) -> None:
@@ -150,11 +154,13 @@ class Listener:
             self._running.questions.settle()
         self._last_call, self._last_end = call, time
         self._echo(call)
-        # With its verb, a number cannot be taken for the answer to an open question.
-        self._enter(f"@{max(time, 0):.1f} {verb} {call if call.isdecimal() else ''}")
+        made = LooseCall(verb, int(call) if call.isdecimal() else None)
+        with self._warning():
+            self._running.call(made, round(max(time, 0), 1), HEARD)
 
-    def _enter(self, text: str) -> None:
+    @contextmanager
+    def _warning(self) -> Iterator[None]:
         try:
-            self._running.enter(text, source="heard")
+            yield
         except InputError as error:
             self._warn(error.message)

@@ -145,11 +145,14 @@ def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> I
         told = _lose(history.charged(ranked[0].history.cost - history.cost), (answer,), time)
         ranked = fitting or ([_Ending(told, (answer,), {})] if told else [])
     doubt = _doubt(history, ranked, time) if len(ranked) > 1 else None
+    # Only a player who goes out shows later who lost.
+    lasts = len({tuple(game_of(ending.history).still_in) for ending in ranked}) == 1
     known = history.memory.known | {slot.track for look in seen.places for slot in look.slots}
     for ending in ranked:
         ended = ending.history
         if doubt and ended.last:
-            doubted = replace(ended.last, doubts=(replace(doubt, assumed=ending.losers),))
+            assumed = replace(doubt, assumed=ending.losers, lasts=lasts)
+            doubted = replace(ended.last, doubts=(assumed,))
             ended = ended.retold({0: [doubted]}) or ended
         was = Scored(history, ended.cost - history.cost, signature(shown))
         yield ended.noting(**vars(Memory((), known, time, time, was)))
