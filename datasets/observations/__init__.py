@@ -1,5 +1,6 @@
 """What a tracker would report of a game, with its misreadings, hidden cards, gaps and delays."""
 
+from collections.abc import Callable
 from random import Random
 
 from datasets.observations.number_games import KraakDeCodeActs, NietTwijfelenActs
@@ -7,7 +8,7 @@ from datasets.observations.schnauz import SchnauzActs
 from datasets.observations.table import Table
 from referee import Match
 
-_ACTS = {
+_ACTS: dict[str, Callable[[Table], SchnauzActs | NietTwijfelenActs | KraakDeCodeActs]] = {
     "schnauz": SchnauzActs,
     "niet-twijfelen": NietTwijfelenActs,
     "kraak-de-code": KraakDeCodeActs,

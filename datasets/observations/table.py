@@ -63,7 +63,7 @@ class Table:
     def look(self, zone: str) -> None:
         if not self.is_blind:
             slots = tuple(card.slot for card in self.zones[zone])
-            bearing = self.seats[zone] if zone in self.seats else None
+            bearing = self.seats.get(zone)
             self.observations.append(Look(self.time, zone, slots, bearing))
 
     def wait(self, least: float, most: float | None = None) -> None:

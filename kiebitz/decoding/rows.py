@@ -115,7 +115,7 @@ class Rows(Layout):
 
     def zones(self, spots: list[Spot], centre: np.ndarray, time: float) -> dict[str, Zone]:
         rows: dict[str, list[Spot]] = {zone: [] for zone in self._most}
-        loose = []
+        loose: list[Spot] = []
         for spot in sorted(spots, key=lambda spot: spot.track not in self._zone_of):
             if not (zone := self._zone_of.get(spot.track, "")):
                 gaps = {zone: self._gap(spot, zone, row) for zone, row in rows.items()}

@@ -175,8 +175,8 @@ def _open_point(unsure: "Unsure", match: Match) -> OpenPoint:
     move = unsure.move
     entries = (e for e in match.timeline.entries if move and e.event == move.event)
     entry = min(entries, key=lambda entry: abs((entry.time or 0) - unsure.time), default=None)
-    fixes = unsure.fixes if entry else ()
-    answers = [(label, [str(Correction("fix", entry and entry.line, fix))]) for label, fix in fixes]
+    line, fixes = (entry.line, unsure.fixes) if entry else (None, ())
+    answers = [(label, [str(Correction("fix", line, fix))]) for label, fix in fixes]
     return OpenPoint(unsure.time, match.worded(unsure.message), answers)
 
 

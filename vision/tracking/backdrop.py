@@ -31,7 +31,8 @@ class Backdrop:
 
     def __init__(self, size: tuple[int, int], cell: float) -> None:
         self._cell, shape = cell, size[::-1]
-        self._now = self._table = np.empty((0, 0, 3), np.float32)
+        self._now: np.ndarray = np.empty((0, 0, 3), np.float32)
+        self._table = self._now
         self._detail, self._gain = np.zeros(shape, np.float32), np.zeros(3, np.float32)
         self._changed_at = np.zeros(shape, np.float64)
         # How much of the last seconds each cell has been changing.
@@ -48,8 +49,8 @@ class Backdrop:
         detail = light - cv2.blur(light, (5, 5))
         changed = cv2.compare(cv2.absdiff(detail, self._detail), np.array([_CHANGE]), cv2.CMP_GT)
         # A lone cell is noise.
-        changed &= cv2.compare(cv2.blur(changed, (3, 3)), np.array([70.0]), cv2.CMP_GT)
-        changed = cv2.dilate(changed, _AROUND)
+        is_among_others = cv2.compare(cv2.blur(changed, (3, 3)), np.array([70.0]), cv2.CMP_GT)
+        changed = cv2.dilate(cv2.bitwise_and(changed, is_among_others), _AROUND)
         self._changed_at[changed > 0] = time
         cv2.copyTo(detail, changed, self._detail)
         cv2.accumulateWeighted(cv2.dilate(changed, _AROUND, iterations=3), self._unrest, 0.06)
@@ -91,9 +92,9 @@ class Backdrop:
         Resting arms and the cards in their hands are restless: they never hold still.
         """
         changed = self._changed_at > time
-        mask = (changed if even_restless else changed & (self._unrest < _RESTLESS)).view(np.uint8)
+        mask: np.ndarray = changed.view(np.uint8)
         if not even_restless:
-            mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECK)
+            mask = cv2.morphologyEx(mask & (self._unrest < _RESTLESS), cv2.MORPH_OPEN, _SPECK)
         boxes = cv2.connectedComponentsWithStats(cv2.dilate(mask, _NEARBY))[2][1:, :4]
         margin = len(_NEARBY) // 2 - 1
         corners = (

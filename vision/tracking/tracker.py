@@ -1,5 +1,6 @@
 """Follow the cards on a table from frame to frame. It reports evidence, and knows no rules."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress, count
 
@@ -23,6 +24,10 @@ from vision.tracking.tracks import Held, State, Track
 __all__ = ["SECONDS_BETWEEN_LOOKS", "TableView", "Tracker"]
 
 _READ = 0.8
+
+
+def _outlines(*groups: Iterable[Track | Held | Hand]) -> list[np.ndarray]:
+    return [thing.corners for group in groups for thing in group]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +56,7 @@ class TableView:
 
     def is_clear(self, track: Track) -> bool:
         """Whether it shows in this frame, with nothing over it."""
-        over = [thing.corners for thing in (*self.held, *self.hands)]
+        over = _outlines(self.held, self.hands)
         is_covered = geometry.covered_share(track.corners, over) > 0.03
         return track.state is State.LYING and not (is_covered or self.is_blind)
 
@@ -162,14 +167,14 @@ class Tracker:
             track.read = frame.time
         to_frame, known = self._steadier.to_frame, {track.likeliest for track in self._tracks}
         read = self._looker.read_in_a_mirror if self.is_mirrored else self._looker.read
-        due = [project(to_frame, thing.corners) for thing in (*loose, *again)]
+        due = [project(to_frame, corners) for corners in _outlines(loose, again)]
         sightings = read(frame, due, [project(to_frame, corners) for corners in self._lying()])
         faces = [seen for seen in sightings if seen.is_face_up and seen.card not in known]
         before = list(self._tracks)
         for seen in sightings:
             corners = project(np.linalg.inv(to_frame), seen.corners)
-            if track := self._track_of(seen, corners):
-                self._confirm(track, seen, corners)
+            if same := self._track_of(seen, corners):
+                self._confirm(same, seen, corners)
             else:
                 others = [other.corners for other in faces if other is not seen]
                 self._begin(seen, corners, geometry.covered_share(seen.corners, others) > 0.5)
@@ -222,7 +227,7 @@ class Tracker:
         if not (is_blind := steadier.is_dark or is_covered):
             for track in list(filter(self._is_gone, self._tracks)):
                 self._remove(track)
-            things = [thing.corners for thing in (*self._tracks, *scanner.held)]
+            things = _outlines(self._tracks, scanner.held)
             backdrop.learn([*things, *(hand.arm for hand in scanner.hands)])
         facts = tuple(self._tracks), tuple(scanner.held), tuple(scanner.hands), is_blind
         return TableView(frame, steadier.to_frame, self.plane, *facts)

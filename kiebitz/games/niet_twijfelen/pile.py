@@ -156,9 +156,7 @@ def revealed(history: Story, slot: Slot | None, seen: Evidence) -> Iterator[Stor
     may_come = seen.time < memory.played + _NUMBER_MAY_COME or history.calls < len(seen.calls)
     if play.named is None and may_come and not seen.is_over and slot:
         return
-    known = memory.known | {
-        each.track for each in (*turned_cards(history, seen), *([slot] * bool(slot)))
-    }
+    known = memory.known | {each.track for each in (*turned_cards(history, seen), slot) if each}
     for doubted, doubter in _doubters(history, time, seen, who.key):
         for card, misread in _cards(history, slot):
             for verdict in _verdicts(doubted, card, answer):

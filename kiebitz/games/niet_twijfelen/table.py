@@ -295,8 +295,10 @@ class NietTwijfelenTable(TableModel[Memory]):
         hidden = count.hidden & likely if pile_shape else count.hidden
         for shape in sorted(count.missing | hidden, key=str):
             for when, cost, top in self._moments(history, player, shape, count, seen):
-                time, shown = max(when, memory.played + 0.01), shape or (top and shape_of(top))
-                move = Move(Claim(player, None, shape=shown), time, bearing=look and look.bearing)
+                time = max(when, memory.played + 0.01)
+                shown = shape or (shape_of(top) if top else None)
+                claim = Claim(player, None, shape=shown)
+                move = Move(claim, time, bearing=look.bearing if look else None)
                 # A wrong shape is a foul only where it was seen on the pile.
                 is_wrong = game_of(history).pile and pile_shape not in (None, shown) and shown
                 for played in self._played(history.charged(cost), move, seen):
@@ -328,8 +330,8 @@ class NietTwijfelenTable(TableModel[Memory]):
             yield history
         elif self._is_late(history, seen):
             size, players = _size(game_of(history)), history.game.players
-            for player, row in zip(players, history.memory.rows, strict=True):
-                if row is None:
+            for player, remembered in zip(players, history.memory.rows, strict=True):
+                if remembered is None:
                     shapes = (*map(shape_of, seen.rows[player].slots), *[None] * size)
                     history = _with_row(history, player, shapes[:size])
             late = Doubt("late", seen.time, phrase("watch.began-unseen-pile"), has_no_rivals=True)

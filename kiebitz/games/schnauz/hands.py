@@ -96,7 +96,8 @@ def _hands(
 ) -> list[tuple[float, Hand]]:
     game = game_of(history)
     assert game.round
-    cards, deck, options = game.round.cards, game.deck_cards, {}
+    cards, deck = game.round.cards, game.deck_cards
+    options: dict[tuple[str, ...], tuple[float, Hand]] = {}
     held = cards.held_by(player)
     for slots in combinations(shown.slots, min(3, len(shown.slots))):
         omitted = sum(_omitted(slot) for slot in shown.slots if slot not in slots)
