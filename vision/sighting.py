@@ -28,6 +28,8 @@ class Sighting:
     indices: tuple[np.ndarray, ...] = ()
     # The log odds that the print is mirrored; the default is what a card that cannot tell gets.
     mirrored: float = USUALLY_MIRRORED
+    # Its name came from a player, now or when its picture was learnt.
+    is_learnt: bool = False
 
     @cached_property
     def middle(self) -> np.ndarray:

@@ -45,6 +45,21 @@ def staged(match: Match, seed: int, habits: Collection[str] = (), rate: float = 
     return _PLAYS[match.game](match, Random(f"{match.game} {seed}"), habits, rate).perform()
 
 
+def studio_for(
+    play: Play,
+    seed: int,
+    hands: Path | None,
+    size: Size | None = None,
+    family: str | None = None,
+    surface: str | None = None,
+) -> tuple[Studio, Random]:
+    """The seed's table, deck and camera, and its source of noise."""
+    rng = Random(f"studio {play.match.game} {seed}")
+    surface = "cloth" if "cloth" in play.habits else surface or rng.choice(SURFACES)
+    family = family or art.HELD_OUT[seed // 2 % len(art.HELD_OUT)]
+    return Studio(play, rng, family, surface, hands, size), rng
+
+
 def _frames(play: Play, studio: Studio, rng: Random, noise: float) -> Iterator[av.VideoFrame]:
     """In a gap the pictures are dropped, or black, or the last one freezes."""
     failure, planes = rng.choice(["dropped", "black", "frozen"]), None
@@ -73,17 +88,16 @@ def film(
     small: bool = False,
     size: Size | None = None,
     photos: Path = HAND_PHOTOS,
+    family: str | None = None,
 ) -> Play:
     """A habit that strikes between moves does so at least once, and more often with `rate`.
 
     Hands are drawn if `plain`, or if there are no `photos`. A `small` film is as the demos are:
     a wooden table, drawn hands, no noise, and a small file.
     """
-    play, rng = staged(match, seed, habits, rate), Random(f"studio {match.game} {seed}")
-    surface = "cloth" if "cloth" in habits else "wood" if small else rng.choice(SURFACES)
-    family, is_drawn = art.HELD_OUT[seed // 2 % len(art.HELD_OUT)], plain or small
-    hands = photos if photos.is_dir() and not is_drawn else None
-    studio = Studio(play, rng, family, surface, hands, size)
+    play = staged(match, seed, habits, rate)
+    hands = photos if photos.is_dir() and not (plain or small) else None
+    studio, rng = studio_for(play, seed, hands, size, family, "wood" if small else None)
     options = _SMALL if small else {**_QUICK, "maxrate": str(round(_MOST_BITS / play.stage.now))}
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=RATE, options=options)

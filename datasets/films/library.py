@@ -97,13 +97,18 @@ def _notes(play: Play) -> dict[str, object]:
     }
 
 
-def _kept(
-    name: str, match: Match, seed: int, habits: Collection[str], size: Size | None = None
+def kept(
+    name: str,
+    match: Match,
+    seed: int,
+    habits: Collection[str],
+    size: Size | None = None,
+    family: str | None = None,
 ) -> Path:
     """The video gets its name last, so that one that is there is whole."""
-    path, unfinished = FILMS / f"{name}.mp4", FILMS / f"unfinished/{os.getpid()}-{name}.mp4"
+    path, unfinished = FILMS / f"{name}.mp4", FILMS / f"unfinished/{os.getpid()}/{name}.mp4"
     unfinished.parent.mkdir(parents=True, exist_ok=True)
-    play = film(match, unfinished, seed, habits, size=size)
+    play = film(match, unfinished, seed, habits, size=size, family=family)
     path.with_suffix(".txt").write_text(timed_record(play), encoding="utf-8")
     path.with_suffix(".json").write_text(json.dumps(_notes(play)) + "\n", encoding="utf-8")
     unfinished.with_suffix(".calls.txt").replace(path.with_suffix(".calls.txt"))
@@ -115,14 +120,14 @@ def filmed(game: str, seed: int) -> Path:
     if (path := FILMS / f"{game}-{seed}.mp4").exists():
         return path
     match, habits = chosen(game, seed)
-    return _kept(path.stem, match, seed, habits)
+    return kept(path.stem, match, seed, habits)
 
 
 def for_speed(size: Size = SIZES[-1]) -> Path:
     """Four players of Schnauz with all the everyday habits."""
     if (path := FILMS / f"schnauz-{size[1]}p.mp4").exists():
         return path
-    return _kept(path.stem, chosen("schnauz", 2)[0], 2, known.EVERYDAY, size)
+    return kept(path.stem, chosen("schnauz", 2)[0], 2, known.EVERYDAY, size)
 
 
 if __name__ == "__main__":

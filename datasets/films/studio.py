@@ -121,6 +121,13 @@ class Studio:
             self._paint(picture, f"upper-arm {person}", elbow, unit(upper), 0, stretch, 3)
         self._paint(picture, f"forearm {person} {shape} {length} {hand.side}", tip, direction, lift)
 
+    def card_at(self, point: complex, time: float) -> str | None:
+        """The open card that lies nearest to this point of the picture."""
+        view, states = self._camera.view(time), ((t.state(time), t) for t in self._stage.things)
+        lying = [(state, thing) for state, thing in states if state and not state.hand]
+        gaps = {thing.front: abs(view(state.at) - point) for state, thing in lying if state.is_up}
+        return min(gaps, key=lambda name: gaps[name], default=None)
+
     def planes(self, time: float) -> np.ndarray:
         stage, view, lamp = self._stage, self._camera.view(time), self._camera.lamp(time)
         if self._set_for != (view, lamp):

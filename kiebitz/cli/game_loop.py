@@ -125,11 +125,18 @@ class Attendant:
         with self._running.lock:
             return goes_on and bool(can_correct or not self._sitting.match.finished)
 
+    def _await_answer(self) -> None:
+        """A video may end before someone at the terminal has answered."""
+        keyboard, goes_on = self._keyboard, not self._options.is_from_page
+        while goes_on and self._running.questions.open and keyboard.is_terminal:
+            goes_on = not keyboard.is_closed and self._attend(IDLE_SECONDS)
+
     def _watch(self, source: "Source") -> None:
         running, options = self._running, self._options
         between = self._between_live_frames if source.is_live else self._between_video_frames
-        running.watch(source, between, options.deck, options.mirror)
+        running.watch(source, between, options.deck, options.mirror, learns=True)
         self._show_status()
+        self._await_answer()
         if self._wish:
             return
         with running.changing():

@@ -65,6 +65,8 @@ class Move:
     bearing: float | None = None
     # The card that it laid, if that may yet be read otherwise.
     track: int | None = None
+    # An unread card's track, and the name that earlier moves prove.
+    proves: tuple[int, str] | None = None
     doubts: tuple[Doubt, ...] = ()
     # Whether a player's own word stands behind the whole of it.
     is_told: bool = False

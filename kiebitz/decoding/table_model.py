@@ -10,7 +10,7 @@ from kiebitz.decoding.costs import COSTS
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import TURN_ORDER, History, Memory, Move, Standing
 from kiebitz.decoding.layouts import Layout
-from kiebitz.decoding.observations import HEARD, Said, Told
+from kiebitz.decoding.observations import HEARD, Look, Said, Told
 from referee import Message
 from referee.events import Call, Event, players_of, verb_of
 from referee.game import Game
@@ -65,6 +65,10 @@ class TableModel(ABC, Generic[Memory]):
     def public(self, history: History[Memory], seen: Evidence) -> set[int]:
         """The tracks that everyone may see."""
         return {slot.track for slot in seen.middle.slots}
+
+    def nameable(self, history: History[Memory], seen: Evidence) -> list[Look]:
+        """The zones whose open cards the players may be asked to name, to learn their deck."""
+        return []
 
     def waiting(self, history: History[Memory], seen: Evidence) -> Message | None:
         """What the camera waits for, if that is more than the next move."""

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from kiebitz.decoding.committer import HINDSIGHT, Committer
 from kiebitz.decoding.costs import MARGIN
 from kiebitz.decoding.decoder import Decoder
 from kiebitz.decoding.evidence import Evidence
-from kiebitz.decoding.history import CAMERA, TURN_ORDER, Doubt, Move
+from kiebitz.decoding.history import CAMERA, TURN_ORDER, Doubt, History, Move
 from kiebitz.decoding.observations import (
     Answered,
     Corrected,
+    Look,
     Mirrored,
     Observation,
     Reach,
@@ -61,6 +63,8 @@ class Follower:
         self.report: Callable[[Observation], None] = self.observe
         # A track as the last picture shows it, where there are pictures.
         self.card_of: Callable[[int], Sighting | None] = lambda _: None
+        # While cards are being named, its own questions wait: the names may settle them.
+        self.holds_questions = False
         self._asked: dict[str, Doubt] = {}
         self._asking: tuple[Doubt, int, int] | None = None
         self._open_since: dict[str, float] = {}
@@ -141,7 +145,7 @@ class Follower:
                 questions.open = None
         now = self.decoder.seen.time
         self._open_since = {doubt.key: self._open_since.get(doubt.key, now) for doubt in doubts}
-        for doubt in doubts:
+        for doubt in () if self.holds_questions else doubts:
             is_due = doubt.has_no_rivals or now >= self._open_since[doubt.key] + doubt.patience
             if doubt.key in self._asked or not (is_due and self._committer.is_written(doubt)):
                 continue
@@ -232,16 +236,24 @@ class Follower:
             self._commit()
         return None
 
+    @property
+    def _best(self) -> History[Any]:
+        return self._committer.best or self.decoder.beam[0].history
+
     def public(self) -> set[int]:
         """The tracks that everyone may see."""
-        return self.model.public(
-            self._committer.best or self.decoder.beam[0].history, self.decoder.seen
-        )
+        return self.model.public(self._best, self.decoder.seen)
+
+    def nameable(self) -> list[Look]:
+        return self.model.nameable(self._best, self.decoder.seen)
+
+    def proved(self) -> dict[int, str]:
+        """The names that the rules give to the unread cards of the last moves."""
+        moves = (move for move, _ in islice(self._best.backwards(), len(self.seats.bearings) + 1))
+        return dict(move.proves for move in moves if move.proves)
 
     def waiting(self) -> Message | None:
-        return self.model.waiting(
-            self._committer.best or self.decoder.beam[0].history, self.decoder.seen
-        )
+        return self.model.waiting(self._best, self.decoder.seen)
 
     def table(self) -> tuple[Message, ...]:
         """The table by the best history, which may be a moment ahead of the record."""

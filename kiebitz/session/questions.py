@@ -40,8 +40,13 @@ def one_of(players: Collection[str]) -> Answers[str]:
     return Answers("player", lambda text: find_player(text.strip('"'), names), names)
 
 
-def a_card(likeliest: Sequence[str]) -> Answers[str]:
-    return Answers("card", parse_card, likeliest)
+def a_card(likeliest: Sequence[str], deck: Collection[object] = ()) -> Answers[str]:
+    def read(text: str) -> str:
+        if (card := parse_card(text)) not in deck and deck:
+            raise InputError(phrase("ask.not-in-deck", card=card))
+        return card
+
+    return Answers("card", read, likeliest)
 
 
 def a_number(likeliest: Sequence[int]) -> Answers[int]:

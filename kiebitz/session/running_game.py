@@ -237,19 +237,25 @@ class RunningGame:
         between_frames: Callable[[], bool],
         deck: DeckFile | None = None,
         mirror: bool | None = None,
+        learns: bool = False,
     ) -> None:
         """Follow a source to its end, or until `between_frames` returns False.
 
         `mirror` says whether the picture is mirrored; None leaves it to the cards to show.
+        It `learns` a strange deck where players are there to name its cards.
         """
         from kiebitz.decoding.log import LogWriter
         from kiebitz.session.follower import Follower
+        from kiebitz.session.learner import Learner
         from kiebitz.session.watcher import Watcher
 
         match, path = self.sitting.match, self.observations_path
         deck = deck or DeckFile(match.timeline.game.deck_kind, match.deck)
         follower = Follower(self.sitting, self.questions)
         watcher = Watcher(follower, deck, mirror, LogWriter(path, match) if path else None)
+        if learns:
+            watcher.learner = Learner(self.questions, watcher.reader, watcher.name_card)
+            watcher.learner.recall(self._complain)
         with self.changing():
             self._elapsed, self._read_at = 0, time.monotonic()
             self._source, self.watcher = source, watcher

@@ -1,6 +1,7 @@
 """Watch a table: frames and calls in, observations out to the game's follower and to the log."""
 
 from collections import deque
+from itertools import repeat
 from statistics import median
 
 import numpy as np
@@ -23,9 +24,10 @@ from kiebitz.decoding.seats import Seats
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.evening import Evening
 from kiebitz.session.follower import Follower
+from kiebitz.session.learner import Learner
 from kiebitz.session.scene import Scene
 from referee import Message
-from referee.deck_file import DeckFile
+from referee.deck_file import PLAYING, DeckFile
 from referee.events import Event
 from vision.enrolment.deck_reader import DeckReader
 from vision.reading.mirror import verdict
@@ -33,7 +35,7 @@ from vision.reading.table_reader import SMALLEST_CARD
 from vision.sighting import UNKNOWN, Sighting
 from vision.sources.frames import Frame
 from vision.tracking.tracker import SECONDS_BETWEEN_LOOKS, TableView, Tracker
-from vision.tracking.tracks import State
+from vision.tracking.tracks import State, Track
 
 # In seconds: without a picture for this long Kiebitz is blind; and it goes on weighing a table
 # that has not changed for this long, at this pace.
@@ -65,7 +67,8 @@ class Watcher:
         self.is_blind = False
         self._advised: set[str] = set()
         # Other threads add to this, and only the tracker's own takes from it.
-        self._renamed: deque[tuple[str | int, str]] = deque()
+        self._renamed: deque[tuple[str | int, str, bool]] = deque()
+        self.learner: Learner | None = None
         follower.card_of = self._card_of
 
     def follow_all_evening(self) -> None:
@@ -96,18 +99,31 @@ class Watcher:
                 was, now = _cards_in(entry.event), _cards_in(new)
                 wrong = [card for card in was if card not in now and card in deck]
                 right = [card for card in now if card not in was and card in deck]
-                self._renamed += zip(wrong, right, strict=False)
+                # With several, it is a guess which became which.
+                self._renamed += zip(wrong, right, repeat(len(wrong) == 1), strict=False)
         doubt = self.follower.asked(seen.question) if isinstance(seen, Answered) else None
         if isinstance(seen, Answered) and doubt and doubt.track:
-            self._renamed.append((doubt.track, seen.answer))
+            self.name_card(doubt.track, seen.answer)
+
+    def name_card(self, track: int, name: str) -> None:
+        self._renamed.append((track, name, True))
+
+    def _rename(self, tracker: Tracker, card: str | int, name: str, may_learn: bool) -> None:
+        track = tracker.rename(card, name)
+        if may_learn and track and track.portrait:
+            self.reader.learn(name, track.portrait.picture, track.portrait.corners)
+        elif may_learn and isinstance(card, str):
+            self.reader.mend(card, name)
+
+    def _right_way_round(self, view: TableView, track: Track) -> Sighting:
+        card = view.sighting(track)
+        return card.in_a_mirror(view.frame.size[0]) if self.is_mirrored else card
 
     def _card_of(self, serial: int) -> Sighting | None:
-        view = self.view
-        cards = [view.sighting(t) for t in view.tracks if t.serial == serial] if view else []
-        return next(
-            (c.in_a_mirror(view.frame.size[0]) if self.is_mirrored else c for c in cards if view),
-            None,
-        )
+        if not (view := self.view):
+            return None
+        tracks = (track for track in view.tracks if track.serial == serial)
+        return next((self._right_way_round(view, track) for track in tracks), None)
 
     def report(self, seen: Observation) -> None:
         self._name_cards(seen)
@@ -130,7 +146,7 @@ class Watcher:
             self._tracker.is_mirrored = bool(self.is_mirrored)
             self._observer.restart(self._layout())
         while self._renamed:
-            self._tracker.rename(*self._renamed.popleft())
+            self._rename(self._tracker, *self._renamed.popleft())
         return self._tracker.see(frame)
 
     def wait(self, time: float, can_see: bool) -> None:
@@ -157,6 +173,8 @@ class Watcher:
             return
         is_small = median(seen.width for seen in faces) < SMALLEST_CARD * 0.85
         is_unknown = sum(seen.card == UNKNOWN for seen in faces) > len(faces) / 2
+        # Unread playing cards are asked for, where someone is there to answer.
+        is_unknown &= not (self.learner and self.reader.deck.kind == PLAYING)
         key = "watch.small-cards" if is_small else "watch.unknown-deck" if is_unknown else ""
         if key and key not in self._advised:
             self._advised.add(key)
@@ -176,6 +194,10 @@ class Watcher:
             self.is_mirrored = verdict(track.first for track in view.tracks)
             if self.is_mirrored:
                 self._turn_back(time)
+        if self.learner:
+            cards = {t.serial: self._right_way_round(view, t) for t in view.tracks}
+            whole = {track.serial for track in view.tracks if track.portrait}
+            self.learner.see(self.follower, cards, whole, time)
         if not self._advised:
             self._advise(view, time)
 
@@ -192,11 +214,9 @@ class Watcher:
         public = self.follower.public()
         if asked := self.follower.asked():
             public |= {asked.track or 0}
-        cards = [view.sighting(t) for t in view.tracks if t.serial in public and view.is_clear(t)]
-        if self.is_mirrored:
-            width = view.frame.size[0]
-            return Scene(time, view.frame.mirrored(), [card.in_a_mirror(width) for card in cards])
-        return Scene(time, view.frame, cards)
+        clear = (track for track in view.tracks if track.serial in public and view.is_clear(track))
+        cards = [self._right_way_round(view, track) for track in clear]
+        return Scene(time, view.frame.mirrored() if self.is_mirrored else view.frame, cards)
 
     def waiting(self) -> Message | None:
         return phrase("watch.no-picture") if self.is_blind else self.follower.waiting()

@@ -65,10 +65,8 @@ class Memory:
         def renamed(seen: Sighting) -> Sighting:
             if (name := known.get(seen)) and given.count(name) == 1:
                 mirrored = seen.mirrored if seen.card == name else USUALLY_MIRRORED
-                odds = {name: _SURE}
-                return replace(
-                    seen, card=name, confidence=_SURE, odds=odds, shape=None, mirrored=mirrored
-                )
+                named = replace(seen, card=name, confidence=_SURE, odds={name: _SURE}, shape=None)
+                return replace(named, mirrored=mirrored, is_learnt=True)
             if seen.card in given and not name:
                 odds = {other: min(share, _IN_DOUBT) for other, share in seen.odds.items()}
                 return replace(seen, card=UNKNOWN, confidence=_IN_DOUBT, odds=odds)

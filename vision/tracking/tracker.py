@@ -19,7 +19,7 @@ from vision.tracking.patches import SAME, SLIP, UNCHANGED
 from vision.tracking.plane import Plane
 from vision.tracking.scanning import SWEEP, Scanner
 from vision.tracking.steadying import LONG_REST, REST, SECONDS_BETWEEN_LOOKS, Steadier
-from vision.tracking.tracks import Held, State, Track
+from vision.tracking.tracks import Held, Portrait, State, Track
 
 __all__ = ["SECONDS_BETWEEN_LOOKS", "TableView", "Tracker"]
 
@@ -178,11 +178,22 @@ class Tracker:
             else:
                 others = [other.corners for other in faces if other is not seen]
                 self._begin(seen, corners, geometry.covered_share(seen.corners, others) > 0.5)
+        self._portray(frame, sightings)
         new = (
             track for track in self._tracks if track not in before and track.first.confidence > 0.9
         )
         self.plane.learn([track.corners for track in new if track.first.is_outlined])
         self._scanner.settle(loose, self._lying(), bool(sightings))
+
+    def _portray(self, frame: Frame, sightings: list[Sighting]) -> None:
+        """Keep a picture of each face that shows whole, in case a player names it."""
+        to_table = np.linalg.inv(self._steadier.to_frame)
+        for seen in (seen for seen in sightings if seen.is_face_up and seen.is_outlined):
+            corners = project(to_table, seen.corners)
+            if (track := self._track_of(seen, corners)) and track.state is State.LYING:
+                over = [*self._lying(but=track), *_outlines(self._scanner.hands)]
+                if geometry.covered_share(corners, over) < 0.03:
+                    track.portrait = Portrait.of(frame.picture, seen, self.is_mirrored)
 
     def _is_gone(self, track: Track) -> bool:
         """Bare table shows at its place, or other cards have taken all of it."""
@@ -238,6 +249,6 @@ class Tracker:
         self._scanner.held += [Held(t.corners, 1, t.read) for t in self._tracks if t.is_face_up]
         self._tracks = [track for track in self._tracks if not track.is_face_up]
 
-    def rename(self, card: str | int, name: str) -> None:
+    def rename(self, card: str | int, name: str) -> Track | None:
         """A player names a card, given by its track or by what it was last read as."""
-        self.names.give(card, name, self._tracks)
+        return self.names.give(card, name, self._tracks)

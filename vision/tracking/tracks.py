@@ -6,6 +6,7 @@ from enum import Enum
 
 import numpy as np
 
+from vision import geometry
 from vision.reading.merging import named
 from vision.sighting import BACK, Sighting
 
@@ -23,6 +24,23 @@ class State(Enum):
 def odds_of(seen: Sighting) -> dict[str, float]:
     """A back's name is its shape, or `back` where it has none."""
     return dict(seen.odds) if seen.is_face_up else {seen.shape or BACK: seen.confidence}
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """A whole, uncovered card and its surroundings, at the frame's full size."""
+
+    picture: np.ndarray
+    corners: np.ndarray
+
+    @classmethod
+    def of(cls, picture: np.ndarray, seen: Sighting, is_mirrored: bool) -> "Portrait":
+        left, top = np.maximum(0, seen.corners.min(axis=0) - seen.width / 4).astype(int)
+        right, bottom = np.maximum(1, seen.corners.max(axis=0) + seen.width / 4).astype(int)
+        cut, corners = picture[top:bottom, left:right], seen.corners - (left, top)
+        if is_mirrored:
+            cut, corners = cut[:, ::-1], geometry.mirrored(corners, cut.shape[1])
+        return cls(cut.copy(), corners)
 
 
 @dataclass(eq=False)
@@ -46,6 +64,7 @@ class Track:
     odds: dict[str, float] = field(default_factory=dict)
     # The name that a player gave it.
     pinned: str | None = None
+    portrait: Portrait | None = None
     _votes: Counter[str] = field(default_factory=Counter)
     _weight: float = 0
 
@@ -94,6 +113,7 @@ class Track:
         here = replace(self.first, corners=corners, centre=(float(x), float(y)), indices=())
         if self.is_face_up:
             card, confidence = named(self.odds)
+            here = replace(here, is_learnt=here.is_learnt or bool(self.pinned))
             return replace(here, card=card, confidence=confidence, odds=self.odds)
         shapes = Counter({name: share for name, share in self.odds.items() if name != BACK})
         return replace(here, shape=next((name for name, _ in shapes.most_common(1)), None))

@@ -38,6 +38,7 @@ class Hand:
     cards: tuple[str, ...]
     shown: Shown | None = None
     unread: Slot | None = None
+    proves: tuple[int, str] | None = None
 
 
 Reading = tuple[float, dict[str, Hand]]
@@ -112,9 +113,12 @@ def _hands(
             conflicts += sum(bool(cards.elsewhere(card, player)) for card in read)
             cost = omitted + sum(cost for _, cost in chosen) + conflicts * COSTS.card_contradicted
             cost -= COSTS.card_foretold * (len(held) - len(lacking))
-            unread = (s for s, (name, _) in zip(slots, chosen, strict=True) if name == UNSEEN)
+            pairs = zip(slots, chosen, strict=True)
+            unread = next((slot for slot, (name, _) in pairs if name == UNSEEN), None)
+            is_proof = len(read) == 2 and len(lacking) == 1 and not conflicts
+            proves = (unread.track, lacking[0]) if unread and is_proof else None
             if cost < options.get(key := tuple(sorted(hand)), (float("inf"),))[0]:
-                options[key] = cost, Hand(tuple(hand), shown, next(unread, None))
+                options[key] = cost, Hand(tuple(hand), shown, unread, proves)
     ranked = sorted(options.values(), key=lambda option: option[0])
     return [option for option in ranked[:4] if option[0] < ranked[0][0] + MARGIN]
 

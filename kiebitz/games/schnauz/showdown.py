@@ -44,8 +44,9 @@ def _show(history: Round, hands: dict[str, Hand], time: float) -> Round:
     """A hand that contradicts the swaps is left out: the swaps may be what was misread."""
     values = _whole(hands)
     for player in sorted(values, key=lambda name: -values[name]):
-        cards, shown = hands[player].cards, hands[player].shown
-        move = Move(Show(player, cards), time, bearing=shown.bearing if shown else None)
+        hand = hands[player]
+        bearing = hand.shown.bearing if hand.shown else None
+        move = Move(Show(player, hand.cards), time, bearing=bearing, proves=hand.proves)
         if game_of(history).round:
             history = history.play(move) or history
     return history

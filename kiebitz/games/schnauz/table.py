@@ -8,7 +8,7 @@ from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.groups import Groups
 from kiebitz.decoding.history import Doubt, Move, Standing
-from kiebitz.decoding.observations import MIDDLE, Slot
+from kiebitz.decoding.observations import MIDDLE, Look, Slot
 from kiebitz.decoding.table_model import SEATS, TableModel
 from kiebitz.games.schnauz import showdown
 from kiebitz.games.schnauz.closing import closings
@@ -173,6 +173,11 @@ class SchnauzTable(TableModel[Memory]):
         """A hand is public once its round is scored: until then it may only be held still."""
         tracks = {slot.track for slot in seen.middle.slots}
         return tracks | history.memory.known if history.memory.scored else tracks
+
+    def nameable(self, history: Round, seen: Evidence) -> list[Look]:
+        public = self.public(history, seen)
+        looks = seen.middle, *seen.places
+        return [look for look in looks if all(slot.track in public for slot in look.slots)]
 
     def waiting(self, history: Round, seen: Evidence) -> Message | None:
         now = game_of(history).round

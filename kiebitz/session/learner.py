@@ -1,0 +1,134 @@
+"""Learn a strange deck during play: ask once for each open card that cannot be read."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+
+from kiebitz.decoding.observations import Look, Slot
+from kiebitz.i18n.phrases import phrase
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.follower import Follower
+from kiebitz.session.questions import YES_OR_NO, Question, Questions, a_card
+from kiebitz.storage import kept_deck
+from referee import InputError, Message
+from vision.enrolment.deck_reader import DeckReader
+from vision.sighting import UNKNOWN, Sighting
+
+# A deck is strange if the models fail on this share of its cards, and on at least this many.
+_STRANGE_SHARE, _FEWEST_STRANGE = 0.25, 2
+# In seconds: a card is read a few times before it is asked for, and the question then stands.
+_READ_FOR, _PATIENCE = 0.8, 30.0
+_MOST_IGNORED = 3
+
+
+def _which_card(look: Look, slot: Slot, cards: Mapping[int, Sighting], by: Follower) -> Message:
+    """Counted from its owner's left; in the middle, from that of whoever faces the row."""
+    bearings = by.seats.bearings
+
+    def offsets(player: str) -> dict[int, float]:
+        right = math.sin(bearings[player]), -math.cos(bearings[player])
+        return {s.track: float(cards[s.track].middle @ right) for s in look.lying}
+
+    def spread(player: str) -> float:
+        return max(offsets(player).values()) - min(offsets(player).values())
+
+    is_middle, players = look.bearing is None, list(bearings)
+    player = max(players, key=spread) if is_middle else by.seats.nearest(players, look.bearing or 0)
+    place = sum(offset <= offsets(player)[slot.track] for offset in offsets(player).values())
+    return phrase("ask.middle-card" if is_middle else "ask.shown-card", place=place, player=player)
+
+
+class Learner:
+    """`name` gives a track the name that the players said, or that the rules prove."""
+
+    def __init__(
+        self, questions: Questions, reader: DeckReader, name: Callable[[int, str], None]
+    ) -> None:
+        self._questions, self._reader, self._name = questions, reader, name
+        # For each open card, whether the models failed on it.
+        self._failures: dict[int, bool] = {}
+        self._dealt_with: set[int] = set()
+        self._asking: tuple[int, Question] | None = None
+        self._ignored, self._has_offered = 0, False
+
+    def recall(self, complain: Callable[[Message], None]) -> None:
+        """Know the deck that was kept, unless the players have named another."""
+        try:
+            if not self._reader.deck.pictures and (kept := kept_deck.load()):
+                self._reader.recall(kept)
+        except InputError as error:
+            complain(phrase("watch.kept-deck-damaged", path=kept_deck.path(), cause=error.message))
+
+    @property
+    def is_active(self) -> bool:
+        failed = sum(self._failures.values())
+        is_strange = failed >= max(_FEWEST_STRANGE, _STRANGE_SHARE * len(self._failures))
+        return is_strange and self._ignored < _MOST_IGNORED
+
+    def _open_cards(self, follower: Follower, time: float) -> Iterator[tuple[Look, Slot]]:
+        for look in follower.nameable():
+            yield from ((look, slot) for slot in look.lying if time > slot.since + _READ_FOR)
+
+    def _ask(self, follower: Follower, question: Message, slot: Slot, card: Sighting) -> None:
+        def answered(name: str | None) -> None:
+            self._ignored = 0 if name else self._ignored + 1
+            if name:
+                self._name(slot.track, name)
+
+        if not self._asking:
+            follower.sitting.tell(phrase("watch.strange-deck"))
+        deck = follower.sitting.match.timeline.game.deck_cards
+        answers = a_card([name for name, _ in slot.odds if name in deck], deck)
+        now = follower.decoder.seen.time
+        asked = self._questions.ask(question, answers, answered, now, _PATIENCE, card, False)
+        self._dealt_with.add(slot.track)
+        self._asking = slot.track, asked
+
+    def _offer_to_keep(self, sitting: Sitting, time: float) -> None:
+        def answered(is_wanted: bool | None) -> None:
+            try:
+                if is_wanted:
+                    kept_deck.save(self._reader.learnt_deck)
+                    sitting.tell(phrase("watch.deck-kept"))
+            except InputError as error:
+                sitting.tell(error.message)
+
+        self._has_offered = True
+        question = phrase("ask.keep-deck")
+        self._questions.ask(question, YES_OR_NO, answered, time, math.inf, is_noted=False)
+
+    def see(
+        self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
+    ) -> None:
+        """`whole` are the tracks whose pictures can be learnt."""
+        follower.holds_questions = is_asking = self._learn(follower, cards, whole, time)
+        is_free = follower.is_settled and not (is_asking or self._questions.open)
+        is_own = not self._reader.deck.pictures
+        if is_free and is_own and self._reader.has_learnt and not self._has_offered:
+            self._offer_to_keep(follower.sitting, time)
+
+    def _learn(
+        self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
+    ) -> bool:
+        """Whether it has questions left."""
+        unread = []
+        for look, slot in self._open_cards(follower, time):
+            if slot.track in whole and all(other.track in cards for other in look.lying):
+                card = cards[slot.track]
+                self._failures[slot.track] = card.card == UNKNOWN or card.is_learnt
+                unread += [(look, slot)] * (card.card == UNKNOWN)
+        if self._asking and self._questions.open is self._asking[1]:
+            card_now = cards.get(self._asking[0])
+            if card_now and card_now.card == UNKNOWN:
+                return True
+            self._questions.open = None
+        if not self.is_active:
+            return False
+        for track, name in follower.proved().items():
+            if track not in self._dealt_with:
+                self._dealt_with.add(track)
+                self._name(track, name)
+        unasked = [(look, slot) for look, slot in unread if slot.track not in self._dealt_with]
+        if unasked and not self._questions.open:
+            look, slot = unasked[0]
+            self._ask(follower, _which_card(look, slot, cards, follower), slot, cards[slot.track])
+        return bool(unasked)
