@@ -11,6 +11,8 @@ from kiebitz.decoding.observations import MIDDLE
 _OUT_OF_LINE, _BESIDE, _ACROSS_A_GAP = 0.8, 1.7, 3.8
 _PILE_REACH, _STACKED = 2.7, 0.45
 _SHORTEST_ROW = 3
+# In seconds: a card that has lain apart this long is a spare, however near a row grows to it.
+_SPARE_AFTER = 15.0
 
 
 def _offsets(point: np.ndarray, origin: np.ndarray, along: np.ndarray) -> tuple[float, float]:
@@ -59,6 +61,7 @@ class Rows(Layout):
         super().__init__()
         self._count, self._longest, self._numbers = rows, longest, count(1)
         self._zone_of: dict[int, str] = {}
+        self._apart: set[int] = set()
         self._most: dict[str, int] = {}
         self._pile_at: np.ndarray | None = None
 
@@ -117,7 +120,8 @@ class Rows(Layout):
         rows: dict[str, list[Spot]] = {zone: [] for zone in self._most}
         loose: list[Spot] = []
         for spot in sorted(spots, key=lambda spot: spot.track not in self._zone_of):
-            if not (zone := self._zone_of.get(spot.track, "")):
+            is_spare = spot.track in self._apart and time - spot.since > _SPARE_AFTER
+            if not (zone := self._zone_of.get(spot.track, "")) and not is_spare:
                 gaps = {zone: self._gap(spot, zone, row) for zone, row in rows.items()}
                 zone = min(gaps, key=lambda zone: gaps[zone], default="")
                 zone = zone if zone and gaps[zone] < 1 else ""
@@ -130,6 +134,7 @@ class Rows(Layout):
             centre = np.mean([self._line(zone)[0] for zone in rows], axis=0)
         zones = {zone: self._ordered(zone, row, centre) for zone, row in rows.items()}
         loose = [spot for spot in loose if spot.track not in self._zone_of]
+        self._apart = {spot.track for spot in loose}
         return {MIDDLE: self._pile(loose, centre, list(rows))} | zones
 
     def _pile(self, loose: list[Spot], centre: np.ndarray, rows: list[str]) -> Zone:

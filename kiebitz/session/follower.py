@@ -133,14 +133,19 @@ class Follower:
         standings = self.sitting.match.view.standings.items()
         return [phrase("watch.standing", player=name, standing=said) for name, said in standings]
 
+    def _has_gone_on(self, doubt: Doubt, length_then: int) -> bool:
+        slots = self.decoder.seen.middle.slots
+        is_new_pile = bool(slots) and all(s.since > doubt.time and not s.is_face_up for s in slots)
+        return is_new_pile or self._best.length > length_then
+
     def _ask(self) -> None:
         """One question at a time, the newest first. Play goes on meanwhile, on the best guess."""
         doubts = self._open_doubts()
-        questions, lines = self._questions, len(self.sitting.match.lines)
+        questions = self._questions
         if self._asking and questions.open and questions.open.serial == self._asking[1]:
-            asked, _, lines_then = self._asking
+            asked, _, length_then = self._asking
             # Once play has gone on, a number is the next card's.
-            is_overtaken = asked.kind == "number" and lines > lines_then
+            is_overtaken = asked.kind == "number" and self._has_gone_on(asked, length_then)
             if is_overtaken or all(doubt.key != asked.key for doubt in doubts):
                 questions.open = None
         now = self.decoder.seen.time
@@ -169,7 +174,7 @@ class Follower:
         message = self.sitting.match.worded(doubt.message)
         card = self.card_of(doubt.track) if doubt.track else None
         asked = self._questions.ask(message, answers, answered, now, patience, card, is_noted=False)
-        self._asking = doubt, asked.serial, len(self.sitting.match.lines)
+        self._asking = doubt, asked.serial, self._best.length
 
     def asked(self, key: str | None = None) -> Doubt | None:
         """The doubt behind this question, or behind the last."""

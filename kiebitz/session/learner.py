@@ -18,6 +18,8 @@ _STRANGE_SHARE, _FEWEST_STRANGE = 0.25, 2
 # In seconds: a card is read a few times before it is asked for, and the question then stands.
 _READ_FOR, _PATIENCE = 0.8, 30.0
 _MOST_IGNORED = 3
+# The models may also misname a strange deck, so they are believed only after this many hits.
+_HITS_FOR_TRUST = 4
 
 
 def _which_card(look: Look, slot: Slot, cards: Mapping[int, Sighting], by: Follower) -> Message:
@@ -49,6 +51,8 @@ class Learner:
         self._dealt_with: set[int] = set()
         self._asking: tuple[int, Question] | None = None
         self._ignored, self._has_offered = 0, False
+        # For each answer about a card that the models had named, whether they were right.
+        self._hits: list[bool] = []
 
     def recall(self, complain: Callable[[Message], None]) -> None:
         """Know the deck that was kept, unless the players have named another."""
@@ -62,7 +66,11 @@ class Learner:
     def is_active(self) -> bool:
         failed = sum(self._failures.values())
         is_strange = failed >= max(_FEWEST_STRANGE, _STRANGE_SHARE * len(self._failures))
-        return is_strange and self._ignored < _MOST_IGNORED
+        return (is_strange or not all(self._hits)) and self._ignored < _MOST_IGNORED
+
+    def _needs_name(self, card: Sighting) -> bool:
+        is_trusted = len(self._hits) >= _HITS_FOR_TRUST and all(self._hits)
+        return not card.is_learnt and (card.card == UNKNOWN or not is_trusted)
 
     def _open_cards(self, follower: Follower, time: float) -> Iterator[tuple[Look, Slot]]:
         for look in follower.nameable():
@@ -73,6 +81,7 @@ class Learner:
             self._ignored = 0 if name else self._ignored + 1
             if name:
                 self._name(slot.track, name)
+                self._hits += [name == card.card] * (card.card != UNKNOWN)
 
         if not self._asking:
             follower.sitting.tell(phrase("watch.strange-deck"))
@@ -115,10 +124,10 @@ class Learner:
             if slot.track in whole and all(other.track in cards for other in look.lying):
                 card = cards[slot.track]
                 self._failures[slot.track] = card.card == UNKNOWN or card.is_learnt
-                unread += [(look, slot)] * (card.card == UNKNOWN)
+                unread += [(look, slot)] * self._needs_name(card)
         if self._asking and self._questions.open is self._asking[1]:
             card_now = cards.get(self._asking[0])
-            if card_now and card_now.card == UNKNOWN:
+            if card_now and self._needs_name(card_now):
                 return True
             self._questions.open = None
         if not self.is_active:

@@ -7,7 +7,7 @@ import numpy as np
 
 _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 # All in logarithms of brightness. A shadow dims smoothly, and hardly changes the colour.
-_CHANGE, _LEARNING_STEP = 0.07, 0.04
+_CHANGE, _LEARNING_STEP, _UNLIKE = 0.07, 0.04, 0.3
 _TINT, _EDGE, _DIMMEST, _BRIGHTEST = 0.11, 0.2, -0.85, 0.45
 _FEWEST_CELLS = 12
 _RESTLESS = 130
@@ -24,6 +24,13 @@ def _is_only_light(ratios: np.ndarray) -> bool:
     light = ratios.mean(axis=1)
     tint = np.abs(ratios - light[:, None]).max(axis=1)
     return bool(np.mean(tint > _TINT) < 0.12 and _DIMMEST < np.median(light) < _BRIGHTEST)
+
+
+def _local_mean(values: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """Of the cells that are 1 in the mask, over a few card widths."""
+    size, weights = mask.shape[::-1], mask[::4, ::4, None].astype(np.float32)
+    sums, counts = (cv2.blur(part, (9, 9)) for part in (values[::4, ::4] * weights, weights))
+    return cv2.resize(sums / np.maximum(counts, 0.05)[..., None], size)
 
 
 class Backdrop:
@@ -56,14 +63,18 @@ class Backdrop:
         cv2.accumulateWeighted(cv2.dilate(changed, _AROUND, iterations=3), self._unrest, 0.06)
         samples = (self._now[4::8, 4::8] - self._table[4::8, 4::8]).reshape(-1, 3)
         self._gain = np.median(samples, axis=0)
-        self.covered_share = float(np.mean(np.abs(samples - self._gain).max(axis=1) > 0.3))
+        self.covered_share = float(np.mean(np.abs(samples - self._gain).max(axis=1) > _UNLIKE))
 
     def learn(self, taken: Iterable[np.ndarray]) -> None:
         """Let the table drift towards the picture, where nothing is known to lie or move."""
         free = (self._changed_at < self._time - 0.3).astype(np.uint8)
         self._fill(free, [_scaled(outline, 1.25) for outline in taken], 0)
-        step = np.clip(self._now - self._gain - self._table, -_LEARNING_STEP, _LEARNING_STEP)
-        cv2.add(self._table, step, self._table, mask=free)
+        difference = self._now - self._gain - self._table
+        step = np.clip(difference, -_LEARNING_STEP, _LEARNING_STEP)
+        # The table under a card is not seen, so it follows the light on the table around it.
+        is_light = cv2.inRange(difference, np.full(3, -_UNLIKE), np.full(3, _UNLIKE))
+        light = _local_mean(step, cv2.bitwise_and(free, is_light))
+        self._table += cv2.copyTo(step, free, light)
 
     def _fill(
         self, mask: np.ndarray, outlines: Iterable[np.ndarray], value: int, origin: object = (0, 0)

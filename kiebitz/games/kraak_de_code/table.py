@@ -242,7 +242,7 @@ class KraakDeCodeTable(TableModel[Memory]):
         """The places are lost, or the game began unseen. The score can still be counted."""
         memory, is_late = history.memory, owner not in history.memory.laid
         message = phrase("watch.began-unseen-code" if is_late else "watch.lost-code", player=owner)
-        remark = Doubt(f"code {owner}", seen.time, message, has_no_rivals=True, matters=False)
+        remark = Doubt(f"code {owner}", seen.time, message, has_no_rivals=True, matters=not is_late)
         move = Move(Row(owner, (None,) * LENGTH), seen.time, is_inferred=True, doubts=(remark,))
         if again := history.play(move):
             again = again.noting(laid=memory.laid | {owner}, counted=memory.counted | {owner})
