@@ -61,6 +61,10 @@ def _was_it_so(foul: Foul, time: float) -> Doubt:
     return Doubt(foul_key(foul, time), time, question, None, "yes-no", choices, matters=False)
 
 
+def _lost_thread(time: float) -> Doubt:
+    return Doubt(f"thread {time:.0f}", time, phrase("watch.lost-thread"), has_no_rivals=True)
+
+
 class Committer:
     def __init__(self, record: Record) -> None:
         self._record, self._written = record, list[_Written]()
@@ -81,6 +85,7 @@ class Committer:
             and foul_key(foul, time) not in seen.answers
             and (seen.is_over or seen.time > time + _FOUL_SEEN_FOR)
         ]
+        self._unproven += map(_lost_thread, clean[0].history.lost_at)
         story = self._committed.story if self._committed and not seen.is_over else ()
         loyal = (
             one

@@ -28,9 +28,13 @@ class Costs:
     stray_card: float = 2.5
     missing_card: float = 1.5
     per_second: float = 0.5
+    # Not a cost: how many times more a misfit weighs where the whole zone shows clearly.
+    plain_sight: float = 2.5
     # A card that turns up where an earlier move put it counts for that move.
     card_foretold: float = 1.5
     card_contradicted: float = 4.0
+    # With this much unexplained in a short time, Kiebitz has lost the thread.
+    lost: float = 14.0
     # Calls.
     late_call_per_second: float = 1.2
     typed_in_vain: float = 9.3

@@ -9,6 +9,8 @@ from kiebitz.decoding.observations import MIDDLE
 
 # In card widths, between centres: of neighbours, of cards that overlap, and of a new middle.
 _BESIDE, _OVERLAPPING, _NEW_MIDDLE = 1.9, 1.0, 2.6
+# The middle's cards lie no farther apart than this.
+_SPREAD = 3.2
 # Two groups of cards are at least this far apart.
 _APART = 1.5
 # Cards that keep this close to their centre are a fan, which may be in a hand.
@@ -65,6 +67,19 @@ class Groups(Layout):
             groups[MIDDLE] = [spot for spot in groups[MIDDLE] if spot not in extra]
             groups[f"place {next(self._numbers)}"] = extra
 
+    def _fill_middle(self, groups: dict[str, list[Spot]], time: float) -> None:
+        """Cards just laid a little way off belong to a middle that lacks that many."""
+        for zone, group in list(groups.items()):
+            lying = [spot for spot in groups[MIDDLE] if spot.is_lying]
+            is_room = zone != MIDDLE and lying and len(groups[MIDDLE]) + len(group) <= self._size
+            if is_room and all(
+                spot.is_lying
+                and time - spot.since < 2 * _SWAP
+                and min(distance(spot.at, other.at) for other in lying) < _SPREAD
+                for spot in group
+            ):
+                groups[MIDDLE] += groups.pop(zone)
+
     def _find_middle(self, groups: dict[str, list[Spot]], centre: np.ndarray, time: float) -> None:
         """With none there, it is the whole group that lies nearest to the picture's centre."""
         earliest = self._middle_filled_at - _SWAP
@@ -91,6 +106,7 @@ class Groups(Layout):
             groups.setdefault(zone, []).append(spot)
         self._join_parts(groups)
         self._return_strays(groups, time)
+        self._fill_middle(groups, time)
         # A spare card may lie about, so one card does not make a middle.
         if sum(spot.is_lying for spot in groups[MIDDLE]) < 2:
             self._find_middle(groups, centre, time)

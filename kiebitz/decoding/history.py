@@ -1,5 +1,6 @@
 """A history: one way in which the game may have gone, and what it costs to believe it."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -17,6 +18,7 @@ CAMERA, TURN_ORDER = "camera", "turn-order"
 _ONE_FOUL = 12.0
 # Cards that go back sooner than this were not let go of.
 _LAY_FOR = 1.5
+_CONFUSION_FADES, _LOST_FOR = 20.0, 60.0
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,9 @@ class History(Generic[Memory]):
     fouls: tuple[tuple[Foul, float], ...] = ()
     # The part of the cost that is owed to fouls.
     penalty: float = 0
+    # What it has left unexplained of late, and the times at which that was too much.
+    confusion: float = 0
+    lost_at: tuple[float, ...] = ()
 
     def _with(self, **changes: Any) -> Self:
         # Faster than `replace`, which the search would spend a third of its time in.
@@ -138,6 +143,13 @@ class History(Generic[Memory]):
 
     def charged(self, cost: float) -> Self:
         return self._with(cost=self.cost + cost)
+
+    def puzzled(self, cost: float, time: float, seconds: float = 0) -> Self:
+        """Charged for what the table showed in these seconds, and it cannot explain."""
+        confusion = self.confusion * math.exp(-seconds / _CONFUSION_FADES) + cost
+        is_lost = confusion > COSTS.lost and all(time > t + _LOST_FOR for t in self.lost_at[-1:])
+        lost_at = (*self.lost_at, time) if is_lost and not self.game.winners else self.lost_at
+        return self._with(cost=self.cost + cost, confusion=confusion, lost_at=lost_at)
 
     def noting(self, **changes: Any) -> Self:
         """The same, with these fields of its memory changed."""
@@ -211,7 +223,8 @@ class History(Generic[Memory]):
                     return None
                 history = played
         cost = self.cost + history.penalty - self.penalty
-        return history._with(memory=self.memory, calls=self.calls, cost=cost)
+        kept = {name: vars(self)[name] for name in ("memory", "calls", "confusion", "lost_at")}
+        return history._with(cost=cost, **kept)
 
     def taken_back(self, time: float) -> "History[Memory] | None":
         """Its last move was a foul, and the cards went back to where they were."""

@@ -181,8 +181,8 @@ class TableModel(ABC, Generic[Memory]):
         lag = 0 if seen.is_blind else CAMERA_LAG
         return sum(
             COSTS.lost_track * 2
-            if seen.is_over
-            else COSTS.unseen_move * (isinstance(call, Told) or seen.is_blind)
+            if seen.is_over or isinstance(call, Told)
+            else COSTS.unseen_move * seen.is_blind
             + COSTS.hidden_move
             + COSTS.late_call_per_second * max(0, seen.time - call.time - lag)
             for call in seen.calls[history.calls :]

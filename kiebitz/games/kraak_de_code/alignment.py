@@ -10,8 +10,8 @@ from referee.number_deck import SHAPES
 # A row's cards from low to high: numbers, shapes, `unseen` for a back and `?` for an unread face.
 Cards = tuple[int | str, ...]
 UNREAD, CLOSED = "?", "unseen"
-# Open cards may be stacked, so one that does not show costs little.
-_COVERED = 0.25
+# An open card that does not show costs little, and next to nothing where it may lie in a stack.
+_COVERED, _STACKED = 0.25, 0.03
 # A count explains less than an order does, however well it fits.
 UNTOLD = 0.9
 
@@ -44,8 +44,9 @@ def misfit(cards: Cards, look: Look) -> float:
     """The cheapest edit that turns the one into the other."""
     strays = [_stray_cost(slot) for slot in look.slots]
     costs = [sum(strays[:at]) for at in range(len(strays) + 1)]
-    for card in cards:
-        missing = COSTS.missing_card if is_closed(card) else _COVERED
+    for place, card in enumerate(cards):
+        is_in_run = sum(not is_closed(near) for near in cards[max(0, place - 1) : place + 2]) > 1
+        missing = COSTS.missing_card if is_closed(card) else _STACKED if is_in_run else _COVERED
         row = [costs[0] + missing]
         for at, slot in enumerate(look.slots):
             paired = costs[at] + _pair_cost(card, slot)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from itertools import combinations, pairwise, product
+from itertools import combinations, islice, pairwise, product
 
 from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
@@ -96,6 +96,13 @@ def _takes_back(history: Round, player: str, given: tuple[str, ...]) -> bool:
     )
 
 
+def _is_in_plain_sight(seen: Evidence) -> bool:
+    """Three well-read cards and nothing else are in the middle, and no hand is at work there."""
+    slots, touched = seen.middle.slots, max([seen.middle.time, *(r.time for r in seen.reaches[-1:])])
+    is_read = all(slot.confidence > 0.9 and not slot.is_hidden for slot in slots)
+    return len(slots) == 3 and is_read and seen.time > touched + _TURN / 3
+
+
 def _haste(history: Round, player: str, given: tuple[Slot, ...]) -> float:
     """Two turns take their time, and the cards of one swap are laid without much pause."""
     first, last = given[0].since, given[-1].since
@@ -167,7 +174,8 @@ class SchnauzTable(TableModel[Memory]):
         match = self._compared(history, seen)
         # A middle that was cleared is laid anew card by card.
         is_being_laid = not any(match.slots) and len(match.strays) < 3
-        return shown + (COSTS.stray_card if is_being_laid else match.cost)
+        weight = COSTS.plain_sight if _is_in_plain_sight(seen) else 1
+        return shown + (COSTS.stray_card if is_being_laid else match.cost * weight)
 
     def public(self, history: Round, seen: Evidence) -> set[int]:
         """A hand is public once its round is scored: until then it may only be held still."""
@@ -199,10 +207,9 @@ class SchnauzTable(TableModel[Memory]):
 
     def caught_up(self, history: Round, seen: Evidence) -> Round:
         """Until the next deal, a round is scored again whenever more of its hands is seen."""
-        is_on = game_of(history).round or self._fresh_middle(history, seen)
-        if is_on and (unexplained := self._came_and_went(history, seen)):
-            known = history.memory.known | unexplained
-            return history.charged(COSTS.card_contradicted * len(unexplained)).noting(known=known)
+        if unexplained := self._came_and_went(history, seen):
+            cost, known = COSTS.card_contradicted * len(unexplained), history.memory.known
+            return history.puzzled(cost, seen.time).noting(known=known | unexplained)
         if was := history.memory.scored:
             hands = shown_in(was.before, seen)
             is_more = sum(len(hand.slots) for hand in hands) > sum(map(len, was.hands))
@@ -289,7 +296,7 @@ class SchnauzTable(TableModel[Memory]):
         memory, now, match = history.memory, game_of(history).round, self._compared(history, seen)
         assert now
         time = max(slot.since for slot in given)
-        was_blind = seen.unseen_since(memory.moved) > _TURN
+        was_blind = seen.unseen_since(min(memory.moved, time - _TURN)) > _TURN / 2
         free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
         lying = [slot for slot in match.slots if slot and not slot.is_hidden]
         is_plain = sum(map(bool, match.slots)) == len(lying) == 1 and len(match.strays) == 2
@@ -298,7 +305,9 @@ class SchnauzTable(TableModel[Memory]):
         if len(free) < len(given) or (len(given) == 2 and not is_plain):
             return
         movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
+        first_movers = seen.movers(now.playing, given[0].since, memory.moved - _TURN / 2)
         staying = {slot.track for slot in (*match.slots, *given) if slot}
+        is_second = memory.moved > time - _TURN
         options = []
         for places, (misread, cards) in product(
             combinations(free, len(given)), _namings(given, history)
@@ -308,13 +317,16 @@ class SchnauzTable(TableModel[Memory]):
             others = sum(not match.slots[at] for at in free if at not in places)
             hidden += COSTS.stray_card * max(0, others - len(match.strays) + len(given))
             for passes, player in enumerate(now.due):
-                arm, bearing = movers[player]
+                arm, bearing = max(movers[player][0], first_movers[player][0]), movers[player][1]
                 foretold = sum(card in now.cards.held_by(player) for card in cards)
                 cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
                 cost += 0 if was_blind else _haste(history, player, given)
                 cost += COSTS.unlikely_silent_move * _takes_back(history, player, cards)
                 cost += COSTS.unseen_move * (len(given) == 2 and (bearing is None or was_blind))
-                swap = Swap(player, cards, tuple(memory.middle[at] for at in places))
+                taken = tuple(memory.middle[at] for at in places)
+                # After several swaps that nobody saw, it is open who took which card.
+                is_open = was_blind and (len(match.strays) > len(given) or is_second)
+                swap = Swap(player, cards, (UNSEEN,) * len(taken) if is_open else taken)
                 options.append((cost + COSTS.silent_move * passes, cost, swap, places))
         options.sort(key=lambda option: option[0])
         for whole, cost, swap, places in options[:_MOST_SWAPS]:
@@ -332,12 +344,18 @@ class SchnauzTable(TableModel[Memory]):
                 yield swapped.noting(middle=middle, known=memory.known | staying, moved=time)
 
     def _finished_swap(self, history: Round, seen: Evidence) -> Iterator[Round]:
-        """The third card turns two changed cards into a swap of three, and no foul."""
-        last, before = history.last, history.before
-        if last and before and last.standing is Standing.ALLOWED and not last.is_told:
-            before = before.charged(history.cost - COSTS.foul - before.cost)
-            if before.calls == history.calls and len(new := self._new(before, seen)) == 3:
-                yield from self._swaps(before, new, seen)
+        """What was taken for a swap, or for two, was only the start of a larger one."""
+        spoken = (pair for pair in history.backwards() if not pair[0].is_silent)
+        for last, before in islice(spoken, 2):
+            is_recent = seen.time - last.time < 2 * _UNFINISHED or last.standing is Standing.ALLOWED
+            if not (isinstance(last.event, Swap) and is_recent) or last.is_told:
+                return
+            while before.last and before.last.is_silent and before.before:
+                before = before.before
+            new = tuple(sorted(self._new(before, seen), key=lambda slot: slot.since))
+            is_larger = set(last.event.given) < {slot.name for slot in new} and len(new) <= 3
+            if is_larger and before.calls == history.calls:
+                yield from self._swaps(before.charged(COSTS.move), new, seen)
 
     def _read_again(self, history: Round, seen: Evidence) -> Iterator[Round]:
         """A card that lies where it did has got another name, so the move that laid it has too."""
