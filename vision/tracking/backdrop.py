@@ -26,6 +26,16 @@ def _is_only_light(ratios: np.ndarray) -> bool:
     return bool(np.mean(tint > _TINT) < 0.12 and _DIMMEST < np.median(light) < _BRIGHTEST)
 
 
+def _is_as_plain(picture: np.ndarray, inside: np.ndarray, ring: np.ndarray) -> bool:
+    edges = cv2.morphologyEx(picture.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
+    return bool(np.quantile(edges[inside], 0.9) < 1.5 * np.quantile(edges[ring], 0.7) + 0.06)
+
+
+def _stands_out(picture: np.ndarray, inside: np.ndarray, ring: np.ndarray) -> bool:
+    colours = np.median(picture[inside], axis=0) - np.median(picture[ring], axis=0)
+    return np.abs(colours).max() > _TINT and not _is_as_plain(picture, inside, ring)
+
+
 def _local_mean(values: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """Of the cells that are 1 in the mask, over a few card widths."""
     size, weights = mask.shape[::-1], mask[::4, ::4, None].astype(np.float32)
@@ -123,27 +133,39 @@ class Backdrop:
             self._fill(mask, [_scaled(other, 1.2) for other in others], 0, origin)
         return mask.view(bool)
 
+    def _is_as_learnt(self, window: tuple[slice, slice], cells: np.ndarray) -> bool:
+        ratios = self._now[window] - self._gain - self._table[window]
+        edges = cv2.morphologyEx(ratios.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
+        return bool(np.mean(edges[cells] > _EDGE) < 0.1) and _is_only_light(ratios[cells])
+
+    def paint_out(self, card: np.ndarray, others: list[np.ndarray]) -> None:
+        """A card that lay there from the start was taken for table. Guess what lies under it."""
+        window = self._window(_scaled(card, 3))
+        inside = self._cells_in(window, _scaled(card, 0.7), [])
+        ring = self._cells_in(window, _scaled(card, 3), [card, *others])
+        if not (inside.any() and ring.any()):
+            return
+        table = self._table[window]
+        if self._is_as_learnt(window, inside) or _stands_out(table, inside, ring):
+            table[self._cells_in(window, _scaled(card, 1.3), [])] = np.median(table[ring], axis=0)
+
     def is_bare(self, outline: np.ndarray, cards: list[np.ndarray]) -> bool:
         """Whether the table shows in this outline, wherever the other cards leave it open."""
         window = self._window(_scaled(outline, 3))
         inside = self._cells_in(window, outline, cards)
         if np.count_nonzero(inside) < _FEWEST_CELLS:
             return False
-        now = self._now[window]
-        ratios = now - self._gain - self._table[window]
-        edges = cv2.morphologyEx(ratios.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
-        if np.mean(edges[inside] > _EDGE) < 0.1 and _is_only_light(ratios[inside]):
+        if self._is_as_learnt(window, inside):
             return True
+        now = self._now[window]
         if np.mean(self._changed_at[window][inside] > self._time - 0.5) > 0.1:
             return False
-        # The table was never seen under a card that lay there from the start.
+        # Under a card that lay there from the start, a patterned table is not known.
         ring = self._cells_in(window, _scaled(outline, 3), [outline, *cards])
         if np.count_nonzero(ring) < _FEWEST_CELLS:
             return False
-        edges = cv2.morphologyEx(now.mean(axis=2), cv2.MORPH_GRADIENT, _AROUND)
-        is_as_plain = np.quantile(edges[inside], 0.9) < 1.5 * np.quantile(edges[ring], 0.7) + 0.06
         # A sleeve can fill the ring too. The rim is never learned over while the card is there.
         rim = self._cells_in(window, _scaled(outline, 1.25), cards) & ~inside
         around = self._table[window][rim] + self._gain if rim.any() else now[ring]
         colours = np.median(now[inside], axis=0) - np.median(around, axis=0)
-        return is_as_plain and _is_only_light(colours[None] * 1.5)
+        return _is_as_plain(now, inside, ring) and _is_only_light(colours[None] * 1.5)

@@ -27,10 +27,15 @@ def _camera_motion(before: np.ndarray, after: np.ndarray, width: int) -> np.ndar
     if len(before) < _FEWEST_INLIERS:
         return None
     motion, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=_TOLERANCE)
-    if motion is None or not _is_spread(table := before[inliers.ravel() > 0], width):
+    if motion is None:
         return None
+    table = before[inliers.ravel() > 0]
     stayed = np.count_nonzero(np.linalg.norm(after - before, axis=1) < _NOISE)
-    return np.eye(3) if stayed > 0.5 * len(table) else np.vstack([motion, [0, 0, 1]])
+    if stayed > 0.5 * len(table) >= _FEWEST_INLIERS / 2:
+        return np.eye(3)
+    # An arm that moves leaves something else where it was.
+    is_everything = len(table) >= _FEATURES / 3 and stayed <= 1
+    return np.vstack([motion, [0, 0, 1]]) if is_everything or _is_spread(table, width) else None
 
 
 class Registration:

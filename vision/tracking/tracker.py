@@ -157,6 +157,7 @@ class Tracker:
         track = Track(next(self.serials), corners, shot.patch(corners), seen, shot.time - REST)
         track.add(seen, shot.time)
         self.names.recognise(track)
+        self._steadier.backdrop.paint_out(corners, _outlines(self._tracks, self._scanner.held))
         self._tracks.append(track)
 
     def _read(self, frame: Frame) -> None:
