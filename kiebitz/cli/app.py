@@ -36,7 +36,8 @@ for command in (
     lists.games,
     doctor.doctor,
 ):
-    app.command()(command)
+    # Names with spaces between them arrive as extra arguments, and get a hint of their own.
+    app.command(context_settings={"allow_extra_args": command is play.play})(command)
 app.add_typer(decks.app, name="deck")
 app.add_typer(hearing.app)
 

@@ -170,6 +170,9 @@ def run(
     if is_video:
         judged = _watch(files, table, viewing, outlines, language)
     elif review.is_log(first):
+        if table.lives or table.deck:
+            option = "--lives" if table.lives else "--deck"
+            raise InputError(phrase("review.needs-video", option=option, path=first))
         judged = review.review_log(first, language, table.game, table.players, table.rules)
     else:
         has_record = True

@@ -15,6 +15,7 @@ from kiebitz.session import outages
 from kiebitz.session.announcer import Sitting, Step
 from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
 from kiebitz.session.hints import hints
+from kiebitz.session.photographer import Photographer
 from kiebitz.session.questions import Answers, Questions
 from kiebitz.session.vocabulary import in_own_words
 from kiebitz.storage.pictures import Album
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from vision.sources.source import Source
 
 _GUESS_PATIENCE = 120.0
-_PICTURE_WIDTH = 640
 
 
 def _read_place(text: str) -> int:
@@ -48,6 +48,7 @@ class RunningGame:
         self.watcher: Watcher | None = None
         self.scene: Scene | None = None
         self.album = Album.beside(sitting.journal.path) if sitting.journal else Album.temporary()
+        self._photographer = Photographer(self.album)
         self.observations_path: Path | None = None
         # While paused, frames are dropped; calls still count.
         self.is_paused = False
@@ -73,10 +74,8 @@ class RunningGame:
         return bool(self.watcher and self.watcher.is_mirrored)
 
     def keep_pictures(self, times: Iterable[float]) -> None:
-        if scene := self.scene:
-            from kiebitz.session.scene import jpeg
-
-            self.album.add(times, lambda: jpeg(scene.of_the_cards(_PICTURE_WIDTH)))
+        if self.scene:
+            self._photographer.keep(times, self.scene)
 
     @contextmanager
     def changing(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -80,12 +80,9 @@ class Album:
     def __contains__(self, time: float | None) -> bool:
         return time is not None and os.path.isfile(self._picture(time))  # noqa: PTH113
 
-    def add(self, times: Iterable[float], make_jpeg: Callable[[], bytes]) -> None:
-        """The picture is made only if one of the moments still lacks it."""
-        if missing := [time for time in times if time not in self]:
-            data = make_jpeg()
-            for time in missing:
-                self._write(self._picture(time), data)
+    def put(self, times: Iterable[float], jpeg: bytes) -> None:
+        for time in times:
+            self._write(self._picture(time), jpeg)
 
     def get(self, time: float | None) -> bytes | None:
         return None if time is None else self._read(self._picture(time))

@@ -63,6 +63,7 @@ def demo(
 
 
 def play(
+    context: typer.Context,
     game: GameName,
     players: Annotated[str, typer.Option(help=PLAYERS)],
     source: SourceName = None,
@@ -86,6 +87,9 @@ def play(
     from kiebitz.cli import host
     from kiebitz.storage.safe_writing import check_outputs
 
+    if context.args:
+        joined = ",".join(name.strip(",") for name in (players, *context.args))
+        raise InputError(phrase("usage.names-apart", names=joined))
     if observations:
         check_outputs(observations, record)
     deck_file = open_deck(deck)

@@ -79,11 +79,11 @@ def shown_since(began: float, moved: float, middle: Sequence[str], seen: Evidenc
 
 def shown_in(history: Round, seen: Evidence) -> list[Shown]:
     memory, now = history.memory, game_of(history).round
-    discarded = now.cards.discarded if now else set()
+    placed = now.cards.discarded.union(*now.cards.shown.values()) if now else set()
     return [
         shown
         for shown in shown_since(memory.began, memory.moved, memory.middle, seen)
-        if sum(slot.name in discarded for slot in shown.slots) < 2
+        if sum(slot.name in placed or slot.track in memory.dismissed for slot in shown.slots) < 2
     ]
 
 

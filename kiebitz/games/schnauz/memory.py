@@ -24,6 +24,8 @@ class Memory:
     began: float = -1
     moved: float = -1
     scored: Scored | None = None
+    # The tracks of hands that the players have taken out of the record.
+    dismissed: frozenset[int] = frozenset()
 
 
 Round = History[Memory]

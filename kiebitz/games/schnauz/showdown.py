@@ -124,6 +124,15 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
     )
 
 
+def _too_many_hands(history: Round, shown: list[Shown], time: float) -> list[Doubt]:
+    now = game_of(history).round
+    whole = sum(sum(slot.confidence > 0.9 for slot in hand.slots) == 3 for hand in shown)
+    if not now or whole <= len(now.playing):
+        return []
+    remark = phrase("watch.more-hands", count=whole, players=now.playing)
+    return [Doubt(f"hands {history.memory.began:.0f}", time, remark, has_no_rivals=True)]
+
+
 def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> Iterator[Round]:
     """The history with its round ended, once for each set of losers that is plausible."""
     time = max((hand.since for hand in shown), default=seen.time)
@@ -149,12 +158,12 @@ def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> I
     # Only a player who goes out shows later who lost.
     lasts = len({tuple(game_of(ending.history).still_in) for ending in ranked}) == 1
     known = history.memory.known | {slot.track for look in seen.places for slot in look.slots}
+    extra = _too_many_hands(history, shown, time)
     for ending in ranked:
         ended = ending.history
-        if doubt and ended.last:
-            assumed = replace(doubt, assumed=ending.losers, lasts=lasts)
-            doubted = replace(ended.last, doubts=(assumed,))
-            ended = ended.retold({0: [doubted]}) or ended
+        doubts = (*([replace(doubt, assumed=ending.losers, lasts=lasts)] if doubt else []), *extra)
+        if doubts and ended.last:
+            ended = ended.retold({0: [replace(ended.last, doubts=doubts)]}) or ended
         was = Scored(history, ended.cost - history.cost, signature(shown))
         yield ended.noting(**vars(Memory((), known, time, time, was)))
 

@@ -21,6 +21,7 @@ from referee.cards import UNSEEN
 from referee.events import Call, Event, Middle, Show, Swap
 from referee.game import Game
 from referee.schnauz.game import Schnauz
+from referee.schnauz.round import Phase
 
 # In seconds: a turn, a hand waited for, and the least that a showdown and a deal take.
 _TURN, _LAST_HAND, _BETWEEN_ROUNDS = 1.5, 6.0, 5.0
@@ -123,7 +124,10 @@ class SchnauzTable(TableModel[Memory]):
         middle = tuple(game.round.cards.middle) if game.round else ()
         known = frozenset(slot.track for slot in seen.middle.slots)
         oldest = min((slot.since for slot in seen.middle.slots), default=-1)
-        return Memory(middle, known, oldest if game.round or not known else seen.time, oldest)
+        memory = Memory(middle, known, oldest if game.round or not known else seen.time, oldest)
+        if game.round and game.round.phase is Phase.SHOWDOWN:
+            return replace(memory, dismissed=frozenset(s.track for p in seen.places for s in p.slots))
+        return memory
 
     def state(self, history: Round) -> Hashable:
         game, memory = game_of(history), history.memory

@@ -8,7 +8,7 @@ from vision.sources.frames import Frame
 
 
 def test_pictures_are_found_again_by_the_records_times(tmp_path):
-    Album.beside(tmp_path / "game.txt").add([83.44, 0.25], lambda: b"picture")
+    Album.beside(tmp_path / "game.txt").put([83.44, 0.25], b"picture")
     album = Album.beside(tmp_path / "game.txt")
     assert [album.get(time) for time in (83.4, 0.2, 83.5, None)] == [b"picture"] * 2 + [None] * 2
     assert album.size() == 14
@@ -17,7 +17,7 @@ def test_pictures_are_found_again_by_the_records_times(tmp_path):
 
 def test_deleting_spares_what_users_put_in_the_folder(tmp_path):
     album = Album.beside(tmp_path / "game.txt")
-    album.add([1], lambda: b"picture")
+    album.put([1], b"picture")
     (album.folder / "party.jpg").write_bytes(b"ours")
     album.delete()
     assert (1 in album, (album.folder / "party.jpg").exists()) == (False, True)
@@ -25,9 +25,9 @@ def test_deleting_spares_what_users_put_in_the_folder(tmp_path):
 
 def test_a_folder_of_another_version_is_left_alone(tmp_path):
     album = Album.beside(tmp_path / "game.txt")
-    album.add([1], lambda: b"picture")
+    album.put([1], b"picture")
     (album.folder / "kiebitz-pictures").write_text("2\n")
-    album.add([2], lambda: b"picture")
+    album.put([2], b"picture")
     album.delete()
     assert (album.get(1), len(list(album.folder.iterdir()))) == (None, 2)
 

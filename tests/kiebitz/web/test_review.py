@@ -41,7 +41,7 @@ def film(path, seconds=4, **metadata):
 def judged(loser, time):
     match, album = Match("schnauz", ["Anna", "Ben"], {"lives": 1}), Album.temporary()
     line = match.play(f"@{time} lose {loser}").line
-    album.add([time], lambda: JPEG)
+    album.put([time], JPEG)
     answers = [(name, [f"fix {line} lose {name}"]) for name in ("Anna", "Ben")]
     return Review(match, [OpenPoint(time, phrase("games.unfinished"), answers)], 0, album, False)
 

@@ -101,7 +101,7 @@ def test_merging_and_deleting_can_be_undone(evening, visit):
 
 def test_a_past_game_opens_and_its_winner_follows_a_correction(evening, visit):
     record = evening.store("old", SHOWDOWN)
-    Album.beside(record).add([4, 5], lambda: JPEG)
+    Album.beside(record).put([4, 5], JPEG)
     page = open_season(evening, visit, phone=True)
     started = evening.get("season").json()["games"][0]["started"]
     page.get_by_role("link", name="won by Ben").click()
@@ -131,7 +131,7 @@ def test_a_past_game_opens_and_its_winner_follows_a_correction(evening, visit):
 def test_the_disk_is_shown_and_can_be_freed(evening, visit):
     records = [store(evening, day, "Anna Ben", "Ben") for day in ("01-05", "01-12")]
     for record in records:
-        Album.beside(record).add([1], lambda: bytes(1_500_000))
+        Album.beside(record).put([1], bytes(1_500_000))
     page = open_season(evening, visit)
     expect(page.get_by_text("They take 3 MB")).to_be_visible()
     page.get_by_role("link", name="won by Anna").first.click()
