@@ -124,7 +124,9 @@ class Decoder:
         # While a hand is at work, the table is between two states.
         is_excused = isinstance(observation, Blind) or before.is_busy
         share = 0 if is_excused else COSTS.per_second * seconds
-        aged = ((o, o.history.puzzled(o.misfit * share, self.seen.time, seconds)) for o in self.beam)
+        aged = (
+            (o, o.history.puzzled(o.misfit * share, self.seen.time, seconds)) for o in self.beam
+        )
         beam = [Ranked(history, o.misfit, o.past, o.total) for o, history in aged]
         if isinstance(observation, Reach):
             self.beam = beam

@@ -15,6 +15,8 @@ from referee.schnauz.hands import BLITZ, value_of
 
 # A group that lay for less than this, in seconds, was only on its way somewhere.
 _FLEETING = 1.3
+# The cards of an old middle come to rest within this many seconds of the new one.
+_PUT_ASIDE = 1.0
 _MOST_SLOTS, _MOST_READINGS = 5, 12
 
 
@@ -79,12 +81,16 @@ def shown_since(began: float, moved: float, middle: Sequence[str], seen: Evidenc
 
 def shown_in(history: Round, seen: Evidence) -> list[Shown]:
     memory, now = history.memory, game_of(history).round
-    placed = now.cards.discarded.union(*now.cards.shown.values()) if now else set()
-    return [
-        shown
-        for shown in shown_since(memory.began, memory.moved, memory.middle, seen)
-        if sum(slot.name in placed or slot.track in memory.dismissed for slot in shown.slots) < 2
-    ]
+    recorded = {card for hand in now.cards.shown.values() for card in hand} if now else set()
+
+    def is_news(shown: Shown) -> bool:
+        is_put_aside = now and shown.since < memory.renewed + _PUT_ASIDE
+        placed = recorded | now.cards.discarded if now and is_put_aside else recorded
+        return (
+            sum(slot.name in placed or slot.track in memory.dismissed for slot in shown.slots) < 2
+        )
+
+    return list(filter(is_news, shown_since(memory.began, memory.moved, memory.middle, seen)))
 
 
 def _omitted(slot: Slot) -> float:

@@ -1,6 +1,7 @@
 """What a history of Schnauz remembers beside the game itself."""
 
 from dataclasses import dataclass
+from math import inf
 
 from kiebitz.decoding.history import History
 from referee.schnauz.game import Schnauz
@@ -24,6 +25,10 @@ class Memory:
     began: float = -1
     moved: float = -1
     scored: Scored | None = None
+    # When the first card of that change was laid.
+    laying: float = inf
+    # When the middle was last laid anew. The old cards are put aside at about that time.
+    renewed: float = inf
     # The tracks of hands that the players have taken out of the record.
     dismissed: frozenset[int] = frozenset()
 

@@ -99,7 +99,10 @@ def _takes_back(history: Round, player: str, given: tuple[str, ...]) -> bool:
 
 def _is_in_plain_sight(seen: Evidence) -> bool:
     """Three well-read cards and nothing else are in the middle, and no hand is at work there."""
-    slots, touched = seen.middle.slots, max([seen.middle.time, *(r.time for r in seen.reaches[-1:])])
+    slots, touched = (
+        seen.middle.slots,
+        max([seen.middle.time, *(r.time for r in seen.reaches[-1:])]),
+    )
     is_read = all(slot.confidence > 0.9 and not slot.is_hidden for slot in slots)
     return len(slots) == 3 and is_read and seen.time > touched + _TURN / 3
 
@@ -126,7 +129,9 @@ class SchnauzTable(TableModel[Memory]):
         oldest = min((slot.since for slot in seen.middle.slots), default=-1)
         memory = Memory(middle, known, oldest if game.round or not known else seen.time, oldest)
         if game.round and game.round.phase is Phase.SHOWDOWN:
-            return replace(memory, dismissed=frozenset(s.track for p in seen.places for s in p.slots))
+            return replace(
+                memory, dismissed=frozenset(s.track for p in seen.places for s in p.slots)
+            )
         return memory
 
     def state(self, history: Round) -> Hashable:
@@ -255,7 +260,8 @@ class SchnauzTable(TableModel[Memory]):
                 began = first if is_new else history.memory.began
                 # Players who lay their hands down early do so before the middle, in a late start.
                 began = -1 if is_new and history.memory.began < 0 else began
-                yield laid.noting(middle=cards, known=known, began=began, moved=time, scored=None)
+                laid = laid.noting(middle=cards, known=known, began=began, scored=None)
+                yield laid.noting(moved=time, laying=first, renewed=time)
 
     def _swap(self, history: Round, move: Move) -> Round | None:
         """Where a swap contradicts earlier ones, its cards go unnamed sooner than be a foul."""
@@ -283,9 +289,14 @@ class SchnauzTable(TableModel[Memory]):
     def _came_and_went(self, history: Round, seen: Evidence) -> frozenset[int]:
         """Cards that lay in the middle since its last change, and that no move accounts for."""
         memory, last = history.memory, history.last and history.last.event
-        earliest = memory.moved + (-_TURN if game_of(history).round else 2 * _BETWEEN_ROUNDS)
-        earliest = earliest if memory.began >= 0 or game_of(history).round else -1
-        explained = (*memory.middle, *(last.given if isinstance(last, Swap) else ()))
+        if game_of(history).round:
+            earliest = min(memory.moved, memory.laying) - _TURN
+        else:
+            earliest = memory.moved + 2 * _BETWEEN_ROUNDS if memory.began >= 0 else -1
+        explained = (
+            *memory.middle,
+            *((*last.given, *last.taken) if isinstance(last, Swap) else ()),
+        )
         return frozenset(
             gone.slot.track
             for gone in seen.left(MIDDLE)
@@ -308,8 +319,8 @@ class SchnauzTable(TableModel[Memory]):
         is_plain = is_plain and all(slot.confidence > 0.9 for slot in (*lying, *given))
         if len(free) < len(given) or (len(given) == 2 and not is_plain):
             return
-        movers = seen.movers(now.playing, time, memory.moved - _TURN / 2)
-        first_movers = seen.movers(now.playing, given[0].since, memory.moved - _TURN / 2)
+        arms = [seen.movers(now.playing, slot.since, memory.moved - _TURN / 2) for slot in given]
+        movers = arms[-1]
         staying = {slot.track for slot in (*match.slots, *given) if slot}
         is_second = memory.moved > time - _TURN
         options = []
@@ -321,7 +332,7 @@ class SchnauzTable(TableModel[Memory]):
             others = sum(not match.slots[at] for at in free if at not in places)
             hidden += COSTS.stray_card * max(0, others - len(match.strays) + len(given))
             for passes, player in enumerate(now.due):
-                arm, bearing = max(movers[player][0], first_movers[player][0]), movers[player][1]
+                arm, bearing = max(each[player][0] for each in arms), movers[player][1]
                 foretold = sum(card in now.cards.held_by(player) for card in cards)
                 cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
                 cost += 0 if was_blind else _haste(history, player, given)
@@ -344,8 +355,8 @@ class SchnauzTable(TableModel[Memory]):
                     *(c for at, c in enumerate(memory.middle) if at not in places),
                     *swap.given,
                 )
-                swapped = swapped.charged(cost)
-                yield swapped.noting(middle=middle, known=memory.known | staying, moved=time)
+                swapped = swapped.charged(cost).noting(middle=middle, known=memory.known | staying)
+                yield swapped.noting(moved=time, laying=given[0].since)
 
     def _finished_swap(self, history: Round, seen: Evidence) -> Iterator[Round]:
         """What was taken for a swap, or for two, was only the start of a larger one."""
@@ -359,13 +370,16 @@ class SchnauzTable(TableModel[Memory]):
             new = tuple(sorted(self._new(before, seen), key=lambda slot: slot.since))
             is_larger = set(last.event.given) < {slot.name for slot in new} and len(new) <= 3
             if is_larger and before.calls == history.calls:
-                yield from self._swaps(before.charged(COSTS.move), new, seen)
+                waited = COSTS.move + min(COSTS.stray_card, max(0, history.cost - before.cost) / 2)
+                yield from self._swaps(before.charged(waited), new, seen)
 
     def _read_again(self, history: Round, seen: Evidence) -> Iterator[Round]:
         """A card that lies where it did has got another name, so the move that laid it has too."""
         match, memory = self._compared(history, seen), history.memory
         pairs = list(zip(memory.middle, match.slots, strict=True))
-        missing = [name for name, slot in pairs if not slot]
+        left = (gone.slot for gone in seen.left(MIDDLE) if gone.slot.since >= memory.began)
+        were_there = {slot.name for slot in left if slot.confidence > 0.9}
+        missing = [name for name, slot in pairs if not slot and name not in were_there]
         unread = [(name, slot) for name, slot in pairs if slot and name == UNSEEN]
         strays = [slot for slot in match.strays if slot.track in memory.known]
         for old, slot in (*unread, *product(missing, strays)):
@@ -419,7 +433,9 @@ class SchnauzTable(TableModel[Memory]):
                 if shown := history.play(Move(Show(player, cards[:3]), hand.since)):
                     cost = min(COSTS.other_seat, seen.seats.cost(player, hand.bearing))
                     known = frozenset(slot.track for slot in hand.slots)
-                    yield shown.charged(cost).noting(**vars(Memory((), known, hand.since)))
+                    yield shown.charged(cost).noting(
+                        **vars(Memory((), known, hand.since, hand.since))
+                    )
 
     def moves(self, history: Round, seen: Evidence) -> Iterator[Round]:
         if not game_of(history).round:
