@@ -10,6 +10,8 @@ from kiebitz.decoding.observations import Look, Slot
 from referee.niet_twijfelen.game import NietTwijfelen
 from referee.number_deck import SHAPES
 
+# In seconds: a card on the pile is news this long, and rows that have not grown are whole.
+NEWS, DEALING = 6.0, 3.0
 # The shapes in a row; None where a back shows none, or was not seen.
 Shapes = tuple[str | None, ...]
 

@@ -7,7 +7,7 @@ from kiebitz.decoding.costs import COSTS
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import Doubt, Move
 from kiebitz.decoding.observations import MIDDLE, Slot
-from kiebitz.decoding.table_model import silently
+from kiebitz.decoding.table_model import CAMERA_LAG, silently
 from kiebitz.games.niet_twijfelen import numbers
 from kiebitz.games.niet_twijfelen.memory import Story, game_of
 from kiebitz.i18n.phrases import phrase
@@ -47,6 +47,15 @@ def boxed(history: Story, time: float) -> Story | None:
 def cards_on(history: Story, seen: Evidence) -> list[Slot]:
     """What has come to lie in the middle since the pile was opened, and still does."""
     return [slot for slot in seen.middle.slots if slot.since >= history.memory.began - 0.5]
+
+
+def unplayed(history: Story, seen: Evidence) -> list[Slot]:
+    """Backs that came to the middle, and that no move accounts for."""
+    memory, slots = history.memory, (*(g.slot for g in seen.left(MIDDLE)), *seen.middle.slots)
+    oldest = max(memory.played - 2 * CAMERA_LAG, memory.began)
+    return [
+        s for s in slots if s.since > oldest and not s.is_face_up and s.track not in memory.known
+    ]
 
 
 def is_cleared(history: Story, seen: Evidence) -> bool:

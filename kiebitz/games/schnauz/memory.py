@@ -6,6 +6,11 @@ from math import inf
 from kiebitz.decoding.history import History
 from referee.schnauz.game import Schnauz
 
+# In seconds: a turn, a hand waited for, and the least that a showdown and a deal take.
+TURN, LAST_HAND, BETWEEN_ROUNDS = 1.5, 6.0, 5.0
+# Two cards changed may be a swap of three, half done, for this long.
+UNFINISHED = 5.0
+
 
 @dataclass(frozen=True)
 class Scored:
