@@ -97,6 +97,21 @@ class Rows(Layout):
         self.points[zone] = centre + np.outer([min(along), max(along)], direction)
         self._most[zone] = max(len(lying), self._most.get(zone, 0))
 
+    def _break_up(self, rows: dict[str, list[Spot]], loose: list[Spot]) -> None:
+        """Two neighbours' rows in one line can grow into one while they are dealt."""
+        lying = [spot for group in (loose, *rows.values()) for spot in group if spot.is_lying]
+        is_dealt = len(lying) >= self._count * self._longest
+        chains = _chains(lying, _BESIDE, self._longest) if is_dealt else []
+        whole = [set(chain) for chain in chains if len(chain) == self._longest]
+        for zone, row in list(rows.items()):
+            is_too_long = sum(spot.is_lying for spot in row) > self._longest + _SHORTEST_ROW - 1
+            if is_too_long or sum(not chain.isdisjoint(row) for chain in whole) > 1:
+                short = [other for other in rows if is_dealt and len(rows[other]) < self._longest]
+                for broken in {zone, *short}:
+                    loose += rows.pop(broken)
+                    del self._most[broken], self.points[broken]
+                return
+
     def _found(self, rows: dict[str, list[Spot]], loose: list[Spot], centre: np.ndarray) -> None:
         """A chain is a new row, or takes the place of a shorter one that lies nearby."""
         reach = _BESIDE if len(rows) >= self._count else _ACROSS_A_GAP
@@ -105,6 +120,8 @@ class Rows(Layout):
             gaps = {zone: distance(at, self._line(zone)[0]) for zone in rows}
             nearest = min(gaps, key=lambda zone: gaps[zone], default="")
             is_moved = nearest and gaps[nearest] < 0.7 * distance(at, centre)
+            if is_moved and len(rows) < self._count:
+                is_moved = sum(s.is_lying for s in rows[nearest]) + len(chain) <= self._longest + 1
             if not is_moved and len(rows) >= self._count:
                 nearest = min(rows, key=lambda zone: self._most[zone])
                 if self._most[nearest] >= len(chain):
@@ -126,6 +143,7 @@ class Rows(Layout):
                 zone = min(gaps, key=lambda zone: gaps[zone], default="")
                 zone = zone if zone and gaps[zone] < 1 else ""
             (rows[zone] if zone else loose).append(spot)
+        self._break_up(rows, loose)
         self._found(rows, loose, centre)
         for zone, row in rows.items():
             self._fit(zone, row)

@@ -23,7 +23,7 @@ from vision.tracking.tracks import Held, Portrait, State, Track
 
 __all__ = ["SECONDS_BETWEEN_LOOKS", "TableView", "Tracker"]
 
-_READ = 0.8
+_READ, _NO_LIKENESS = 0.8, 0.05
 
 
 def _outlines(*groups: Iterable[Track | Held | Hand]) -> list[np.ndarray]:
@@ -149,7 +149,10 @@ class Tracker:
                 self._scanner.read_again(corners, rest)
             return
         for track in list(self._tracks):
-            if track.state is State.HIDDEN and track.is_face_up and track.likeliest == seen.card:
+            # A card that is pushed straight just after it was laid may leave its track behind.
+            is_left = shot.time - track.since < SWEEP and track.read < shot.time
+            is_same = track.is_face_up and track.likeliest == seen.card
+            if is_same and (track.state is State.HIDDEN or is_left):
                 self._remove(track)
         for track in self._tracks:
             if track.is_suspect and geometry.overlap(corners, track.corners) > 0.72:
@@ -184,6 +187,10 @@ class Tracker:
             track for track in self._tracks if track not in before and track.first.confidence > 0.9
         )
         self.plane.learn([track.corners for track in new if track.first.is_outlined])
+        # Print on the cloth can pass for a card only until the size of the cards is known.
+        for track in [t for t in self._tracks if t.is_face_up and not self.plane.fits(t.corners)]:
+            if track.odds[track.likeliest] < _NO_LIKENESS:
+                self._remove(track)
         self._scanner.settle(loose, self._lying(), bool(sightings))
 
     def _portray(self, frame: Frame, sightings: list[Sighting]) -> None:

@@ -154,7 +154,11 @@ def readings(history: Round, shown: list[Shown], seen: Evidence) -> list[Reading
             if player not in hands
         ]
         beam = sorted(grown, key=lambda reading: reading[0])[: 2 * _MOST_READINGS]
-    return [reading for reading in beam[:_MOST_READINGS] if reading[0] < beam[0][0] + MARGIN]
+    # A hand that came wholly from the middle is known, even if it is thrown in.
+    held = {player: tuple(now.cards.held_by(player)) for player in players if shown}
+    known = {player: Hand(cards) for player, cards in held.items() if len(cards) == 3}
+    likely = (reading for reading in beam[:_MOST_READINGS] if reading[0] < beam[0][0] + MARGIN)
+    return [(cost, known | hands) for cost, hands in likely]
 
 
 @lru_cache(maxsize=256)

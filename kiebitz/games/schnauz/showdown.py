@@ -47,6 +47,7 @@ def _show(history: Round, hands: dict[str, Hand], time: float) -> Round:
         hand = hands[player]
         bearing = hand.shown.bearing if hand.shown else None
         move = Move(Show(player, hand.cards), time, bearing=bearing, proves=hand.proves)
+        move = replace(move, is_inferred=not hand.shown)
         if game_of(history).round:
             history = history.play(move) or history
     return history

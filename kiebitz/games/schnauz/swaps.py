@@ -10,6 +10,7 @@ from kiebitz.decoding.history import Doubt, Move, Standing
 from kiebitz.decoding.observations import Slot
 from kiebitz.decoding.table_model import SEATS, TableModel
 from kiebitz.games.schnauz import middle
+from kiebitz.games.schnauz.hands import Shown
 from kiebitz.games.schnauz.memory import TURN, UNFINISHED, Memory, Round, game_of
 from kiebitz.i18n.phrases import phrase
 from referee.cards import UNSEEN
@@ -54,19 +55,25 @@ def _has_just_swapped(history: Round, player: str) -> bool:
     return isinstance(last, Swap) and last.player == player
 
 
-def _takes_back(history: Round, player: str, given: tuple[str, ...]) -> bool:
+def _takes_back(history: Round, swap: Swap) -> bool:
+    undone = Swap(swap.player, swap.taken, swap.given)
+    last = history.last
+    return bool(last and last.standing is Standing.LEGAL and last.event == undone)
+
+
+def _may_finish(history: Round, swap: Swap) -> bool:
+    """Whether this and the last may be parts of one swap, in which no card moves twice."""
     last = history.last and history.last.event
-    is_legal = history.last and history.last.standing is Standing.LEGAL
-    return (
-        bool(is_legal) and isinstance(last, Swap) and (last.player, last.taken) == (player, given)
-    )
+    if not (isinstance(last, Swap) and last.player == swap.player):
+        return False
+    return ({*last.given, *last.taken} - {UNSEEN}).isdisjoint([*swap.given, *swap.taken])
 
 
-def _haste(history: Round, player: str, given: tuple[Slot, ...]) -> float:
+def _haste(history: Round, swap: Swap, given: tuple[Slot, ...]) -> float:
     """Two turns take their time, and the cards of one swap are laid without much pause."""
     first, last = given[0].since, given[-1].since
     pause, dawdled = last - history.memory.moved, max(0, last - first - UNFINISHED)
-    if _has_just_swapped(history, player):
+    if _may_finish(history, swap):
         haste = COSTS.misreading * min(1, max(0, 1.1 - pause / UNFINISHED))
     else:
         haste = COSTS.unlikely_silent_move * (pause < TURN / 3)
@@ -127,13 +134,13 @@ def of_cards(
             arm, bearing = max(each[player][0] for each in arms), movers[player][1]
             foretold = sum(card in now.cards.held_by(player) for card in cards)
             cost = COSTS.move + misread + hidden + arm - COSTS.card_foretold * foretold / 2
-            cost += 0 if was_blind else _haste(history, player, given)
-            cost += COSTS.unlikely_silent_move * _takes_back(history, player, cards)
             cost += COSTS.unseen_move * (len(given) == 2 and (bearing is None or was_blind))
             taken = tuple(memory.middle[at] for at in places)
             # After several swaps that nobody saw, it is open who took which card.
             is_open = was_blind and (len(match.strays) > len(given) or is_second)
             swap = Swap(player, cards, (UNSEEN,) * len(taken) if is_open else taken)
+            cost += 0 if was_blind else _haste(history, swap, given)
+            cost += COSTS.unlikely_silent_move * _takes_back(history, swap)
             options.append((cost + COSTS.silent_move * passes, cost, swap, places))
     options.sort(key=lambda option: option[0])
     for whole, cost, swap, places in options[:_MOST_SWAPS]:
@@ -151,6 +158,12 @@ def of_cards(
             yield swapped.noting(moved=time, laying=given[0].since)
 
 
+def _before_silence(history: Round) -> Round:
+    while history.last and history.last.is_silent and history.before:
+        history = history.before
+    return history
+
+
 def finished(model: TableModel[Memory], history: Round, seen: Evidence) -> Iterator[Round]:
     """What was taken for a swap, or for two, was only the start of a larger one."""
     spoken = (pair for pair in history.backwards() if not pair[0].is_silent)
@@ -158,10 +171,52 @@ def finished(model: TableModel[Memory], history: Round, seen: Evidence) -> Itera
         is_recent = seen.time - last.time < 2 * UNFINISHED or last.standing is Standing.ALLOWED
         if not (isinstance(last.event, Swap) and is_recent) or last.is_told:
             return
-        while before.last and before.last.is_silent and before.before:
-            before = before.before
+        before = _before_silence(before)
         new = tuple(sorted(middle.new_cards(before, seen), key=lambda slot: slot.since))
         is_larger = set(last.event.given) < {slot.name for slot in new} and len(new) <= 3
         if is_larger and before.calls == history.calls:
             waited = COSTS.move + min(COSTS.stray_card, max(0, history.cost - before.cost) / 2)
             yield from of_cards(model, before.charged(waited), new, seen)
+
+
+def _true_players(history: Round, hands: list[Shown], seen: Evidence) -> dict[int, str]:
+    """The swaps, by their place from the end, whose cards turn up at another seat."""
+    now = game_of(history).round
+    assert now
+    holders = {
+        slot.name: seen.seats.nearest(now.playing, hand.bearing)
+        for hand in hands
+        for slot in hand.slots
+        if slot.confidence > 0.9
+    }
+    changes = {}
+    for back, _, swap in _swaps_of_round(history):
+        takers = {holders.pop(card) for card in swap.taken if card in holders}
+        player = takers.pop() if len(takers) == 1 else swap.player
+        holders |= dict.fromkeys(set(swap.given) - {UNSEEN}, player)
+        if player != swap.player:
+            changes[back] = player
+    return changes
+
+
+def reassigned(
+    model: TableModel[Memory], history: Round, hands: list[Shown], seen: Evidence
+) -> Round | None:
+    """Where a hand lies says more than where an arm seemed to come from."""
+    if not (changes := _true_players(history, hands, seen)):
+        return None
+    tail = list(islice(history.backwards(), max(changes) + 1))
+    again: Round | None = _before_silence(tail[-1][1])
+    cost = 0.0
+    for back, (move, _) in reversed(list(enumerate(tail))):
+        if not again or move.is_told or again.calls != history.calls:
+            return None
+        if back in changes and isinstance(move.event, Swap):
+            arm = 0 if move.bearing is None else seen.seats.cost(changes[back], move.bearing)
+            cost += COSTS.move + min(COSTS.card_contradicted, arm)
+            move = replace(move, event=replace(move.event, player=changes[back]))
+        again = again if move.is_silent else model.after_silence(again, move)
+    if not again:
+        return None
+    cost += COSTS.silent_move * (again.length - history.length)
+    return again.noting(**vars(history.memory)).charged(history.cost - again.cost + cost)

@@ -148,6 +148,8 @@ class SchnauzTable(TableModel[Memory]):
             yield from swaps.finished(self, history, seen)
         yield from middle.read_again(history, seen)
         yield from endings.of_round(history, seen)
+        if retold := swaps.reassigned(self, history, shown_in(history, seen), seen):
+            yield from endings.of_round(retold, seen)
 
 
 MODEL = SchnauzTable()

@@ -60,3 +60,25 @@ def test_two_rows_along_one_edge_stay_apart():
 def test_rows_go_to_the_seats_in_their_order_however_uneven():
     seats = Seats(["Anna", "Ben", "Cem", "Doro"])
     assert seats.owners([4.9, 1.2, 2.2, 0.1]) == ["Cem", "Anna", "Ben", "Doro"]
+
+
+def test_a_middle_laid_wide_and_off_its_old_place_is_one_middle():
+    layout = Groups(3)
+    layout.zones(line(1, -1, 0, 3), CENTRE, 1)
+    layout.zones([], CENTRE, 20)
+    wide = spots(4, [(-3.6, 0), (-1.3, 0), (-0.1, 0)], since=30)
+    assert {s.track for s in layout.zones(wide, CENTRE, 31)["middle"].spots} == {4, 5, 6}
+
+
+def test_a_spare_card_does_not_join_a_row_that_grows_towards_it():
+    layout, others = Rows(2, 40), line(21, -3, -4, 6) + spots(9, [(8, 4)])
+    for time, count in enumerate(range(6, 11)):
+        zones = layout.zones(line(31, -3, 4, count) + others, CENTRE, 20 * time)
+    assert list(range(31, 41)) in tracks(zones)
+
+
+def test_two_rows_that_are_dealt_into_one_line_come_apart():
+    layout, one, other = Rows(2, 6), line(1, -7, 4, 6), line(11, 0.6, 4, 6)
+    for count in range(3, 7):
+        zones = layout.zones(one[-count:] + other[: 2 * count - 6], CENTRE, count)
+    assert sorted(map(sorted, tracks(zones))) == [[1, 2, 3, 4, 5, 6], [11, 12, 13, 14, 15, 16]]

@@ -205,3 +205,26 @@ def test_closed_cards_are_counted_in_a_game_joined_late():
     )
     table.end()
     assert (table.scores, table.fouls) == ([2, 1], [])
+
+
+def test_a_row_with_many_cards_in_stacks_keeps_its_places(codes):
+    theirs, ours = "circle square 15", "circle square triangle circle"
+    for given, returned in zip((16, 17, 18, 20, 22), (32, 33, 34, 36, 38), strict=True):
+        theirs, ours = f"{theirs} {given}", f"{ours} {returned}"
+        codes.hands(Anna=f"{ours} triangle square")
+        codes.hands(Ben=f"{theirs} circle triangle square square")
+    moves = codes.moves
+    codes.hands(Ben="circle square 22 circle triangle square square", then=20)
+    codes.hands(Anna="circle square triangle circle 38 triangle square", then=20)
+    assert (codes.moves, codes.follower.unsure()) == (moves, [])
+
+
+def test_the_next_piles_number_is_no_answer_to_an_open_question():
+    table = Twijfelen()
+    table.play("Anna", "square", 4)
+    table.play("Ben", "square")
+    table.turn("Anna", 35)
+    assert "Which number" in table.question
+    table.middle("", then=0.5)
+    table.show("middle", "circle")
+    assert table.question is None

@@ -190,3 +190,73 @@ def test_names_in_the_wrong_order_are_asked_about():
     assert "another order" in table.question
     table.questions.answer("Anna")
     assert [move.split()[0] for move in table.moves[1:]] == ["Cem", "Anna", "Ben", "Cem", "Anna"]
+
+
+def test_a_swap_of_three_that_is_laid_first_and_tidied_is_one_swap(table):
+    for cards in "Qh 8s 9c Td", "Qh 8s Td", "Qh 8s Td Jd", "Td Jd", "Td Jd Ac":
+        table.middle(cards, by="Ben", then=0.5)
+    table.wait(4)
+    assert swaps(table)[2:] == ["Ben swap Td Jd Ac for 8s 9c Qh"]
+
+
+def test_a_player_who_swaps_twice_in_quick_turns_is_followed():
+    table = Table("schnauz", "Anna Ben")
+    for cards, by in ("8d 8c 8s", None), ("8d Jd 8s", "Ben"), ("8d Jd 8c", "Ben"):
+        table.middle(cards, by)
+    assert swaps(table) == ["Ben swap Jd for 8c", "Ben swap 8c for 8s"]
+
+
+def test_swaps_in_a_gap_pin_no_card_on_anybody(table):
+    table.go_blind()
+    table.middle("Qh Td 9c", by="Ben")
+    table.middle("Qh Td 8d", by="Cem")
+    table.see_again()
+    assert [swap.split(" for ")[1] for swap in swaps(table)[2:]] == ["?", "?"]
+
+
+def test_a_hand_that_was_undone_is_not_shown_again(table):
+    table.hands(**HANDS)
+    table.type("undo")
+    table.wait(10)
+    assert (table.scores, sum(" show " in move for move in table.moves)) == ([0, 0, 0], 2)
+
+
+def test_one_typed_hand_leaves_the_others_to_the_camera(table):
+    table.type("Anna show 7h Ah Kh")
+    table.hands(**HANDS)
+    assert (table.scores, table.is_certain) == ([0, 1, 0], True)
+
+
+def test_a_hand_too_many_is_pointed_out():
+    table = Table("schnauz", "Anna Ben")
+    table.seats["Cem"] = 0.2
+    table.middle("8c 8d Th")
+    table.hands(**HANDS)
+    assert not table.is_certain and any("Is a player missing?" in text for text in table.spoken)
+
+
+def test_a_table_that_no_move_explains_is_not_certain(table):
+    table.middle("Qh 8s 9c Td Jd Ac Ks", then=20)
+    assert not table.is_certain and any("check the score" in text for text in table.spoken)
+
+
+def test_a_blitz_from_the_deal_of_a_later_round_leaves_no_doubt(table):
+    for cards, by in ("Qh 8s Td", "Cem"), ("Qh 8d Td", "Anna"):
+        table.middle(cards, by)
+    table.hands(Anna="7h 8s Kh", Ben="7d 9d Jc", Cem="Kd Qd 9c")
+    table.clear()
+    table.hands(Ben="Ac Ad Ah", then=8)
+    assert (table.scores, table.is_certain) == ([1, 1, 1], True)
+
+
+def test_a_hand_that_came_wholly_from_the_middle_need_not_be_shown(table):
+    table.middle("Td Jd Ac", by="Ben")
+    table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"], then=8)
+    assert (table.scores, table.is_certain, table.question) == ([0, 1, 0], True, None)
+
+
+def test_the_seat_of_a_shown_hand_outweighs_an_arm_that_came_crooked(table):
+    for given in "Td Jd Ac", "Tc Jc As":
+        table.middle(given, by="Anna", then=6)
+    table.hands(Anna="Td Jd Ac", Ben="Qh 8s 9c", Cem=HANDS["Cem"])
+    assert (swaps(table)[2][:8], table.scores) == ("Ben swap", [0, 1, 0])

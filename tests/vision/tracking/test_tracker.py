@@ -150,3 +150,22 @@ def test_black_frames_are_blind_and_lose_no_card(table):
     table.light = 1
     assert table.wait(0.6) == before
     assert all(map(table.view.is_clear, before.values()))
+
+
+def test_a_card_is_seen_to_go_after_the_light_has_changed_unevenly():
+    table = FakeTable()
+    table.wait()
+    table.cards = [Card("Ah", 100, 180), Card("Ks", 540, 180)]
+    table.wait(2)
+    tint = np.linspace((1.5, 1, 0.7), (0.7, 1, 1.3), SIZE[0])
+    for _ in table.run(10, lambda elapsed: setattr(table, "light", tint ** min(1, elapsed / 5))):
+        pass
+    table.cards = []
+    assert not table.wait(2)
+
+
+def test_a_row_that_lay_there_from_the_start_leaves_no_tracks_behind():
+    table = FakeTable(*(Card(f"{rank}h", 200 + 52 * at, 180) for at, rank in enumerate("789TJ")))
+    assert len(table.wait(2)) == 5
+    table.cards = table.cards[::4]
+    assert set(table.wait(2)) == {"7h", "Jh"}

@@ -1,0 +1,89 @@
+"""A deck that no model knows is learnt while it is played."""
+
+import numpy as np
+import pytest
+
+from kiebitz.session.announcer import Sitting
+from kiebitz.session.running_game import RunningGame
+from kiebitz.storage import kept_deck
+from referee import Match
+from referee.events import Correction, Middle
+from tests.own_decks import table
+from vision.sources.frames import Frame
+
+MIDDLE = ["7h", "8s", "9c"]
+HANDS = {620: ["Th", "9h", "8h"], 100: ["7d", "7s", "8c"]}
+
+
+def row(names, y):
+    return [(name, 540 + 100 * at, y, 0.03 * at) for at, name in enumerate(names)]
+
+
+class Round:
+    """An empty table, the middle, and the hands: Anna's at the bottom and Ben's at the top."""
+
+    is_live = False
+
+    def __init__(self):
+        shown = [card for y, names in HANDS.items() for card in row(names, y)]
+        self.cards = row(MIDDLE, 360) + shown
+
+    def frames(self):
+        noise, time = np.random.default_rng(0), 0.0
+        for count, seconds in (0, 1), (3, 7), (9, 8):
+            picture = table(self.cards[:count], (1280, 720), 80)[0]
+            for _ in range(5 * seconds):
+                yield Frame.of_picture(time, picture + noise.integers(0, 3, 1, np.uint8))
+                time += 0.2
+
+    def card_at(self, point):
+        return min(self.cards, key=lambda card: np.hypot(*(point - card[1:3])))[0]
+
+
+def play(keep="yes", slip=None):
+    """The match, and the questions with their answers."""
+    match, source, asked = Match("schnauz", ["Anna", "Ben"], {"lives": "1"}), Round(), []
+    running = RunningGame(Sitting(match), lambda message: asked.append((message.key, None)))
+
+    def answer():
+        if question := running.questions.open:
+            card = question.card and source.card_at(question.card.middle)
+            text = ("Kd" if card == slip else card) if card else keep
+            asked.append((question.message.text(), text))
+            running.enter(text)
+        first = next(iter(match.timeline.entries), None)
+        if first and "Kd" in first.event.cards and running.now > 6:
+            cards = tuple(slip if card == "Kd" else card for card in first.event.cards)
+            running.enter(Correction("fix", first.line, Middle(cards)))
+        return True
+
+    running.watch(source, answer, learns=True)
+    return match, asked
+
+
+@pytest.fixture(autouse=True)
+def kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(kept_deck, "path", lambda: tmp_path / "learnt.deck")
+    return tmp_path / "learnt.deck"
+
+
+def test_each_card_is_asked_for_once_and_known_in_the_next_game():
+    match, asked = play()
+    assert sorted(answer for _, answer in asked[:-1]) == sorted(card[0] for card in Round().cards)
+    assert ("Which is card 1 from the left in front of Anna?", "Th") in asked
+    assert ("Which is card 1 from the left in front of Ben?", "8c") in asked
+    assert "keep" in asked[-1][0] and (match.scores, match.fouls) == ({"Anna": 0, "Ben": 1}, [])
+    match, asked = play()
+    assert (match.scores, asked) == ({"Anna": 0, "Ben": 1}, [])
+
+
+def test_a_correction_mends_what_was_learnt():
+    play(slip="8s")
+    assert set(kept_deck.load().pictures) == {card[0] for card in Round().cards}
+
+
+def test_nothing_is_kept_unasked_and_a_damaged_file_is_named(kept):
+    kept.write_text("not a deck")
+    match, asked = play(keep="no")
+    assert asked[0][0] == "watch.kept-deck-damaged" and match.scores["Ben"] == 1
+    assert kept.read_text() == "not a deck"
