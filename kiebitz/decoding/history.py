@@ -159,6 +159,11 @@ class History(Generic[Memory]):
         """The same, with the next call dealt with."""
         return self._with(calls=self.calls + 1, cost=self.cost + cost)
 
+    @property
+    def _has_lost_track(self) -> bool:
+        """Then what looks like a foul is more likely its own mistake."""
+        return bool(self.lost_at) or any(d.has_no_rivals and not d.kind for d in self.doubts)
+
     def objection(self, event: Event) -> Foul | None:
         return _objection(self.game, event)
 
@@ -186,6 +191,8 @@ class History(Generic[Memory]):
         last = self.last
         is_played_on = last and last.standing is Standing.ALLOWED and not last.is_told
         penalty = _price(found) + COSTS.foul_played_on * bool(is_played_on)
+        if found and not move.is_told and self._has_lost_track:
+            penalty += COSTS.foul
         return self._with(
             game=game,
             cost=self.cost + penalty,

@@ -9,7 +9,7 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + 12)
 # All in logarithms of brightness. A shadow dims smoothly, and hardly changes the colour.
 _CHANGE, _LEARNING_STEP, _UNLIKE = 0.07, 0.04, 0.3
 _TINT, _EDGE, _DIMMEST, _BRIGHTEST = 0.11, 0.2, -0.85, 0.45
-_FEWEST_CELLS = 12
+_FEWEST_CELLS = 8
 _RESTLESS = 130
 _SPECK = np.ones((4, 4), np.uint8)
 _AROUND, _NEARBY = np.ones((3, 3), np.uint8), np.ones((25, 25), np.uint8)
@@ -130,7 +130,10 @@ class Backdrop:
         if mask.size:
             origin = window[1].start, window[0].start
             self._fill(mask, [outline], 1, origin)
-            self._fill(mask, [_scaled(other, 1.2) for other in others], 0, origin)
+            taken = np.zeros_like(mask)
+            self._fill(taken, [_scaled(other, 1.1) for other in others], 1, origin)
+            # A card's edge shows in the cells beside it too.
+            mask[cv2.dilate(taken, _AROUND) > 0] = 0
         return mask.view(bool)
 
     def _is_as_learnt(self, window: tuple[slice, slice], cells: np.ndarray) -> bool:
@@ -148,6 +151,12 @@ class Backdrop:
         table = self._table[window]
         if self._is_as_learnt(window, inside) or _stands_out(table, inside, ring):
             table[self._cells_in(window, _scaled(card, 1.3), [])] = np.median(table[ring], axis=0)
+
+    def is_taken(self, outline: np.ndarray, cards: list[np.ndarray]) -> bool:
+        """Whether these cards leave too little of the outline open for anything to show."""
+        window = self._window(outline)
+        whole, left = (self._cells_in(window, outline, over).sum() for over in ([], cards))
+        return bool(left < _FEWEST_CELLS < whole / 2)
 
     def is_bare(self, outline: np.ndarray, cards: list[np.ndarray]) -> bool:
         """Whether the table shows in this outline, wherever the other cards leave it open."""

@@ -213,9 +213,9 @@ class Tracker:
         has_neighbour = is_hidden and self._tracks[-1].since > now - LONG_REST
         if not (has_changed or has_neighbour or track.bare_looks or (is_hidden and is_checked)):
             return False
-        others = self._lying(but=track)
-        covered = geometry.covered_share(track.corners, others)
-        if is_hidden and covered > 0.72:
+        corners, others = track.corners, self._lying(but=track)
+        covered = geometry.covered_share(corners, others)
+        if is_hidden and (covered > 0.72 or covered > 0.5 and backdrop.is_taken(corners, others)):
             return True
         # A card that is drawn out from under another leaves its patch much as it was.
         if not is_hidden and not (covered > 0.15 and track.first.is_outlined):

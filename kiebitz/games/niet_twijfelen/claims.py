@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 
 from kiebitz.decoding.costs import COSTS
 from kiebitz.decoding.evidence import Evidence
@@ -119,9 +120,12 @@ def of_player(
     )
     likely = {None, pile_shape, *map(shape_of, pile.unplayed(history, seen))}
     hidden = count.hidden & likely if pile_shape else count.hidden
+    # No card is played while the pile's top lies open, however late its row shows the gap.
+    turned = min((slot.since for slot in pile.turned_cards(history, seen)), default=inf)
+    turned = turned if seen.time - turned < NEWS else inf
     for shape in sorted(count.missing | hidden, key=str):
         for when, cost, top in _moments(history, player, shape, count, seen):
-            time = max(when, memory.played + 0.01)
+            time = max(min(when, turned - _VISIT / 2), memory.played + 0.01)
             shown = shape or (shape_of(top) if top else None)
             claim = Claim(player, None, shape=shown)
             move = Move(claim, time, bearing=look.bearing if look else None)

@@ -80,6 +80,10 @@ def is_late(history: Story, seen: Evidence) -> bool:
     return has_pile and bool(unlaid) and seen.time - newest > DEALING
 
 
+def begun_unseen(time: float) -> Doubt:
+    return Doubt("late", time, phrase("watch.began-unseen-pile"), has_no_rivals=True)
+
+
 def dealt(history: Story, seen: Evidence) -> Iterator[Story]:
     if rows := whole(history, seen):
         # Once a card lies in the middle, nobody sorts a row again.
@@ -96,7 +100,7 @@ def dealt(history: Story, seen: Evidence) -> Iterator[Story]:
             if remembered is None:
                 shapes = (*map(shape_of, seen.rows[player].slots), *[None] * length)
                 history = with_row(history, player, shapes[:length])
-        late = Doubt("late", seen.time, phrase("watch.began-unseen-pile"), has_no_rivals=True)
+        late = begun_unseen(seen.time)
         opener = Move(Dealer(players[0]), seen.time, is_inferred=True, doubts=(late,))
         if begun := history.play(opener):
             yield begun.charged(COSTS.unlikely_move).noting(is_late=True)

@@ -136,8 +136,9 @@ class NietTwijfelenTable(TableModel[Memory]):
         # Its card was not seen.
         was_blind = seen.unseen_since(call.time - CAMERA_LAG) > 0
         cost = COSTS.hidden_move if was_blind else COSTS.unlikely_move
+        doubts = (rows.begun_unseen(call.time),) if None in history.memory.rows else ()
         for player in [call.player] if call.player else game.players:
-            move = Move(Claim(player, number), call.time, call.source)
+            move = Move(Claim(player, number), call.time, call.source, doubts=doubts)
             if played := self.after_silence(history, move):
                 yield self.made(played, seen).charged(cost)
 
