@@ -6,6 +6,7 @@ Every other game has one foul. The players answer what they are asked, unless `-
 """
 
 import argparse
+import gc
 import time
 from collections import Counter
 from functools import partial
@@ -75,7 +76,8 @@ def main() -> None:
     seeds = range(given.first_seed, given.first_seed + given.count)
     for game in given.games:
         total, failed, start = Counter[str](), [], time.monotonic()
-        with Pool() as pool:
+        # The search makes millions of small objects and no cycles, so collecting is wasted.
+        with Pool(initializer=gc.set_threshold, initargs=(100_000,)) as pool:
             results = pool.imap(partial(compare, game, not given.unanswered), seeds, 5)
             for seed, counts in zip(seeds, results, strict=True):
                 total.update(counts)

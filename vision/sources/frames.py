@@ -9,6 +9,8 @@ import numpy as np
 
 _THUMBNAIL_WIDTH = 160
 _PLANAR = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
+# As phones film in HDR.
+_TEN_BIT = ("yuv420p10le", "yuv422p10le")
 Size = tuple[int, int]
 
 
@@ -21,13 +23,18 @@ def resized(picture: np.ndarray, size: Size) -> np.ndarray:
 
 def _from_planes(frame: av.VideoFrame, size: Size) -> np.ndarray:
     """Reduce before converting the colours, which is the dearer of the two."""
-    light, blue, red = (
-        np.frombuffer(memoryview(p), np.uint8).reshape(-1, p.line_size)[: p.height, : p.width]
-        for p in frame.planes
-    )
+    is_ten_bit = frame.format.name in _TEN_BIT
+
+    def plane(at: int, size: Size) -> np.ndarray:
+        whole = frame.planes[at]
+        rows = np.frombuffer(memoryview(whole), np.uint8).reshape(-1, whole.line_size)
+        samples = rows.view(np.uint16) if is_ten_bit else rows
+        small = resized(samples[: whole.height, : whole.width], size)
+        return cv2.convertScaleAbs(small, alpha=1 / 4) if is_ten_bit else small
+
     half = size[0] // 2, size[1] // 2
-    colour = cv2.merge([resized(blue, half), resized(red, half)])
-    return cv2.cvtColorTwoPlane(resized(light, size), colour, cv2.COLOR_YUV2BGR_NV12)
+    colour = cv2.merge([plane(1, half), plane(2, half)])
+    return cv2.cvtColorTwoPlane(plane(0, size), colour, cv2.COLOR_YUV2BGR_NV12)
 
 
 class Frame:
@@ -75,7 +82,7 @@ class Frame:
 
         def reduced(size: Size) -> np.ndarray:
             width, height = turned(size)
-            if frame.format.name in _PLANAR:
+            if frame.format.name in _PLANAR + _TEN_BIT:
                 return upright(_from_planes(frame, (width, height)))
             return upright(frame.to_ndarray(format="bgr24", width=width, height=height))
 

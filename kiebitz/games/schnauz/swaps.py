@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise, product
 from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import Doubt, Move, Standing
-from kiebitz.decoding.observations import Slot
+from kiebitz.decoding.observations import MIDDLE, Slot
 from kiebitz.decoding.table_model import SEATS, TableModel
 from kiebitz.games.schnauz import middle
 from kiebitz.games.schnauz.hands import Shown
@@ -104,6 +104,16 @@ def _played(model: TableModel[Memory], history: Round, move: Move) -> Round | No
     return None
 
 
+def _first_laid(slot: Slot, memory: Memory, seen: Evidence) -> float:
+    """A card that is tidied gets a new track, but it was the first hand that brought it."""
+    since = slot.since
+    for gone in reversed(seen.left(MIDDLE)):
+        is_same = gone.slot.name == slot.name and gone.slot.track not in memory.known
+        if is_same and gone.slot.since < since < gone.time + 2 * TURN and slot.confidence > 0.9:
+            since = gone.slot.since
+    return since
+
+
 def of_cards(
     model: TableModel[Memory], history: Round, given: tuple[Slot, ...], seen: Evidence
 ) -> Iterator[Round]:
@@ -118,7 +128,8 @@ def of_cards(
     is_plain = is_plain and all(slot.confidence > 0.9 for slot in (*lying, *given))
     if len(free) < len(given) or (len(given) == 2 and not is_plain):
         return
-    arms = [seen.movers(now.playing, slot.since, memory.moved - TURN / 2) for slot in given]
+    times = [_first_laid(slot, memory, seen) for slot in given]
+    arms = [seen.movers(now.playing, laid, min(laid, memory.moved) - TURN / 2) for laid in times]
     movers = arms[-1]
     staying = {slot.track for slot in (*match.slots, *given) if slot}
     is_second = memory.moved > time - TURN

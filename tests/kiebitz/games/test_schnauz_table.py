@@ -252,7 +252,7 @@ def test_a_blitz_from_the_deal_of_a_later_round_leaves_no_doubt(table):
 def test_a_hand_that_came_wholly_from_the_middle_need_not_be_shown(table):
     table.middle("Td Js Ac", by="Ben")
     table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"], then=8)
-    assert (table.scores, table.is_certain, table.question) == ([0, 1, 0], True, None)
+    assert (table.scores, table.moves[-1], table.question) == ([0, 1, 0], "Ben show 8s 9c Qh", None)
 
 
 def test_the_seat_of_a_shown_hand_outweighs_an_arm_that_came_crooked(table):
