@@ -18,8 +18,8 @@ WITH_SIXES = tuple(rank + suit for suit in SUITS for rank in RANKS[4:])
 _SUIT_WORDS = {
     "c": "♣ ♧ clubs club kreuz treff eichel eicheln klaveren klaver",
     "d": "♦ ♢ diamonds diamond karo schellen schelle schell ruiten ruit",
-    "h": "♥ ♡ hearts heart herz rot harten hart",
-    "s": "♠ ♤ spades spade pik grün gruen grun laub blatt gras schippe schoppen schop",
+    "h": "♥ ♡ hearts heart herz rot rosen rose harten hart",
+    "s": "♠ ♤ spades spade pik grün gruen grun laub blatt gras schilten schippe schoppen schop",
 }
 _RANK_WORDS = {
     "2": "2 two zwei twee",
@@ -30,8 +30,8 @@ _RANK_WORDS = {
     "7": "7 seven sieben zeven",
     "8": "8 eight acht",
     "9": "9 nine neun negen",
-    "T": "10 t ten zehn tien",
-    "J": "j b u jack bube bauer unter boer",
+    "T": "10 t ten zehn banner tien",
+    "J": "j b u jack bube bauer unter under boer",
     "Q": "q d o v queen dame ober vrouw",
     "K": "k h king könig koenig konig heer koning",
     "A": "a ace ass as daus sau aas",

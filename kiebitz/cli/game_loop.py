@@ -11,6 +11,7 @@ from kiebitz.cli.setups import Setup, equipped
 from kiebitz.cli.terminal import Keyboard, Terminal
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.awake import staying_awake
+from kiebitz.session.open_points import note_open_points
 from kiebitz.session.outages import Outages
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import archive
@@ -137,6 +138,9 @@ class Attendant:
         running.watch(source, between, options.deck, options.mirror, learns=True)
         self._show_status()
         self._await_answer()
+        with running.lock:
+            if running.watcher and self._sitting.match.timeline.last:
+                note_open_points(running.watcher.follower)
         if self._wish:
             return
         with running.changing():

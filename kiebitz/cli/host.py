@@ -20,6 +20,7 @@ from kiebitz.cli.setups import (
 )
 from kiebitz.cli.terminal import Keyboard, Terminal
 from kiebitz.i18n.phrases import choose_language, phrase
+from kiebitz.storage import season_edits
 from kiebitz.storage.journal import CannotRecord
 from kiebitz.web.wishes import Wish
 from referee import InputError, Match
@@ -79,6 +80,8 @@ def _once_more(last: Setup) -> AbstractContextManager[Setup]:
 
     match = last.sitting.match
     players = parts_of(match.game)(match).players_of_next_game()
+    if journal := last.sitting.journal:
+        players = season_edits.present_names(journal.path, players)
     language = last.sitting.language
     options = replace(last.options, language=language, is_from_page=True, observations=None)
     return new_game(Match(match.game, players, match.rules, match.deck), None, options)

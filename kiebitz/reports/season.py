@@ -81,6 +81,11 @@ def table(games: Sequence[PastGame], language: str) -> list[list[str]]:
     return rows
 
 
+def _date(moment: object) -> Message:
+    text = str(moment)
+    return phrase("season.date", year=text[:4], month=text[5:7], day=text[8:10])
+
+
 def caption(games: Sequence[PastGame], selection: Selection) -> Message:
     """What the standings cover."""
     finished = [game.result for game in games if game.result.finished]
@@ -90,8 +95,8 @@ def caption(games: Sequence[PastGame], selection: Selection) -> Message:
         "season.caption",
         count=len(finished),
         games=sorted({game_title(result.game) for result in finished}),
-        first=selection.first or finished[0].started[:10],
-        last=selection.last or finished[-1].started[:10],
+        first=_date(selection.first or finished[0].started),
+        last=_date(selection.last or finished[-1].started),
     )
     unsure = sum(game.result.finished and doubts.are_open(game.path) for game in games)
     return phrase("season.with-unsure", caption=covered, count=unsure) if unsure else covered

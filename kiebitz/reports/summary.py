@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 from kiebitz.i18n.phrases import phrase
 from referee import Foul, Match, Message, View
 from referee.afterwards import Insight, insights
+from referee.cards import NUMBERS
+from referee.explaining import factors_by_shape
 from referee.game import Game
 from referee.messages import say
+from referee.number_deck import DEFAULT_DECK, numbers_of
 from referee.timeline import Entry
 
 if TYPE_CHECKING:
@@ -126,10 +129,21 @@ def review_text(review: "Review", language: str, has_record: bool = False) -> st
     return "\n".join(lines + [phrase("review.uncertain").text(language)] * (not review.certain))
 
 
+def _shapes(language: str) -> list[str]:
+    """The standard deck's numbers, by shape."""
+    lines = [f"{phrase('handout.key-factors').text(language)}:"]
+    for shape, count in factors_by_shape(DEFAULT_DECK).items():
+        name, factors = (say(k).text(language) for k in (f"a-shape.{shape}", f"factors.{count}"))
+        numbers = " ".join(map(str, sorted(numbers_of(DEFAULT_DECK, shape))))
+        lines.append(f"  {factors}, {name}: {numbers}")
+    return [*lines, ""]
+
+
 def rules_text(game: type[Game], language: str) -> str:
     how_to_play = say(f"how-to-play.{game.name}").text(language)
     lines = [
         *(f"{fill(part, _TEXT_WIDTH)}\n" for part in how_to_play.splitlines() if part.strip()),
+        *(_shapes(language) if game.deck_kind == NUMBERS else ()),
         say("house-rule.heading").text(language),
     ]
     for name, values in game.house_rules.items():

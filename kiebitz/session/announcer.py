@@ -1,13 +1,14 @@
 """A running game: each step is judged, written to the record, and only then announced."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from kiebitz.storage.journal import Journal
-from referee import Match, Message, Ruling, words
+from referee import Foul, Match, Message, Ruling, words
 from referee.events import Correction, Event
-from referee.messages import Kind
+from referee.messages import Kind, say
 
 _NOTES_KEPT = 10
 
@@ -47,6 +48,10 @@ def utterances(ruling: Ruling) -> list[list[Message]]:
     decision = [message for message in others if message.kind is not Kind.PROMPT]
     prompts = [message for message in others if message.kind is Kind.PROMPT]
     return [part for part in (decision, *([found] for found in fouls), prompts) if part]
+
+
+def _kinds(fouls: Iterable[Foul]) -> list[tuple[str, str | None]]:
+    return [(foul.rule, foul.player) for foul in fouls]
 
 
 @dataclass
@@ -127,8 +132,20 @@ class Sitting:
             self.voice.say(str(number), False, "echo")
 
     def enter(self, *steps: Step | str) -> list[Ruling]:
+        is_correction = any(isinstance(s, Step) and isinstance(s.event, Correction) for s in steps)
+        known = Counter(_kinds(self.match.fouls) if is_correction else ())
         self.announce_all(rulings := self.record(steps))
+        if is_correction:
+            known.update(_kinds(foul for ruling in rulings for foul in ruling.fouls))
+            self._tell_new_fouls(known)
         return rulings
+
+    def _tell_new_fouls(self, known: Counter[tuple[str, str | None]]) -> None:
+        """A correction can make a foul of a later move."""
+        fouls = self.match.fouls
+        latest = dict(zip(_kinds(fouls), fouls, strict=True))
+        for kind in Counter(_kinds(fouls)) - known:
+            self.tell(say("change.new-foul", foul=latest[kind].message))
 
     def tell(self, message: Message, is_question: bool = False) -> None:
         """Show and say something that is no ruling."""

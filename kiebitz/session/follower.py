@@ -33,7 +33,7 @@ from vision.sighting import Sighting
 
 # In seconds: a round can pass unseen in a gap this long, and a seat's moves are this recent.
 _LONG_GAP, _SEATED_FOR = 30.0, 20.0
-_NUMBER_ASKED_FOR = 25.0
+_NUMBER_ASKED_FOR, _LONG_AGO = 25.0, 30.0
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,8 @@ class Follower:
                 self.seats.learn(players_of(move.event)[0], move.bearing)
         self.seats.admit(match.players)
         self._announce()
-        if self._has_retracted and match.scores != before:
+        is_news = self._has_retracted and match.scores != before
+        if is_news and not any(doubt.kind and doubt.matters for doubt in self._open_doubts()):
             self.sitting.tell(phrase("watch.score-retold", standings=self._standings()))
         self._ask()
 
@@ -158,6 +159,8 @@ class Follower:
             if not doubt.kind:
                 self.sitting.tell(self.sitting.match.worded(doubt.message))
                 continue
+            if now > doubt.time + _LONG_AGO:
+                self.sitting.tell(phrase("watch.earlier", count=round(now - doubt.time)))
             self._pose(doubt)
             return
 
@@ -175,6 +178,12 @@ class Follower:
         card = self.card_of(doubt.track) if doubt.track else None
         asked = self._questions.ask(message, answers, answered, now, patience, card, is_noted=False)
         self._asking = doubt, asked.serial, self._best.length
+
+    def put_off_question(self) -> None:
+        """Its open question gives way, and is asked again later."""
+        if self._asking and (asked := self._questions.open) and asked.serial == self._asking[1]:
+            del self._asked[self._asking[0].key]
+            self._asking = self._questions.open = None
 
     def asked(self, key: str | None = None) -> Doubt | None:
         """The doubt behind this question, or behind the last."""

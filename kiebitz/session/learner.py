@@ -18,6 +18,8 @@ _STRANGE_SHARE, _FEWEST_STRANGE = 0.25, 2
 # In seconds: a card is read a few times before it is asked for, and the question then stands.
 _READ_FOR, _PATIENCE = 0.8, 30.0
 _MOST_IGNORED = 3
+# After a question is withdrawn, its answer may still come, and must not name the next card.
+_LATE_ANSWER = 3.0
 # The models may also misname a strange deck, so they are believed only after this many hits.
 _HITS_FOR_TRUST = 4
 
@@ -50,6 +52,7 @@ class Learner:
         self._failures: dict[int, bool] = {}
         self._dealt_with: set[int] = set()
         self._asking: tuple[int, Question] | None = None
+        self._withdrawn_at = -math.inf
         self._ignored, self._has_offered = 0, False
         # For each answer about a card that the models had named, whether they were right.
         self._hits: list[bool] = []
@@ -73,7 +76,9 @@ class Learner:
         return not card.is_learnt and (card.card == UNKNOWN or not is_trusted)
 
     def _open_cards(self, follower: Follower, time: float) -> Iterator[tuple[Look, Slot]]:
-        for look in follower.nameable():
+        looks = follower.decoder.seen.looks.values() if follower.nameable() else ()
+        # A lone card in front of a player may be no card.
+        for look in (look for look in looks if look.bearing is None or len(look.slots) > 1):
             yield from ((look, slot) for slot in look.lying if time > slot.since + _READ_FOR)
 
     def _ask(self, follower: Follower, question: Message, slot: Slot, card: Sighting) -> None:
@@ -92,7 +97,9 @@ class Learner:
         self._dealt_with.add(slot.track)
         self._asking = slot.track, asked
 
-    def _offer_to_keep(self, sitting: Sitting, time: float) -> None:
+    def offer_to_keep(self, sitting: Sitting, time: float) -> None:
+        """Once, if it has learnt a card and the players have named no deck of their own."""
+
         def answered(is_wanted: bool | None) -> None:
             try:
                 if is_wanted:
@@ -101,35 +108,33 @@ class Learner:
             except InputError as error:
                 sitting.tell(error.message)
 
-        self._has_offered = True
-        question = phrase("ask.keep-deck")
-        self._questions.ask(question, YES_OR_NO, answered, time, math.inf, is_noted=False)
+        if self._reader.has_learnt and not (self._has_offered or self._reader.deck.pictures):
+            self._has_offered, question = True, phrase("ask.keep-deck")
+            self._questions.ask(question, YES_OR_NO, answered, time, math.inf, is_noted=False)
 
     def see(
         self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
     ) -> None:
         """`whole` are the tracks whose pictures can be learnt."""
         follower.holds_questions = is_asking = self._learn(follower, cards, whole, time)
-        is_free = follower.is_settled and not (is_asking or self._questions.open)
-        is_own = not self._reader.deck.pictures
-        if is_free and is_own and self._reader.has_learnt and not self._has_offered:
-            self._offer_to_keep(follower.sitting, time)
+        if follower.is_settled and not (is_asking or self._questions.open):
+            self.offer_to_keep(follower.sitting, time)
 
     def _learn(
         self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
     ) -> bool:
         """Whether it has questions left."""
-        unread = []
+        unread, nameable = [], follower.nameable()
         for look, slot in self._open_cards(follower, time):
             if slot.track in whole and all(other.track in cards for other in look.lying):
                 card = cards[slot.track]
                 self._failures[slot.track] = card.card == UNKNOWN or card.is_learnt
-                unread += [(look, slot)] * self._needs_name(card)
+                unread += [(look, slot)] * (look in nameable and self._needs_name(card))
         if self._asking and self._questions.open is self._asking[1]:
             card_now = cards.get(self._asking[0])
             if card_now and self._needs_name(card_now):
                 return True
-            self._questions.open = None
+            self._questions.open, self._withdrawn_at = None, time
         if not self.is_active:
             return False
         for track, name in follower.proved().items():
@@ -137,7 +142,11 @@ class Learner:
                 self._dealt_with.add(track)
                 self._name(track, name)
         unasked = [(look, slot) for look, slot in unread if slot.track not in self._dealt_with]
-        if unasked and not self._questions.open:
-            look, slot = unasked[0]
-            self._ask(follower, _which_card(look, slot, cards, follower), slot, cards[slot.track])
+        if unasked:
+            follower.put_off_question()
+        if unasked and not self._questions.open and time > self._withdrawn_at + _LATE_ANSWER:
+            zone = [slot for look, slot in unasked if look is unasked[0][0]]
+            questions = {slot: _which_card(unasked[0][0], slot, cards, follower) for slot in zone}
+            slot = min(zone, key=lambda slot: questions[slot].values["place"])
+            self._ask(follower, questions[slot], slot, cards[slot.track])
         return bool(unasked)

@@ -1,7 +1,6 @@
 """Judge a finished record, a video, or a log of observations."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from kiebitz.decoding import log
 from kiebitz.i18n.phrases import phrase
+from kiebitz.session import open_points
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.calls import in_notation, loose_call
+from kiebitz.session.open_points import OpenPoint
 from kiebitz.session.questions import Questions
 from kiebitz.session.recasting import Recast
 from kiebitz.session.running_game import RunningGame
@@ -21,33 +22,15 @@ from referee.deck_file import NUMBERS, DeckFile
 from referee.errors import shown
 from referee.events import Correction, Dealer, Middle, Row
 from referee.match import LINE_BREAK
-from referee.messages import LANGUAGES
 
 if TYPE_CHECKING:
-    from kiebitz.session.follower import Follower, Unsure
+    from kiebitz.session.follower import Follower
     from vision.sources.parts import Parts
 
 VIDEO_SUFFIXES = ".mp4 .m4v .mov .mkv .webm .avi .mjpeg .mjpg .mpg .mpeg .ts .wmv .3gp".split()
-_POINT = re.compile(r"#\s*(?P<word>\w+) @(?P<time>[0-9]{1,9}(?:\.[0-9]+)?): (?P<text>.*)")
-_ANSWER = re.compile(r"#\s*(?P<line>fix [0-9]+ .*?)(?:  # (?P<label>.*))?")
 Warn = Callable[[Message], None]
 # Attaches ears to a game, and yields what keeps them up with its clock.
 Listen = Callable[[RunningGame], AbstractContextManager[Callable[[], object]]]
-
-
-@dataclass(frozen=True)
-class OpenPoint:
-    """What stayed unsure. Each of `answers` has a label, and the lines that settle it so."""
-
-    time: float
-    message: Message
-    answers: Sequence[tuple[str | Message, Sequence[str]]] = ()
-
-    def settling_lines(self, language: str) -> Iterator[str]:
-        """Each can be copied into the record as it stands: its label is a comment."""
-        for label, lines in self.answers:
-            text = label if isinstance(label, str) else label.text(language)
-            yield from (line if line == text else f"{line}  # {text}" for line in lines)
 
 
 @dataclass(frozen=True)
@@ -81,24 +64,6 @@ def is_log(path: Path) -> bool:
     return log.is_log(_head(path))
 
 
-def _with_noted_points(match: Match) -> Review:
-    """The game with the open points that `record_lines` left in its record as comments."""
-    unsure, remark = (
-        {phrase(f"review.{key}").text(language) for language in LANGUAGES}
-        for key in ("unsure", "remark")
-    )
-    points: list[OpenPoint] = []
-    certain = True
-    for line in map(str.strip, match.lines):
-        if (found := _POINT.fullmatch(line)) and found["word"] in unsure | remark:
-            points.append(OpenPoint(float(found["time"]), phrase("name.plain", text=found["text"])))
-            certain &= found["word"] in remark
-        elif points and (found := _ANSWER.fullmatch(line)):
-            answer = found["label"] or found["line"], [found["line"]]
-            points[-1] = replace(points[-1], answers=[*points[-1].answers, answer])
-    return Review(match, points, certain=certain)
-
-
 def review_record(
     path: Path,
     game: str | None,
@@ -111,7 +76,8 @@ def review_record(
     stored = journal.load(path, game=game, players=players, rules=rules, deck=numbers)
     if stored.torn:
         warn(phrase("review.torn", line=shown(stored.torn)))
-    return replace(_with_noted_points(stored.match), album=Album.beside(path))
+    points, is_certain = open_points.noted(stored.match)
+    return Review(stored.match, points, album=Album.beside(path), certain=is_certain)
 
 
 def read_calls(path: Path, match: Match) -> list[str]:
@@ -161,23 +127,10 @@ def record_lines(review: Review, language: str) -> list[str]:
         is_whole = False
     written, doubts = match if is_whole else tidied(match), review.doubts
     lines = list(written.lines)
-    if _with_noted_points(match).doubts:
+    if open_points.noted(match)[0]:
         # Tidying drops the comments, and moves the lines that their answers name.
         doubts = [] if written is match else [replace(doubt, answers=()) for doubt in doubts]
-    word = phrase("review.remark" if review.certain else "review.unsure").text(language)
-    for doubt in doubts:
-        lines.append(f"# {word} @{doubt.time:.1f}: {doubt.message.text(language)}")
-        lines += [f"# {line}" for line in doubt.settling_lines(language)]
-    return lines
-
-
-def _open_point(unsure: "Unsure", match: Match) -> OpenPoint:
-    move = unsure.move
-    entries = (e for e in match.timeline.entries if move and e.event == move.event)
-    entry = min(entries, key=lambda entry: abs((entry.time or 0) - unsure.time), default=None)
-    line, fixes = (entry.line, unsure.fixes) if entry else (None, ())
-    answers = [(label, [str(Correction("fix", line, fix))]) for label, fix in fixes]
-    return OpenPoint(unsure.time, match.worded(unsure.message), answers)
+    return [*lines, *open_points.as_comments(doubts, review.certain, language)]
 
 
 def _was_played(match: Match) -> bool:
@@ -188,7 +141,7 @@ def _was_played(match: Match) -> bool:
 def _of_game(follower: "Follower", album: Album | None) -> Review:
     sitting, unsure = follower.sitting, follower.unsure()
     match = tidied(sitting.match)
-    doubts = [_open_point(one, match) for one in unsure]
+    doubts = [open_points.of_unsure(one, match) for one in unsure]
     doubts += [OpenPoint(time, message) for time, message in sitting.doubts]
     if not _was_played(match):
         doubts.append(OpenPoint(follower.decoder.seen.time, follower.why_no_game()))

@@ -21,6 +21,7 @@ from kiebitz.session.vocabulary import in_own_words
 from kiebitz.storage.pictures import Album
 from referee import InputError, Message, NotationError, words
 from referee.deck_file import DeckFile
+from referee.errors import shown
 from referee.events import Call, Claim, Correction, Event, Guess
 
 if TYPE_CHECKING:
@@ -153,6 +154,9 @@ class RunningGame:
             try:
                 step = match.parse(parts)
             except InputError as error:
+                asked, is_move = self.questions.open, first in map(str.casefold, match.players)
+                if asked and asked.kind == "card" and len(parts.words) <= 2 and not is_move:
+                    raise InputError(phrase("ask.card-example", text=shown(text))) from None
                 raise in_own_words(error, parts.words, match, self.sitting.language) from None
             self._take_step(Step(step, moment, source, is_inferred))
 

@@ -78,6 +78,16 @@ def would_meet(game: PastGame, old: str, new: str) -> bool:
     return len(both) == 2 and both <= {name.casefold() for name in game.result.players}
 
 
+def present_names(record: Path, names: Sequence[str]) -> list[str]:
+    """What the players of this record are called now."""
+    key, now = archive.key_of(record), list(names)
+    for edit in readable(lambda _: None):
+        others = {name.casefold() for name in now} - {edit.old.casefold()}
+        if key in edit.games and not edit.is_deletion and edit.new.casefold() not in others:
+            now = [edit.new if name.casefold() == edit.old.casefold() else name for name in now]
+    return now
+
+
 def applied(games: Sequence[PastGame], edits: Sequence[Edit]) -> list[PastGame]:
     by_key = {game.key: game for game in games}
     for edit in edits:

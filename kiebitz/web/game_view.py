@@ -12,6 +12,7 @@ from kiebitz.web.refusals import Refusal
 from kiebitz.web.wording import Json
 from referee import Match, Message
 from referee.cards import NUMBERS
+from referee.events import verb_of
 from referee.timeline import Entry
 
 
@@ -44,6 +45,7 @@ class GameView:
         return {
             "line": entry.line,
             "number": entry.number,
+            "verb": verb_of(entry.event),
             "clock": None if entry.time is None else clock(entry.time),
             "said": self.told([*ruling.said, *objections]) or [phrase("name.laid-down")],
             "cards": self.parts.cards_of(entry.event),

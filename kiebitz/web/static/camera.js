@@ -97,7 +97,11 @@ export function cameraPanel(choices, cameras) {
     show({ findings: [] });
   }
 
-  const menu = select({ "aria-labelledby": "camera-title" }, options, kind, choose);
+  const menu = select({ "aria-labelledby": "camera-title" }, options, kind, (chosen) => {
+    choose(chosen);
+    // On a small screen the start button would cover the advice.
+    if (chosen !== "none") node.scrollIntoView({ block: "start" });
+  });
   const node = h(
     "section.panel",
     {},
@@ -105,8 +109,8 @@ export function cameraPanel(choices, cameras) {
     menu,
     addressField,
     h("kiebitz-camera"),
-    view,
     advice,
+    view,
   );
   choose(kind);
   poll(node, 200, async () => {

@@ -59,11 +59,12 @@ export function dropMove(move, back) {
 export function openMove(move) {
   const [game, back] = [currentTable().name, () => openMove(move)];
   const button = (label, onclick) => h("button.button.large", { onclick }, t(label));
-  const replacing = (word) => () =>
+  const replacing = (word, verb) => () =>
     enterAnyMove(
       t(`${word}-title`),
       (line) => correct({ line: `${word} ${move.line} ${line}` }, { back }),
       back,
+      verb,
     );
   const content = [
     h("p.prompt", {}, move.said.join(" ")),
@@ -71,6 +72,7 @@ export function openMove(move) {
     h(
       "div.stack",
       {},
+      move.verb === "lose" && button("other-loser", replacing("fix", move.verb)),
       button("fix", replacing("fix")),
       button("insert", replacing("insert")),
       button("drop", () => dropMove(move, back)),

@@ -19,6 +19,7 @@ function gameRow(game, resume) {
     h("b", {}, headingOf(game)),
     h("span.hint", {}, when(game.started), game.isUnsure && h("span.mark.foul", {}, t("unsure"))),
     h("span.hint", {}, standings),
+    !resume && !game.winners.length && h("span.hint", {}, t("not-counted")),
   );
   const attributes = { "aria-describedby": link.id, onclick: () => resume(game.key) };
   return h("li", {}, link, resume && h("button.button", attributes, t("resume")));

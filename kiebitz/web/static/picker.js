@@ -180,8 +180,11 @@ export function makeCall(call, offered) {
 }
 
 // Any move at all, legal or not. `finish` gets its line.
-export function enterAnyMove(title, finish, back = undefined) {
+// With a `verb`, it begins at that kind of move, and the others are one step back.
+export function enterAnyMove(title, finish, back = undefined, verb = undefined) {
   const start = (call) => enter(call, finish, { back: () => enterAnyMove(title, finish, back) });
+  const alike = verb && currentTable().everyMove.find((call) => call.line.includes(verb));
+  if (alike) return start(alike);
   const button = (call) => h("button.button.large", { onclick: () => start(call) }, call.label);
   showDialog(title, h("div.choices", {}, currentTable().everyMove.map(button)), { back });
 }

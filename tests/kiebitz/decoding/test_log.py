@@ -81,7 +81,8 @@ def test_an_open_point_comes_with_the_line_that_settles_it(kiebitz, tmp_path):
     (lines,) = (a["lines"] for a in result["unsure"][0]["answers"] if a["answer"] == "Anna")
     with (tmp_path / "game.txt").open("a") as record:
         record.write("\n".join(lines))
-    assert json.loads(kiebitz("review", "game.txt", "--json").stdout)["winners"] == ["Ben"]
+    settled = json.loads(kiebitz("review", "game.txt", "--json").stdout)
+    assert (settled["winners"], settled["certain"]) == (["Ben"], True)
 
 
 def test_open_points_stay_with_the_record_until_their_comments_go(kiebitz, tmp_path):

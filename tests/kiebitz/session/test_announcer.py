@@ -6,7 +6,7 @@ from kiebitz.audio.speaking.pace import LONGEST_RULING_SECONDS, seconds_to_say
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.announcer import Sitting, Step
 from referee import Match, parse_record
-from referee.events import Correction, Lose
+from referee.events import Correction, Lose, Middle
 from referee.messages import LANGUAGES
 from tests.referee.random_games import each_game, random_game
 from tests.referee.test_fouls import CASES, game_of
@@ -85,3 +85,10 @@ def test_a_heard_number_is_repeated_by_house_rule(rule, said):
     table = sitting(clean(TWIJFELEN, "", repeat_numbers=rule))
     table.echo(35)
     assert table.voice == said
+
+
+def test_a_foul_that_a_correction_makes_of_a_later_move_is_told():
+    sitting = Sitting(match := Match("schnauz", ["Anna", "Ben"]))
+    middle, _ = sitting.enter("middle Kc 8d 7d", "Anna swap 9c for 8d")
+    sitting.enter(Step(Correction("fix", middle.line, Middle(("Kc", "Ks", "7d"))), 5, "typed"))
+    assert match.fouls[0].message.text() in sitting.last_said[0].text()

@@ -70,8 +70,8 @@ def kept(tmp_path, monkeypatch):
 def test_each_card_is_asked_for_once_and_known_in_the_next_game():
     match, asked = play()
     assert sorted(answer for _, answer in asked[:-1]) == sorted(card[0] for card in Round().cards)
-    assert ("Which is card 1 from the left in front of Anna?", "Th") in asked
-    assert ("Which is card 1 from the left in front of Ben?", "8c") in asked
+    assert ("Which is card 1 in front of Anna, from Anna's left?", "Th") in asked
+    assert ("Which is card 1 in front of Ben, from Ben's left?", "8c") in asked
     assert "keep" in asked[-1][0] and (match.scores, match.fouls) == ({"Anna": 0, "Ben": 1}, [])
     match, asked = play()
     assert (match.scores, asked) == ({"Anna": 0, "Ben": 1}, [])

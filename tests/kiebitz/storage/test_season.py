@@ -85,6 +85,12 @@ def test_edits_change_no_record_and_each_can_be_undone(club):
     assert {p: p.read_bytes() for p in archive.games_folder().iterdir()} == records
 
 
+def test_the_game_after_a_resumed_one_has_the_new_names(club):
+    last = season.games()[-1]
+    season_edits.add(Edit([last.key], "ben", "Benedikt"))
+    assert season_edits.present_names(last.path, ["Anna", "Ben"]) == ["Anna", "Benedikt"]
+
+
 def test_edits_from_a_later_release_are_reported_and_left_as_they_are(club):
     season_edits.file().write_text(later := '{"kiebitz-season-edits": 2}')
     assert len(season.games((warned := []).append)) == 4

@@ -134,6 +134,14 @@ def test_a_game_starts_from_given_lives(evening, visit):
     assert evening.match.scores == {"Anna": 0, "Ben": 2}
 
 
+def test_a_wrongly_tapped_loser_is_corrected_from_the_move(evening, visit):
+    evening.play("schnauz", ["Anna", "Ben"], "lose Ben")
+    page = visit()
+    page.get_by_role("button", name="Ben loses a life").click()
+    move(evening, page, "Someone else lost", "Anna", "Done", "Apply")
+    assert evening.match.scores == {"Anna": 1, "Ben": 0}
+
+
 def test_an_illegal_move_and_corrections(evening, visit):
     evening.play("schnauz", ["Anna", "Ben"], "middle 7h 8s Kd")
     page = visit()

@@ -112,7 +112,7 @@ def test_the_computers_browser_is_camera_and_microphone(evening, device):
     laptop.get_by_role("combobox", name="Camera", exact=True).select_option("browser")
     expect(laptop.get_by_label("Which camera")).to_contain_text("table.mjpeg")
     expect(laptop.get_by_text("The light is good.")).to_be_attached(timeout=90_000)
-    laptop.get_by_label("Listen with this device's microphone").check()
+    laptop.get_by_label("When listening, use this device's microphone").check()
     while sum(block.std() > 0.05 for block in blocks) < 15:
         assert len(blocks) < 600
         until(laptop, lambda: PAGE_MICROPHONE.is_sending)
