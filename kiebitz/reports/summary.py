@@ -14,7 +14,8 @@ from referee.number_deck import DEFAULT_DECK, numbers_of
 from referee.timeline import Entry
 
 if TYPE_CHECKING:
-    from kiebitz.session.review import OpenPoint, Review
+    from kiebitz.session.open_points import OpenPoint
+    from kiebitz.session.review import Review
 
 _TEXT_WIDTH = 88
 

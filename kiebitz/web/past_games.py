@@ -12,7 +12,8 @@ from starlette.routing import Route
 from kiebitz.games.page_parts.base import title
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.summary import clock
-from kiebitz.session.review import OpenPoint, Review
+from kiebitz.session.open_points import OpenPoint
+from kiebitz.session.review import Review
 from kiebitz.storage import archive, doubts, journal, season, season_edits
 from kiebitz.storage.archive import PastGame
 from kiebitz.storage.journal import CannotRecord, Journal

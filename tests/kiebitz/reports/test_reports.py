@@ -9,7 +9,8 @@ from datasets.games import number_games, schnauz
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports import summary
 from kiebitz.reports.html_report import write_html
-from kiebitz.session.review import OpenPoint, Review, record_lines, review_record, tidied
+from kiebitz.session.open_points import OpenPoint
+from kiebitz.session.review import Review, record_lines, review_record, tidied
 from kiebitz.storage.safe_writing import check_outputs, drafting
 from referee import InputError, parse_record
 from referee.messages import LANGUAGES

@@ -14,7 +14,8 @@ from playwright.sync_api import expect
 from kiebitz.cli.setups import DEMO
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session import review
-from kiebitz.session.review import OpenPoint, Review
+from kiebitz.session.open_points import OpenPoint
+from kiebitz.session.review import Review
 from kiebitz.storage import archive, season
 from kiebitz.storage.journal import Journal
 from kiebitz.storage.pictures import Album
