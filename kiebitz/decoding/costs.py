@@ -39,6 +39,8 @@ class Costs:
     late_call_per_second: float = 1.2
     typed_in_vain: float = 9.3
     talk: float = 2.5
+    # One of the fifteen or so numbers of a shape.
+    coincidence: float = 2.7
 
 
 COSTS = Costs()

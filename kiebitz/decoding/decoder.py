@@ -118,16 +118,21 @@ class Decoder:
                 outcomes.add(outcome)
         return kept
 
+    def _aged(self, one: Ranked, share: float, seconds: float, before: Evidence) -> Ranked:
+        cost, history = one.misfit * share, one.history
+        if cost and self.model.is_waiting(history, before):
+            history, cost = history.charged(cost), 0
+        return Ranked(
+            history.puzzled(cost, self.seen.time, seconds), one.misfit, one.past, one.total
+        )
+
     def _step(self, observation: Observation) -> None:
         before, self.seen = self.seen, self.seen.after(observation)
         seconds = min(_LONGEST_STEP, self.seen.time - before.time)
         # While a hand is at work, the table is between two states.
         is_excused = isinstance(observation, Blind) or before.is_busy
         share = 0 if is_excused else COSTS.per_second * seconds
-        aged = (
-            (o, o.history.puzzled(o.misfit * share, self.seen.time, seconds)) for o in self.beam
-        )
-        beam = [Ranked(history, o.misfit, o.past, o.total) for o, history in aged]
+        beam = [self._aged(one, share, seconds, before) for one in self.beam]
         if isinstance(observation, Reach):
             self.beam = beam
             return

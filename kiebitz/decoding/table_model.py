@@ -62,6 +62,10 @@ class TableModel(ABC, Generic[Memory]):
     def state(self, history: History[Memory]) -> Hashable:
         """Of histories with one state and score, only the cheapest goes on."""
 
+    def is_waiting(self, history: History[Memory], seen: Evidence) -> bool:
+        """Whether the table misfits only because a slow move is under way."""
+        return False
+
     def public(self, history: History[Memory], seen: Evidence) -> set[int]:
         """The tracks that everyone may see."""
         return {slot.track for slot in seen.middle.slots}

@@ -9,10 +9,11 @@ from vision.tracking import patches
 from vision.tracking.hands import Hand
 from vision.tracking.looking import Looker
 from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, Steadier
-from vision.tracking.tracks import Held
+from vision.tracking.tracks import Held, Track
 
 # In seconds, between scans of the whole table, and of the places where something always moves.
 SWEEP, _RESTLESS_PACE = 3.0, 0.7
+_PLACE_KEPT = 6.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Scanner:
         self.hands: list[Hand] = []
         self._clutter: list[_Clutter] = []
         self._unrested: list[tuple[Held, float]] = []
+        # Where each card has lain of late, and until when.
+        self._places: dict[int, tuple[np.ndarray, float]] = {}
         self._scanned = self._scanned_all = self._swept = -np.inf
 
     def _regions(self) -> list[np.ndarray | None]:
@@ -56,10 +59,20 @@ class Scanner:
                     same = (o.since for o in earlier if geometry.overlap(corners, o.corners) > 0.4)
                     self.held.append(Held(corners, score, min(same, default=shot.time)))
 
+    def note_places(self, tracks: list[Track]) -> None:
+        now = self._steadier.shot.time
+        self._places = {n: at for n, at in self._places.items() if now - at[1] < _PLACE_KEPT}
+        self._places |= {t.serial: (t.corners, now) for t in tracks if now - t.since > LONG_REST}
+
+    def has_lain_at(self, corners: np.ndarray) -> bool:
+        return any(geometry.overlap(corners, at) > 0.3 for at, _ in self._places.values())
+
     def rest_needed(self, corners: np.ndarray) -> float:
         now = self._steadier.shot.time
         near = (held for held in self.held if geometry.overlap(corners, held.corners) > 0.25)
         was_swaying = any(now - held.since > LONG_REST - REST for held in near)
+        # Where a card has just lain, what moved was that card on its way out.
+        was_swaying = was_swaying and not self.has_lain_at(corners)
         is_touched = any(hand.touches(corners) for hand in self.hands)
         return (REST, LONG_REST, LONGEST_REST)[was_swaying + is_touched]
 

@@ -69,11 +69,16 @@ class Steadier:
             return False
         # A hand sways slowly, so a long rest is also a stricter one, while the camera is still.
         is_strict = seconds >= LONG_REST and shot.time - self._camera_moved > seconds + 1
-        patch, slip = shot.patch(corners), SLIP / 2 if is_strict else SLIP
+        return self.rested(corners, seconds, SLIP / 2 if is_strict else SLIP) >= seconds
+
+    def rested(self, corners: np.ndarray, enough: float, slip: float = SLIP) -> float:
+        """For how many seconds this place has looked as it does, counting no further than that."""
+        shot, seconds = self.shot, 0.0
+        patch = shot.patch(corners)
         for earlier in list(self._shots)[-2::-1]:
             match = patches.find(patch, earlier, corners)
             if match.likeness < SAME or match.distance > slip:
-                return False
-            if shot.time - earlier.time >= seconds:
                 break
-        return True
+            if (seconds := shot.time - earlier.time) >= enough:
+                break
+        return seconds

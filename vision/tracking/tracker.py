@@ -9,7 +9,7 @@ import numpy as np
 from vision import geometry
 from vision.reading.crops import project
 from vision.reading.table_reader import TableReader
-from vision.sighting import Sighting
+from vision.sighting import BACK, Sighting
 from vision.sources.frames import Frame
 from vision.tracking import patches
 from vision.tracking.hands import Hand
@@ -18,8 +18,8 @@ from vision.tracking.names import GivenNames
 from vision.tracking.patches import SAME, SLIP, UNCHANGED
 from vision.tracking.plane import Plane
 from vision.tracking.scanning import SWEEP, Scanner
-from vision.tracking.steadying import LONG_REST, REST, SECONDS_BETWEEN_LOOKS, Steadier
-from vision.tracking.tracks import Held, Portrait, State, Track
+from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, SECONDS_BETWEEN_LOOKS, Steadier
+from vision.tracking.tracks import Held, Portrait, State, Track, odds_of
 
 __all__ = ["SECONDS_BETWEEN_LOOKS", "TableView", "Tracker"]
 
@@ -144,6 +144,11 @@ class Tracker:
         # What cannot be read and lies across other cards is the gap between them.
         if seen.confidence < _READ and geometry.covered_share(corners, self._lying()) > 0.5:
             return
+        # So is what cannot be read at a place that a card has left bare.
+        is_unread = max(odds_of(seen).values(), default=0) < _READ or BACK in odds_of(seen)
+        is_gap = is_unread and self._scanner.has_lain_at(corners)
+        if is_gap and self._steadier.backdrop.is_bare(corners, self._lying()):
+            return
         if not self._steadier.is_at_rest(corners, rest := max(rest, LONG_REST * is_fanned)):
             if seen.is_face_up and seen.confidence > _READ:
                 self._scanner.read_again(corners, rest)
@@ -157,7 +162,8 @@ class Tracker:
         for track in self._tracks:
             if track.is_suspect and geometry.overlap(corners, track.corners) > 0.72:
                 track.state = State.HIDDEN
-        track = Track(next(self.serials), corners, shot.patch(corners), seen, shot.time - REST)
+        since = shot.time - max(REST, self._steadier.rested(corners, LONGEST_REST))
+        track = Track(next(self.serials), corners, shot.patch(corners), seen, since)
         track.add(seen, shot.time)
         self.names.recognise(track)
         self._steadier.backdrop.paint_out(corners, _outlines(self._tracks, self._scanner.held))
@@ -239,6 +245,7 @@ class Tracker:
             if is_stale or backdrop.changed_since(track.corners, track.checked):
                 self._compare(track)
         self._tracks = [track for track in self._tracks if track.state is not State.HELD]
+        scanner.note_places(self._tracks)
         if not steadier.is_dark:
             scanner.scan(self._lying())
             self._read(frame)

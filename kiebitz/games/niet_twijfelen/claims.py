@@ -21,10 +21,12 @@ from kiebitz.games.niet_twijfelen.memory import (
     without,
 )
 from kiebitz.i18n.phrases import phrase
-from referee.events import Claim, Dealer
+from referee.events import Claim, Dealer, Reveal
 
 # A hand stays at the pile about this long.
 _VISIT = 0.8
+# In seconds: the least that it takes to collect a pile, or to put it back in the box.
+_CLEARING = 2.0
 
 
 def _lost(time: float) -> Doubt:
@@ -64,6 +66,8 @@ def _played(
         opener = Move(Dealer(claim.player), move.time, is_inferred=True, doubts=doubts)
         cost = COSTS.misreading if rows.has_begun(game) else COSTS.unlikely_silent_move
         history = (history.play(opener) or history).charged(cost * (not history.memory.is_late))
+    if (last := history.last) and isinstance(last.event, Reveal):
+        history = history.charged(COSTS.unlikely_move * (move.time < last.time + _CLEARING))
     fits = not game.pile or game.shape in (None, claim.shape) or claim.shape is None
     if fits and (played := model.after_silence(history, move)):
         yield played
@@ -83,6 +87,12 @@ def _played(
         for ended in closed(history, seen, move.time - 0.1):
             if not game_of(ended).pile and not ended.game.winners:
                 yield from (one.charged(cost) for one in _played(model, ended, move, seen))
+    elif game.pile and move.time > history.memory.played + 2 * _CLEARING:
+        # The next pile may be opened at the old one's place before that was seen bare.
+        ended_unseen = pile.boxed(history, move.time - 0.1)
+        if ended_unseen and ended_unseen.game.view().turn == claim.player:
+            cost = COSTS.unlikely_move if pile.can_go_higher(history) else COSTS.hidden_move
+            yield from (one.charged(cost) for one in _played(model, ended_unseen, move, seen))
 
 
 def _moments(

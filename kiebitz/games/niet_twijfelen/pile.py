@@ -6,7 +6,7 @@ from dataclasses import replace
 from kiebitz.decoding.costs import COSTS
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import Doubt, Move
-from kiebitz.decoding.observations import MIDDLE, Slot
+from kiebitz.decoding.observations import HEARD, MIDDLE, Slot
 from kiebitz.decoding.table_model import CAMERA_LAG, silently
 from kiebitz.games.niet_twijfelen import numbers
 from kiebitz.games.niet_twijfelen.memory import Story, game_of
@@ -21,15 +21,18 @@ _TAKEN_WITHIN = 7.0
 _BLUFF, _TRUTH = "bluff", "truth"
 
 
+def can_go_higher(history: Story) -> bool:
+    game = game_of(history)
+    standing = max((play.named or 0 for play in game.pile), default=0)
+    return max(numbers_of(game.deck, game.shape)) > standing
+
+
 def pass_cost(history: Story) -> float:
     """Of a silent pass by the player in turn. The rules know only as much as was called."""
     game = game_of(history)
     row = history.memory.rows[game.players.index(game.turn)] or ()
-    standing = max((play.named or 0 for play in game.pile), default=0)
-    can_go_higher = max(numbers_of(game.deck, game.shape)) > standing
-    return (
-        COSTS.unlikely_silent_move if game.shape in row and can_go_higher else COSTS.silent_move / 4
-    )
+    can_play = game.shape in row and can_go_higher(history)
+    return COSTS.unlikely_silent_move if can_play else COSTS.silent_move / 4
 
 
 def _passed(history: Story, time: float) -> Story | None:
@@ -68,13 +71,22 @@ def is_cleared(history: Story, seen: Evidence) -> bool:
 
 def turned_cards(history: Story, seen: Evidence) -> list[Slot]:
     lay = [gone.slot for gone in seen.left(MIDDLE) if gone.time - gone.slot.since > _FLEETING]
+    slots = *lay, *seen.middle.slots
+    last_back = max((slot.since for slot in slots if not slot.is_face_up), default=-1)
     return [
         slot
-        for slot in (*lay, *seen.middle.slots)
+        for slot in slots
         if slot.is_face_up
+        # No back comes to lie on a card that was really turned.
+        and (is_read(slot) or slot.since > last_back + _FLEETING)
         and slot.track not in history.memory.known
         and slot.since > history.memory.played - 0.5
     ]
+
+
+def is_read(slot: Slot | None) -> bool:
+    """A blurred back, or a gap between two, can pass for a face that cannot be read."""
+    return slot is not None and slot.confidence > 0.5
 
 
 def _doubters(history: Story, time: float, seen: Evidence, key: str) -> Iterator[tuple[Story, str]]:
@@ -128,7 +140,7 @@ def _cards(history: Story, slot: Slot | None) -> list[tuple[int | None, float]]:
     deck = history.game.deck
     read = [(int(n), p) for n, p in slot.odds[:2] if n.isdecimal() and int(n) in deck and p > 0.1]
     is_sure = bool(read) and read[0][1] > 0.9
-    unread = COSTS.misreading if is_sure else COSTS.unlikely_silent_move * bool(read)
+    unread = COSTS.misreading if is_sure else COSTS.unlikely_silent_move
     return [*((number, 3 * (read[0][1] - chance)) for number, chance in read), (None, unread)]
 
 
@@ -155,6 +167,18 @@ def _questions(history: Story, slot: Slot | None, time: float) -> tuple[Doubt, D
     return who, Doubt(f"number {place}", time, message, None, "number", choices, fixes)
 
 
+def _by_ear(history: Story, card: int | None, seen: Evidence) -> float:
+    """What a call that was heard beside the top card adds to a verdict.
+
+    A mishearing seldom hits the very card that is turned, and such a call is seldom mere talk.
+    """
+    played, named = history.memory.played, game_of(history).pile[-1].named
+    calls = (call for call in seen.calls[-4:] if call.source == HEARD)
+    if not any(abs(call.time - played) < CAMERA_LAG for call in calls):
+        return 0
+    return COSTS.coincidence * (1 if named is None else -1 if named == card else 0)
+
+
 def revealed(history: Story, slot: Slot | None, seen: Evidence) -> Iterator[Story]:
     """The pile's top card was turned: this one, or one that the camera missed."""
     time = slot.since if slot else seen.time
@@ -170,13 +194,14 @@ def revealed(history: Story, slot: Slot | None, seen: Evidence) -> Iterator[Stor
         for card, misread in _cards(history, slot):
             for verdict in _verdicts(doubted, card, answer):
                 is_bluff = verdict == _BLUFF if verdict else card != play.named
-                # A doubt that left no trace is a guess, however well it fits.
-                verdict_doubt = replace(what, assumed=is_bluff, has_no_rivals=slot is None)
+                # A doubt that left no clear trace is a guess, however well it fits.
+                verdict_doubt = replace(what, assumed=is_bluff, has_no_rivals=not is_read(slot))
                 doubts = verdict_doubt, replace(who, assumed=doubter)
                 move = Move(Reveal(card, verdict), time, doubts=doubts)
                 if turned := doubted.play(move, may_foul=True):
                     # An opener must tell the truth, and mostly does.
                     is_odd = is_bluff and len(game_of(history).pile) == 1
                     turned = turned.charged(misread + COSTS.unlikely_silent_move * is_odd)
+                    turned = turned.charged(_by_ear(history, card, seen))
                     collector = play.player if is_bluff else doubter
                     yield turned.noting(known=known, began=time, collector=collector)

@@ -77,7 +77,8 @@ class NietTwijfelenTable(TableModel[Memory]):
         news = [s for s in pile.unplayed(history, seen) if seen.time - s.since < NEWS]
         cost += COSTS.missing_card * min(2, len(news))
         if game.pile:
-            cost += COSTS.unseen_move * bool(pile.turned_cards(history, seen))
+            turned = map(pile.is_read, pile.turned_cards(history, seen))
+            cost += max((COSTS.unseen_move if r else COSTS.missing_card for r in turned), default=0)
             cost += COSTS.stray_card * self._is_over(history, seen)
         return cost
 
@@ -153,7 +154,7 @@ class NietTwijfelenTable(TableModel[Memory]):
             if count.extra:
                 yield from rows.heaps(history, player, count, seen)
         if game.pile:
-            for slot in pile.turned_cards(history, seen)[:1]:
+            for slot in sorted(pile.turned_cards(history, seen), key=pile.is_read)[-1:]:
                 yield from pile.revealed(history, slot, seen)
             if self._is_over(history, seen):
                 yield from claims.closed(history, seen, seen.time - 0.5)

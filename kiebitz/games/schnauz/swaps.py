@@ -50,11 +50,6 @@ def _against_the_clock(history: Round, move: Move) -> tuple[Doubt, ...]:
     return (Doubt(SEATS, move.time, *facts, has_no_rivals=True),)
 
 
-def _has_just_swapped(history: Round, player: str) -> bool:
-    last = history.last and history.last.event
-    return isinstance(last, Swap) and last.player == player
-
-
 def _takes_back(history: Round, swap: Swap) -> bool:
     undone = Swap(swap.player, swap.taken, swap.given)
     last = history.last
@@ -88,9 +83,7 @@ def _played(model: TableModel[Memory], history: Round, move: Move) -> Round | No
         due = model.at_turn_of(history, swap.player, move.time)
         rules = [foul.rule for foul in due.game.objections(swap)] if due else []
         # Straight after another swap, they are more likely the rest of that one.
-        is_apart = move.time - history.memory.moved > UNFINISHED or not _has_just_swapped(
-            history, swap.player
-        )
+        is_apart = move.time - history.memory.moved > UNFINISHED or not _may_finish(history, swap)
         is_only_that = rules == ["swap-two"] and UNSEEN not in swap.given and is_apart
         ripe = replace(move, ripens=move.time + UNFINISHED)
         return due.play(ripe, may_foul=True) if due and is_only_that else None

@@ -86,6 +86,9 @@ class SchnauzTable(TableModel[Memory]):
         weight = COSTS.plain_sight if middle.is_in_plain_sight(seen) else 1
         return shown + (COSTS.stray_card if is_being_laid else match.cost * weight)
 
+    def is_waiting(self, history: Round, seen: Evidence) -> bool:
+        return bool(game_of(history).round and shown_in(history, seen))
+
     def public(self, history: Round, seen: Evidence) -> set[int]:
         """A hand is public once its round is scored: until then it may only be held still."""
         tracks = {slot.track for slot in seen.middle.slots}
