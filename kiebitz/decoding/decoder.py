@@ -23,7 +23,7 @@ _MOST_MOVES_AT_ONCE = 40
 _MOST_EXTENSIONS, _MOST_HISTORIES = 40, 400
 # Only histories this close to the best are given a second move on one observation.
 _PROMISING = 5.0
-_LONGEST_STEP = 1.5
+_LONGEST_STEP, _AFTER_A_GAP = 1.5, 12.0
 # An answer can go back this many observations.
 _CHECKPOINT_EVERY, _CHECKPOINTS = 40, 60
 
@@ -75,7 +75,9 @@ class Decoder:
         past = history.cost
         for foul, time in history.fouls:
             answer = seen.answers.get(foul_key(foul, time))
-            past += {None: 0, "yes": -_REACH, "no": _REACH}[answer]
+            # Just after a gap, the story is a guess.
+            guessed = COSTS.foul * any(0 < time - gap.time < _AFTER_A_GAP for gap in seen.gaps)
+            past += {None: guessed, "yes": -_REACH, "no": _REACH}[answer]
         now = misfit * (3 if seen.is_over else 1) + self.model.impatience(history, seen)
         return Ranked(history, misfit, past, past + now)
 
