@@ -73,8 +73,9 @@ class SchnauzTable(TableModel[Memory]):
         now = game_of(history).round
         if not now:
             fresh = len(middle.dealt(history, seen))
-            aces = any(map(endings.is_blitz, endings.dealt_hands(history, seen)))
-            return COSTS.stray_card * (fresh + 3 * aces)
+            hands = endings.dealt_hands(history, seen)
+            aces, is_showdown = any(map(endings.is_blitz, hands)), len(hands) > 1
+            return COSTS.stray_card * (fresh + 3 * aces + is_showdown)
         hands = shown_in(history, seen)
         is_showdown = len(hands) >= len(now.yet_to_show) or any(map(endings.is_blitz, hands))
         shown = COSTS.misreading if is_showdown else COSTS.missing_card * len(hands)
