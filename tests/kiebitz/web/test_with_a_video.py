@@ -25,7 +25,7 @@ def halting(monkeypatch):
     """The video halts once the first middle is recorded, and lies in view."""
     watch = RunningGame.watch
 
-    def watch_until_dealt(running, source, between_frames, *more):
+    def watch_until_dealt(running, source, between_frames, *more, **named):
         halts = []
 
         def halt():
@@ -35,7 +35,7 @@ def halting(monkeypatch):
                 running.is_paused = True
             return between_frames()
 
-        watch(running, source, halt, *more)
+        watch(running, source, halt, *more, **named)
 
     monkeypatch.setattr(RunningGame, "watch", watch_until_dealt)
 
