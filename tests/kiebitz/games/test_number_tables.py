@@ -228,3 +228,35 @@ def test_the_next_piles_number_is_no_answer_to_an_open_question():
     table.middle("", then=0.5)
     table.show("middle", "circle")
     assert table.question is None
+
+
+def test_a_blur_on_the_pile_is_no_turned_card():
+    table = Twijfelen()
+    table.play("Anna", "square", 4)
+    table.middle("square ?", then=0.5)
+    table.pile.append("?")
+    table.play("Ben", "square", 6)
+    table.wait(4)
+    assert [move.split(" shape")[0] for move in table.moves[2:]] == ["Anna claim 4", "Ben claim 6"]
+
+
+def test_a_pile_that_was_boxed_unseen_makes_no_foul_of_the_next_opening():
+    table = Twijfelen()
+    table.play("Anna", "square", 4)
+    table.play("Ben", "square", 58)
+    table.wait(4)
+    table.play("Anna", "square", 14)
+    table.play("Ben", "square", 15)
+    assert (table.fouls, table.moves[-4:-2]) == ([], ["Anna pass", "Ben pass"])
+
+
+def test_a_faint_call_settles_a_doubt_if_it_names_the_very_card():
+    table = Twijfelen()
+    table.play("Anna", "square", 4)
+    table.without("Ben", "square")
+    table.middle("square square", by="Ben", then=0)
+    table.call(None, "heard", **{"35": 0.5, "55": 0.05})
+    table.wait(2.5)
+    table.pile = ["square", "square"]
+    table.turn("Anna", 35)
+    assert (table.scores, table.sitting.questions_asked) == ([11, 9], 0)

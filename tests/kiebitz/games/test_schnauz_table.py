@@ -2,6 +2,7 @@
 
 import pytest
 
+from kiebitz.session.open_points import note_open_points, noted
 from tests.tables import Table
 
 HANDS = {"Anna": "7h Ah Kh", "Ben": "7d 9d Jc", "Cem": "Kd Qd 7s"}
@@ -260,3 +261,26 @@ def test_the_seat_of_a_shown_hand_outweighs_an_arm_that_came_crooked(table):
         table.middle(given, by="Anna", then=6)
     table.hands(Anna="Td Jd Ac", Ben="Qh 8s 9c", Cem=HANDS["Cem"])
     assert (swaps(table)[2][:8], table.scores) == ("Ben swap", [0, 1, 0])
+
+
+def test_two_cards_swapped_straight_after_the_same_players_turn_are_a_foul():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("Ah Td Qd")
+    table.middle("Ah Td Tc", by="Anna")
+    table.middle("Ah Jd Qd", by="Anna", then=6)
+    table.middle("Ah Td Tc", by="Anna")
+    assert table.fouls == [("Anna", "swap-two")]
+
+
+def test_a_slow_showdown_is_no_lost_thread(table):
+    table.hands(Anna=HANDS["Anna"], then=3)
+    table.hands(Ben=HANDS["Ben"], then=5)
+    table.hands(Cem=HANDS["Cem"])
+    assert (table.scores, table.is_certain) == ([0, 1, 0], True)
+
+
+def test_a_question_left_open_in_play_stays_with_the_record(table):
+    table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"], then=8)
+    note_open_points(table.follower)
+    points, is_certain = noted(table.match)
+    assert not is_certain and "Who lost" in points[0].message.text()

@@ -169,3 +169,14 @@ def test_a_row_that_lay_there_from_the_start_leaves_no_tracks_behind():
     assert len(table.wait(2)) == 5
     table.cards = table.cards[::4]
     assert set(table.wait(2)) == {"7h", "Jh"}
+
+
+def test_a_card_laid_where_another_was_just_lifted_is_read_at_once(table):
+    table.wait(1)
+    king = table.cards[1]
+    for _ in table.run(
+        1.4, lambda elapsed: setattr(king, "y", 180 + 9 * (-1) ** round(5 * elapsed))
+    ):
+        pass
+    table.cards[1] = Card("9c", 320, 180)
+    assert "9c" in table.wait(0.8)
