@@ -62,7 +62,9 @@ class Scanner:
     def note_places(self, tracks: list[Track]) -> None:
         now = self._steadier.shot.time
         self._places = {n: at for n, at in self._places.items() if now - at[1] < _PLACE_KEPT}
-        self._places |= {t.serial: (t.corners, now) for t in tracks if now - t.since > LONG_REST}
+        # A face that never showed whole may be in a fan that is held very still.
+        lain = (t for t in tracks if now - t.since > LONG_REST and (t.portrait or not t.is_face_up))
+        self._places |= {track.serial: (track.corners, now) for track in lain}
 
     def has_lain_at(self, corners: np.ndarray) -> bool:
         return any(geometry.overlap(corners, at) > 0.3 for at, _ in self._places.values())

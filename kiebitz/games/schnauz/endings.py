@@ -55,6 +55,23 @@ def of_round(history: Round, seen: Evidence) -> Iterator[Round]:
             yield ended.noting(known=history.memory.known, began=began)
 
 
+def is_played_on(history: Round, seen: Evidence) -> bool:
+    """The scored round's middle has changed as if by a swap."""
+    if not (was := history.memory.scored) or not middle.is_in_plain_sight(seen):
+        return False
+    staying = [slot for slot in seen.middle.slots if slot.name in was.before.memory.middle]
+    return 0 < len(staying) < 3 and any(slot.since < history.memory.began for slot in staying)
+
+
+def reopened(history: Round, seen: Evidence) -> Iterator[Round]:
+    """What was taken for a showdown were hands held still."""
+    was = history.memory.scored
+    if was and is_played_on(history, seen) and was.before.calls == history.calls:
+        slots = *(s for look in seen.places for s in look.slots), *(g.slot for g in seen.gone)
+        before = was.before.noting(dismissed=frozenset(slot.track for slot in slots))
+        yield before.charged(history.cost - was.cost - was.before.cost + COSTS.hidden_move)
+
+
 def dealt_blitz(history: Round, seen: Evidence) -> Iterator[Round]:
     for hand in filter(is_blitz, dealt_hands(history, seen)):
         cards = tuple(dict.fromkeys(slot.name for slot in hand.slots if slot.name[0] == "A"))

@@ -71,7 +71,7 @@ def _haste(history: Round, swap: Swap, given: tuple[Slot, ...]) -> float:
     if _may_finish(history, swap):
         haste = COSTS.misreading * min(1, max(0, 1.1 - pause / UNFINISHED))
     else:
-        haste = COSTS.unlikely_silent_move * (pause < TURN / 3)
+        haste = COSTS.unseen_move * (pause < TURN / 3)
     return haste + COSTS.late_call_per_second * dawdled
 
 
@@ -117,7 +117,6 @@ def of_cards(
     free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
     lying = [slot for slot in match.slots if slot and not slot.is_hidden]
     is_plain = sum(map(bool, match.slots)) == len(lying) == 1 and len(match.strays) == 2
-    is_plain = is_plain and lying[0].track in memory.known
     is_plain = is_plain and all(slot.confidence > 0.9 for slot in (*lying, *given))
     if len(free) < len(given) or (len(given) == 2 and not is_plain):
         return

@@ -75,7 +75,8 @@ class SchnauzTable(TableModel[Memory]):
             fresh = len(middle.dealt(history, seen))
             hands = endings.dealt_hands(history, seen)
             aces, is_showdown = any(map(endings.is_blitz, hands)), len(hands) > 1
-            return COSTS.stray_card * (fresh + 3 * aces + is_showdown)
+            is_played_on = endings.is_played_on(history, seen)
+            return COSTS.stray_card * (fresh + 3 * aces + is_showdown + 6 * is_played_on)
         hands = shown_in(history, seen)
         is_showdown = len(hands) >= len(now.yet_to_show) or any(map(endings.is_blitz, hands))
         shown = COSTS.misreading if is_showdown else COSTS.missing_card * len(hands)
@@ -141,6 +142,8 @@ class SchnauzTable(TableModel[Memory]):
             if slots := middle.dealt(history, seen):
                 yield from middle.laid(self, history, slots, seen)
             yield from endings.dealt_blitz(history, seen)
+            for reopened in endings.reopened(history, seen):
+                yield from self.moves(reopened, seen)
             return
         new = tuple(sorted(middle.new_cards(history, seen), key=lambda slot: slot.since))
         for size in (1, 2, 3):

@@ -284,3 +284,12 @@ def test_a_question_left_open_in_play_stays_with_the_record(table):
     note_open_points(table.follower)
     points, is_certain = noted(table.match)
     assert not is_certain and "Who lost" in points[0].message.text()
+
+
+def test_hands_held_still_are_no_showdown_if_the_swaps_go_on():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("7c 7s Kh")
+    table.hands(Anna="9h Jc Kd", Ben="9d 7h Ks", then=4)
+    table.hands(Anna="", Ben="", then=1)
+    table.middle("7c 9h Kh", by="Anna")
+    assert (table.scores, swaps(table)) == ([0, 0], ["Anna swap 9h for 7s"])
