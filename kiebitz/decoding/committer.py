@@ -65,6 +65,11 @@ def _lost_thread(time: float) -> Doubt:
     return Doubt(f"thread {time:.0f}", time, phrase("watch.lost-thread"), has_no_rivals=True)
 
 
+def _is_withheld(move: Move, history: History[Any]) -> bool:
+    """A disputed foul is written only if the table plays on from it."""
+    return bool(move.disputed) and (move.standing is Standing.REFUSED or move is history.last)
+
+
 class Committer:
     def __init__(self, record: Record) -> None:
         self._record, self._written = record, list[_Written]()
@@ -86,6 +91,8 @@ class Committer:
             and (seen.is_over or seen.time > time + _FOUL_SEEN_FOR)
         ]
         self._unproven += map(_lost_thread, clean[0].history.lost_at)
+        disputed = (move.disputed for move in (clean[0].history.moves() if fewest else ()))
+        self._unproven += (d for d in disputed if d and seen.time > d.time + _FOUL_SEEN_FOR)
         story = self._committed.story if self._committed and not seen.is_over else ()
         loyal = (
             one
@@ -136,7 +143,7 @@ class Committer:
         self.best = best = self._choose(beam, seen)
         if self._committed and best.last is self._committed.last and not seen.is_over:
             return []
-        moves, kept = best.moves(), 0
+        moves, kept = [move for move in best.moves() if not _is_withheld(move, best)], 0
         for at, (written, move) in enumerate(zip(self._written, moves, strict=False)):
             if written.move is not move and not written.stands_for(move):
                 break

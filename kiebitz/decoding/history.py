@@ -70,6 +70,8 @@ class Move:
     # An unread card's track, and the name that earlier moves prove.
     proves: tuple[int, str] | None = None
     doubts: tuple[Doubt, ...] = ()
+    # A foul that may as well be another player's is only remarked on, with these words.
+    disputed: Doubt | None = None
     # Whether a player's own word stands behind the whole of it.
     is_told: bool = False
 

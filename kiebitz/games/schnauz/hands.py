@@ -75,7 +75,8 @@ def shown_since(began: float, moved: float, middle: Sequence[str], seen: Evidenc
                 break
         else:
             shown.append(Shown(slots, bearings[0], any(lying)))
-    seen.derived[key] = shown = [one for one in shown if len(one.slots) >= 2]
+    # Two cards that are gone again were more likely in a fan, held still for a moment.
+    seen.derived[key] = shown = [one for one in shown if len(one.slots) >= 3 - one.is_lying]
     return shown
 
 
@@ -155,8 +156,9 @@ def readings(history: Round, shown: list[Shown], seen: Evidence) -> list[Reading
         ]
         beam = sorted(grown, key=lambda reading: reading[0])[: 2 * _MOST_READINGS]
     # A hand that came wholly from the middle is known, even if it is thrown in.
-    held = {player: tuple(now.cards.held_by(player)) for player in players if shown}
-    known = {player: Hand(cards) for player, cards in held.items() if len(cards) == 3}
+    held = {player: tuple(now.cards.held_by(player)) for player in players}
+    is_showdown = any(len(group.slots) >= 3 for group in shown)
+    known = {p: Hand(cards) for p, cards in held.items() if len(cards) == 3 and is_showdown}
     likely = (reading for reading in beam[:_MOST_READINGS] if reading[0] < beam[0][0] + MARGIN)
     return [(cost, known | hands) for cost, hands in likely]
 

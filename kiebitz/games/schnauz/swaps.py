@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, pairwise, product
+from math import inf
 
 from kiebitz.decoding.costs import COSTS, MARGIN
 from kiebitz.decoding.evidence import Evidence
@@ -17,6 +18,8 @@ from referee.cards import UNSEEN
 from referee.events import Swap
 
 _SWAPS_BACKWARDS, _MOST_SWAPS = 5, 4
+# Another player's arm fits nearly as well if it costs less than this much more.
+_DISPUTED = 2.0
 
 
 def _swaps_of_round(history: Round) -> Iterator[tuple[int, Move, Swap]]:
@@ -152,6 +155,11 @@ def of_cards(
         move = Move(swap, time, bearing=movers[swap.player][1])
         if doubts := _against_the_clock(history, move):
             move = replace(move, doubts=doubts)
+        rivals = (rival for rival, _, other, _ in options if other.player != swap.player)
+        if len(given) == 2 and min(rivals, default=inf) < whole + _DISPUTED:
+            remark = phrase("watch.somebodys-foul")
+            key = f"whose {time:.0f}"
+            move = replace(move, disputed=Doubt(key, time, remark, matters=False, patience=0))
         if swapped := _played(model, history, move):
             lying_now = (
                 *(c for at, c in enumerate(memory.middle) if at not in places),

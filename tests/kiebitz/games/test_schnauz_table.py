@@ -293,3 +293,22 @@ def test_hands_held_still_are_no_showdown_if_the_swaps_go_on():
     table.hands(Anna="", Ben="", then=1)
     table.middle("7c 9h Kh", by="Anna")
     assert (table.scores, swaps(table)) == ([0, 0], ["Anna swap 9h for 7s"])
+
+
+def test_a_glimpse_of_a_fan_does_not_make_a_new_middle_a_new_round():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("7s 8s As")
+    table.middle("Ah 8c Td", by="Ben")
+    table.middle("", by="Ben", then=0)
+    table.hands(Anna="7c Qc", then=2)
+    table.hands(Anna="", then=1)
+    table.middle("9c Qd Jc", by="Ben", then=6)
+    assert table.scores == [0, 0]
+
+
+def test_two_cards_swapped_by_an_arm_from_between_two_seats_accuse_nobody(table):
+    table.seats["between"] = (table.seats["Ben"] + table.seats["Cem"]) / 2
+    table.middle("Td Jd 9c", by="between", then=7)
+    table.middle("Qh 8s 9c", by="between")
+    assert (table.fouls, len(swaps(table))) == ([], 2)
+    assert any("could not tell by whom" in text for text in table.spoken)
