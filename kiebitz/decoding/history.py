@@ -232,8 +232,13 @@ class History(Generic[Memory]):
                     return None
                 history = played
         cost = self.cost + history.penalty - self.penalty
-        kept = {name: vars(self)[name] for name in ("memory", "calls", "confusion", "lost_at")}
-        return history._with(cost=cost, **kept)
+        return history._with(
+            memory=self.memory,
+            calls=self.calls,
+            cost=cost,
+            confusion=self.confusion,
+            lost_at=self.lost_at,
+        )
 
     def taken_back(self, time: float) -> "History[Memory] | None":
         """Its last move was a foul, and the cards went back to where they were."""

@@ -76,7 +76,7 @@ class Learner:
         return not card.is_learnt and (card.card == UNKNOWN or not is_trusted)
 
     def _open_cards(self, follower: Follower, time: float) -> Iterator[tuple[Look, Slot]]:
-        looks = follower.decoder.seen.looks.values() if follower.nameable() else ()
+        looks = follower.decoder.seen.looks.values()
         # A lone card in front of a player may be no card.
         for look in (look for look in looks if look.bearing is None or len(look.slots) > 1):
             yield from ((look, slot) for slot in look.lying if time > slot.since + _READ_FOR)
@@ -125,7 +125,7 @@ class Learner:
     ) -> bool:
         """Whether it has questions left."""
         unread, nameable = [], follower.nameable()
-        for look, slot in self._open_cards(follower, time):
+        for look, slot in self._open_cards(follower, time) if nameable else ():
             if slot.track in whole and all(other.track in cards for other in look.lying):
                 card = cards[slot.track]
                 self._failures[slot.track] = card.card == UNKNOWN or card.is_learnt

@@ -195,7 +195,7 @@ class Watcher:
             if self.is_mirrored:
                 self._turn_back(time)
         if self.learner:
-            cards = {t.serial: self._right_way_round(view, t) for t in view.tracks}
+            cards = {t.serial: self._right_way_round(view, t) for t in view.tracks if t.is_face_up}
             whole = {track.serial for track in view.tracks if track.portrait}
             self.learner.see(self.follower, cards, whole, time)
         if not self._advised:

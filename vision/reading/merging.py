@@ -17,7 +17,7 @@ from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
 NAMING_THRESHOLD = 0.8
 # With no index to vouch for it, an outline needs this much from locator and reader together.
 _LEAST_CARD = 0.4
-_NO_LIKENESS, _OUTLINED = 0.05, 0.65
+NO_LIKENESS, _OUTLINED = 0.05, 0.65
 # What a picture needs to name a card with no index, and to tell what a V means.
 _PLAIN_PICTURE, _PLAIN_COURT = 0.98, 0.999
 # A German suit sign in a corner is tiny and many-coloured, and often not there at all.
@@ -212,7 +212,7 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
     if numbers is None:
         odds = _weighed(odds, card, bool(evidence.indices))
         # Print on a cloth or a board shows no index and is like no card, and its outline is faint.
-        if not evidence.indices and max(odds.values()) < _NO_LIKENESS and card.score < _OUTLINED:
+        if not evidence.indices and max(odds.values()) < NO_LIKENESS and card.score < _OUTLINED:
             return None
     # Faces differ too much from deck to deck; numerals and indices do not.
     votes = [index.mirrored for index in evidence.indices] if numbers is None else [card.mirrored]

@@ -8,6 +8,7 @@ import numpy as np
 
 from vision import geometry
 from vision.reading.crops import project
+from vision.reading.merging import NO_LIKENESS
 from vision.reading.table_reader import TableReader
 from vision.sighting import BACK, Sighting
 from vision.sources.frames import Frame
@@ -23,7 +24,7 @@ from vision.tracking.tracks import Held, Portrait, State, Track, odds_of
 
 __all__ = ["SECONDS_BETWEEN_LOOKS", "TableView", "Tracker"]
 
-_READ, _NO_LIKENESS = 0.8, 0.05
+_READ = 0.8
 
 
 def _outlines(*groups: Iterable[Track | Held | Hand]) -> list[np.ndarray]:
@@ -195,7 +196,7 @@ class Tracker:
         self.plane.learn([track.corners for track in new if track.first.is_outlined])
         # Print on the cloth can pass for a card only until the size of the cards is known.
         for track in [t for t in self._tracks if t.is_face_up and not self.plane.fits(t.corners)]:
-            if track.odds[track.likeliest] < _NO_LIKENESS:
+            if track.odds[track.likeliest] < NO_LIKENESS:
                 self._remove(track)
         self._scanner.settle(loose, self._lying(), bool(sightings))
 

@@ -70,8 +70,8 @@ def reopened(history: Round, seen: Evidence) -> Iterator[Round]:
     was = history.memory.scored
     if was and is_played_on(history, seen) and was.before.calls == history.calls:
         slots = *(s for look in seen.places for s in look.slots), *(g.slot for g in seen.gone)
-        before = was.before.noting(dismissed=frozenset(slot.track for slot in slots))
-        yield before.charged(history.cost - was.cost - was.before.cost + COSTS.hidden_move)
+        before = was.undone(history).noting(dismissed=frozenset(slot.track for slot in slots))
+        yield before.charged(COSTS.hidden_move)
 
 
 def dealt_blitz(history: Round, seen: Evidence) -> Iterator[Round]:

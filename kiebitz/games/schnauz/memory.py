@@ -20,6 +20,10 @@ class Scored:
     cost: float
     hands: list[list[tuple[str, bool]]]
 
+    def undone(self, history: "Round") -> "Round":
+        """The round open again, with what the history has paid since it was scored."""
+        return self.before.charged(history.cost - self.cost - self.before.cost)
+
 
 @dataclass(frozen=True)
 class Memory:

@@ -132,7 +132,7 @@ class SchnauzTable(TableModel[Memory]):
             is_soon = seen.time < ended + LAST_HAND * (4 if is_lying else 1)
             is_fresh = all(hand.since <= ended for hand in hands)
             if is_soon and (is_more or is_fresh and showdown.signature(hands) != was.hands):
-                before = was.before.charged(history.cost - was.cost - was.before.cost)
+                before = was.undone(history)
                 if before.calls == history.calls and len(hands) >= len(was.hands):
                     return before.charged(-COSTS.move)
         return history
