@@ -27,7 +27,7 @@ from vision.sources.parts import Parts
 def _loser(truth: Match, time: float) -> str:
     ends = ((entry.time or 0, entry.ruling.outcome(RoundEnded)) for entry in truth.timeline.entries)
     _, losers = min((abs(at - time), lost.losers) for at, lost in ends if lost)
-    return losers[0]
+    return " ".join(losers)
 
 
 def play(family: str, seed: int) -> tuple[bool, Counter[str]]:

@@ -39,7 +39,7 @@ class SchnauzActs:
 
     def _show_down(self, ended: RoundEnded) -> None:
         table = self._table
-        table.facts.append(Fact(table.time + 2, {"loser": next(iter(ended.losers), "")}))
+        table.facts.append(Fact(table.time + 2, {"loser": " ".join(ended.losers)}))
         for show in table.rng.sample(self._shows, len(self._shows)):
             if show.player in ended.losers and len(self._shows) > 1 and table.happens(_THROWN_IN):
                 continue

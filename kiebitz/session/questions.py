@@ -1,6 +1,7 @@
 """Questions to the players. Each has a fallback, because play goes on when nobody answers."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -9,17 +10,18 @@ from kiebitz.i18n.phrases import NO, YES, phrase
 from kiebitz.session.announcer import Sitting
 from referee import InputError, Message, parse_card
 from referee.players import find_player
-from referee.words import whole_number
+from referee.words import quoted, split, whole_number
 
 if TYPE_CHECKING:
     from vision.sighting import Sighting
 
 Answer = TypeVar("Answer")
+_AND = ("and", "und", "en", "&", "+")
 
 
 @dataclass(frozen=True)
 class Answers(Generic[Answer]):
-    """`kind` is yes-no, player, card, number or place. `choices` are the likeliest answers."""
+    """`kind` is yes-no, player(s), card, number or place. `choices` are the likeliest answers."""
 
     kind: str
     read: Callable[[str], Answer]
@@ -40,6 +42,19 @@ def one_of(players: Collection[str]) -> Answers[str]:
     return Answers("player", lambda text: find_player(text.strip('"'), names), names)
 
 
+def some_of(players: Collection[str]) -> Answers[str]:
+    """One name or several, given back as the notation writes them."""
+    names = tuple(dict.fromkeys(players))
+
+    def read(text: str) -> str:
+        with suppress(InputError):
+            return quoted(find_player(text, names))
+        words = [word for word in split(text).words if word.casefold() not in _AND] or [text]
+        return " ".join(dict.fromkeys(quoted(find_player(word, names)) for word in words))
+
+    return Answers("players", read, names)
+
+
 def a_card(likeliest: Sequence[str], deck: Collection[object] = ()) -> Answers[str]:
     def read(text: str) -> str:
         if (card := parse_card(text)) not in deck and deck:
@@ -56,7 +71,7 @@ def a_number(likeliest: Sequence[int]) -> Answers[int]:
 def answers_of_kind(kind: str, choices: Sequence[str]) -> Answers[Any]:
     if kind == "number":
         return a_number([int(choice) for choice in choices])
-    kinds: tuple[Answers[Any], ...] = YES_OR_NO, one_of(choices), a_card(choices)
+    kinds: tuple[Answers[Any], ...] = YES_OR_NO, one_of(choices), some_of(choices), a_card(choices)
     return {answers.kind: answers for answers in kinds}[kind]
 
 

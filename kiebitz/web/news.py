@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kiebitz.games.page_parts.controls import button
+from kiebitz.games.page_parts.controls import button, pick_players
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.questions import Question
 from kiebitz.web.game_view import GameView
@@ -61,11 +61,19 @@ def heard(view: GameView) -> Json | None:
 def _answer(kind: str, choice: str, players: Sequence[str]) -> Json:
     if kind in ("card", "number"):
         return {"value": choice, kind: choice}
-    if kind == "player" and choice in players:
+    if kind in ("player", "players") and choice in players:
         return {"value": choice, "label": choice}
     if kind == "place" and choice.isdecimal():
         return {"value": choice, "label": phrase("call.hit", place=choice)}
     return {"value": choice, "label": button(choice)["label"]}
+
+
+def _other_answer(asked: Question, view: GameView) -> Json | bool:
+    if asked.kind == "players":
+        names = [name for name in view.match.players if name in asked.choices]
+        return button("tie", pick_players("losers", names))
+    is_card = asked.kind in ("card", "number")
+    return is_card and button(f"other-{asked.kind}", view.parts.pick_any_card())
 
 
 def question(asked: Question, view: GameView, picture: str | None) -> Json:
@@ -76,7 +84,7 @@ def question(asked: Question, view: GameView, picture: str | None) -> Json:
         "text": view.told([for_tapping(asked.message)])[0],
         "picture": picture,
         "answers": [_answer(kind, choice, view.match.players) for choice in likely],
-        "other": kind in ("card", "number") and button(f"other-{kind}", parts.pick_any_card()),
+        "other": _other_answer(asked, view),
         # Until this one is answered, no other call makes sense.
         "isAlone": kind == "place",
     }

@@ -17,6 +17,7 @@ from kiebitz.games.schnauz.hands import (
 )
 from kiebitz.games.schnauz.memory import Memory, Round, Scored, game_of
 from kiebitz.i18n.phrases import phrase
+from referee import words
 from referee.cards import UNSEEN
 from referee.events import Lose, Show
 from referee.schnauz.hands import BEST_SUM, BLITZ, value_of
@@ -121,7 +122,7 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
         choices = tuple(dict.fromkeys(likely))
     fixes = fixes if isinstance(best.history.last and best.history.last.event, Lose) else ()
     return Doubt(
-        loser_question(history), time, phrase("ask.who-lost"), None, "player", choices, fixes
+        loser_question(history), time, phrase("ask.who-lost"), None, "players", choices, fixes
     )
 
 
@@ -152,9 +153,10 @@ def scored(history: Round, shown: list[Shown], seen: Evidence, cost: float) -> I
     if (answer := seen.answers.get(loser_question(history))) == NOBODY or not ranked:
         return
     if answer:
-        fitting = [ending for ending in ranked if answer in ending.losers][:1]
-        told = _lose(history.charged(ranked[0].history.cost - history.cost), (answer,), time)
-        ranked = fitting or ([_Ending(told, (answer,), {})] if told else [])
+        losers = tuple(words.split(answer).words)
+        fitting = [ending for ending in ranked if set(losers) <= set(ending.losers)][:1]
+        told = _lose(history.charged(ranked[0].history.cost - history.cost), losers, time)
+        ranked = fitting or ([_Ending(told, losers, {})] if told else [])
     doubt = _doubt(history, ranked, time) if len(ranked) > 1 else None
     # Only a player who goes out shows later who lost.
     lasts = len({tuple(game_of(ending.history).still_in) for ending in ranked}) == 1

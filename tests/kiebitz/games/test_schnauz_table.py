@@ -105,6 +105,15 @@ def test_a_hand_thrown_in_is_asked_about_and_spoils_no_later_round(table):
     assert (table.scores, table.fouls, table.is_certain) == ([0, 0, 2], [], True)
 
 
+@pytest.mark.parametrize("answer", ["Ben Cem", "cem, ben", "Ben und Cem", '"Ben" Cem Ben'])
+def test_a_tie_with_a_hand_thrown_in_is_answered_with_both_names(table, answer):
+    table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"])
+    next_round(table)
+    assert not table.questions.answer("Ben knock")
+    assert table.questions.answer(answer)
+    assert (table.scores, table.is_certain) == ([0, 1, 2], True)
+
+
 def test_a_showdown_that_nobody_saw_is_not_lost_in_silence(table):
     table.go_blind()
     table.clear()

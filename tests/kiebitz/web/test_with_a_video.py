@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from kiebitz.cli.setups import DEMO
 from kiebitz.i18n.phrases import phrase
-from kiebitz.session.questions import a_card
+from kiebitz.session.questions import a_card, some_of
 from kiebitz.session.running_game import RunningGame
 from kiebitz.session.scene import Scene
 from referee import read_record
@@ -58,6 +58,14 @@ def test_a_question_a_correction_and_a_dragged_seat(evening, visit, halting):
     assert serious_faults(page) == []
     move(evening, page, *cards(twin))
     assert answers == [twin]
+
+    with running.changing():
+        asked = phrase("ask.who-lost"), some_of(TRUTH.players), answers.append
+        running.questions.ask(*asked, running.now, 600)
+    page.locator(".question").get_by_role("button", name="Several lost").click()
+    for name in (*TRUTH.players[:2], "Done"):
+        page.get_by_role("dialog").get_by_role("button", name=name).click()
+    evening.until(lambda: answers[1:] == [" ".join(TRUTH.players[:2])])
 
     first = TRUTH.players[0]
     seat, frame = page.get_by_role("slider", name=f"Seat of {first}"), page.locator(".frame")
