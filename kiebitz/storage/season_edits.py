@@ -72,19 +72,24 @@ def undo(key: str) -> None:
         _save([edit for edit in load() if edit.key != key])
 
 
-def would_meet(game: PastGame, old: str, new: str) -> bool:
+def would_meet(players: Sequence[str], old: str, new: str) -> bool:
     """Whether both names sat at this table, so that they cannot be one player."""
     both = {old.casefold(), new.casefold()}
-    return len(both) == 2 and both <= {name.casefold() for name in game.result.players}
+    return len(both) == 2 and both <= {name.casefold() for name in players}
+
+
+def _renaming(players: Sequence[str], edit: Edit) -> dict[str, str]:
+    if would_meet(players, edit.old, edit.new):
+        return {}
+    return {name: edit.new for name in players if name.casefold() == edit.old.casefold()}
 
 
 def present_names(record: Path, names: Sequence[str]) -> list[str]:
     """What the players of this record are called now."""
     key, now = archive.key_of(record), list(names)
     for edit in readable(lambda _: None):
-        others = {name.casefold() for name in now} - {edit.old.casefold()}
-        if key in edit.games and not edit.is_deletion and edit.new.casefold() not in others:
-            now = [edit.new if name.casefold() == edit.old.casefold() else name for name in now]
+        renamed = _renaming(now, edit) if key in edit.games else {}
+        now = [renamed.get(name, name) for name in now]
     return now
 
 
@@ -94,8 +99,7 @@ def applied(games: Sequence[PastGame], edits: Sequence[Edit]) -> list[PastGame]:
         for game in [by_key[key] for key in dict.fromkeys(edit.games) if key in by_key]:
             if edit.is_deletion:
                 del by_key[game.key]
-            elif not would_meet(game, edit.old, edit.new):
-                olds = [n for n in game.result.players if n.casefold() == edit.old.casefold()]
-                result = game.result.renamed(dict.fromkeys(olds, edit.new))
+            else:
+                result = game.result.renamed(_renaming(game.result.players, edit))
                 by_key[game.key] = replace(game, result=result)
     return list(by_key.values())

@@ -50,7 +50,7 @@ def _rename(_: Request, body: Json) -> None:
     if not theirs:
         raise Refusal(404, "not-found")
     for game in theirs:
-        if season_edits.would_meet(game, old, new):
+        if season_edits.would_meet(game.result.players, old, new):
             raise Refusal(422, "both-played", old=old, new=new, started=game.result.started[:16])
     if new != old:
         season_edits.add(Edit([game.key for game in theirs], old, new))
