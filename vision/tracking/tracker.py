@@ -13,6 +13,7 @@ from vision.reading.table_reader import TableReader
 from vision.sighting import BACK, Sighting
 from vision.sources.frames import Frame
 from vision.tracking import patches
+from vision.tracking.dozing import Doze
 from vision.tracking.hands import Hand
 from vision.tracking.looking import Looker
 from vision.tracking.names import GivenNames
@@ -74,6 +75,7 @@ class Tracker:
         self._looker, self._steadier = Looker(reader, self.plane), Steadier(size)
         self._scanner = Scanner(self._looker, self._steadier)
         self._tracks: list[Track] = []
+        self._doze, self._is_blind = Doze(), False
 
     def _lying(self, but: Track | None = None) -> list[np.ndarray]:
         return [t.corners for t in self._tracks if t.state is State.LYING and t is not but]
@@ -234,6 +236,8 @@ class Tracker:
 
     def see(self, frame: Frame) -> TableView:
         steadier, scanner, backdrop = self._steadier, self._scanner, self._steadier.backdrop
+        if self._doze.skips(frame, may_doze=not (scanner.hands or self._is_blind)):
+            return self._view(frame)
         picture = frame.reduced(self._looker.scale(self.size))
         # A table may be that still, but no hand is.
         if steadier.is_frozen(picture) and scanner.hands:
@@ -256,8 +260,12 @@ class Tracker:
                 self._remove(track)
             things = _outlines(self._tracks, scanner.held)
             backdrop.learn([*things, *(hand.arm for hand in scanner.hands)])
-        facts = tuple(self._tracks), tuple(scanner.held), tuple(scanner.hands), is_blind
-        return TableView(frame, steadier.to_frame, self.plane, *facts)
+        self._is_blind = is_blind
+        return self._view(frame)
+
+    def _view(self, frame: Frame) -> TableView:
+        things = tuple(self._tracks), tuple(self._scanner.held), tuple(self._scanner.hands)
+        return TableView(frame, self._steadier.to_frame, self.plane, *things, self._is_blind)
 
     def read_in_a_mirror(self) -> None:
         """The camera mirrors its picture, so the faces have to be read again."""

@@ -5,6 +5,7 @@ import pytest
 from tests.vision.tracking.fake_table import SIZE, Card, FakeTable
 from vision.reading.crops import project
 from vision.sighting import BACK
+from vision.tracking.steadying import Steadier
 from vision.tracking.tracks import State
 
 OVER_THE_KING = (275, 365)
@@ -38,6 +39,16 @@ def assert_undisturbed(table, seconds, change):
 def test_a_still_table_is_read_once(table):
     assert sorted(table.readings) == ["7d", "Ah", "Ks"]
     assert_undisturbed(table, 4, lambda _: None)
+
+
+def test_a_still_table_is_dozed_over_until_something_stirs(table, monkeypatch):
+    before, looks, see = table.wait(5), [], Steadier.see
+    monkeypatch.setattr(Steadier, "see", lambda *given: looks.append(see(*given)))
+    table.wait(6)
+    assert 3 <= len(looks) <= 5
+    table.arm = OVER_THE_KING
+    table.wait(0.2)
+    assert before["Ks"].state is State.HIDDEN
 
 
 def test_a_card_under_an_arm_is_hidden_and_keeps_its_track(table):
