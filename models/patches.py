@@ -16,12 +16,18 @@ Patch = tuple[np.ndarray, dict[str, Any]]
 
 MIRRORED_SHARE = 0.1
 GEOMETRY = ("pose", "corners")
+# The truth where the print does not tell: every class is as likely.
+ANY = -1
+
+
+def _place(name: str, names: tuple[str, ...]) -> int:
+    return names.index(name) if name else ANY
 
 
 def maybe_mirrored(patch: Patch, rng: Random) -> Patch:
     """Some cameras mirror their picture, which only the print on a face can show."""
     picture, truth = patch
-    if not truth.keys() & {"suit", "units"}:
+    if not truth.keys() & {"suit", "units"} or truth.get("rank") == ANY:
         return patch
     if rng.random() > MIRRORED_SHARE:
         return picture, truth | {"mirrored": 0}
@@ -70,8 +76,8 @@ def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) ->
             reach = crops.INDEX_SIZE[1] / 2 / crops.INDEX_REACH
             pose = np.r_[middle - np.array(crops.INDEX_SIZE) / 2, top - middle + (0, reach)] / reach
             truth = {"letter": LETTERS.index(card["letter"]), "pose": pose}
-            if card["suit"]:
-                truth["suit"] = SUITS.index(card["suit"].replace("german-hearts", "h"))
+            if card["kind"] == "playing":
+                truth["suit"] = _place(card["suit"].replace("german-hearts", "h"), SUITS)
             yield crops.cut_index(pyramid, at, tilted), none if hidden else truth
     for card in rng.choices(label["cards"], k=3) if label["cards"] else []:
         centre, up = _false_index(card, rng)
@@ -85,7 +91,7 @@ def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) ->
 def _card_truth(card: dict[str, Any]) -> dict[str, Any]:
     truth = {"kind": KINDS.index(card["kind"])}
     if card["kind"] == "playing":
-        truth |= {"rank": RANKS.index(card["rank"]), "suit": SUITS.index(card["suit"])}
+        truth |= {"rank": _place(card["rank"], RANKS), "suit": _place(card["suit"], SUITS)}
     elif card["kind"] == "number":
         truth |= {"tens": card["number"] // 10, "units": card["number"] % 10}
     elif card["kind"] == "back":

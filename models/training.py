@@ -44,6 +44,7 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
     parser.add_argument(
         "--within", type=float, default=np.inf, help="minutes by the clock, on a busy machine"
     )
+    parser.add_argument("--cores", type=int, default=min(4, os.cpu_count() or 1))
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     return parser
 
@@ -85,8 +86,8 @@ def _as_matrix(weight: torch.Tensor) -> torch.Tensor:
 class _Team:
     """One process for each core, averaging gradients: faster than threads on nets this small."""
 
-    def __init__(self, length: int) -> None:
-        self.size = min(4, os.cpu_count() or 1)
+    def __init__(self, length: int, size: int) -> None:
+        self.size = size
         self._shared = torch.zeros(self.size, length).share_memory_()
         self._barrier = multiprocessing.Barrier(self.size, timeout=600)
         self.rank = next((rank for rank in range(1, self.size) if os.fork() == 0), 0)
@@ -126,7 +127,7 @@ def train(
         torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(rest, weight_decay=0),
     ]
-    team = _Team(sum(gradient.numel() for gradient in gradients) + 1)
+    team = _Team(sum(gradient.numel() for gradient in gradients) + 1, run.cores)
     rng.seed()
     start = reported = time.process_time()
     began = time.time()

@@ -75,7 +75,7 @@ class GermanDeck(OwnDeck):
             return figure[8:, 15:-15]
         if rank == "A":
             return self._emblem()
-        family = rng.choice([art.GERMAN, "swiss-xvii", "guyenne-classic", *art.COURTS])
+        family = rng.choice([art.GERMAN, "guyenne-classic", *art.COURTS])
         name = name.replace("Q", "J")
         figure = cv2.convertScaleAbs(art.picture(family, name)[18:_HALF, 30:-30], alpha=1.08)
         outline = np.zeros(figure.shape[:2], np.uint8)

@@ -10,6 +10,7 @@ from datasets.assets.faces import OwnDeck
 from datasets.assets.german_faces import GermanDeck
 from datasets.assets.large_faces import LargePrintDeck
 from datasets.assets.number_faces import number_face, plain_back, printed_face, shape_back
+from datasets.assets.strange_faces import StrangeDeck
 from datasets.assets.tell import TellDeck
 from referee.number_deck import HIGHEST_NUMBER
 from vision.reading.alphabet import RANKS, SHAPES
@@ -43,7 +44,10 @@ def dealer(rng: Random, held_out: bool, tell: Path | None) -> Callable[[], Face]
             if rng.random() < 0.8
             else shape_back(rng.choice(SHAPES[:-1]), rng)
         )
-    if not held_out and rng.random() < 0.3:
+    if not held_out and rng.random() < 0.08:
+        strange = StrangeDeck(rng, tell)
+        return lambda: strange.face(rng.choice("789TJQKA") + rng.choice("cdhs"))
+    if not held_out and rng.random() < 0.38:
         return _german_deck(rng, tell)
     own = LargePrintDeck(rng) if rng.random() < 0.22 else OwnDeck(rng)
     back = plain_back(rng, held_out)

@@ -1,0 +1,96 @@
+"""Decks that nobody could read unaided, so that the models learn to say "a face, but which?"."""
+
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from datasets.assets import art
+from datasets.assets.art import Face
+from datasets.assets.drawing import (
+    filled,
+    hsv,
+    lettering,
+    sized,
+    stamp,
+    strong_colour,
+    to_height,
+    turned,
+)
+from datasets.assets.faces import PIP_PLACES
+from datasets.assets.german_faces import GermanDeck
+from datasets.assets.german_signs import INK
+from datasets.assets.materials import DEBIAN
+from datasets.assets.rasterise import HEIGHT, WIDTH
+from datasets.assets.surfaces import Sprite
+from vision.reading.alphabet import GERMAN_SUITS
+
+# None is like a suit, or like a shape on the back of a number card.
+_SIGNS = "☀☁☂☃☎☕☠☢☮☯☸☺☽♔♜♞♫⚑⚒⚓⚔⚖⚙⚜⚡✂✈✉✎✺✿❀❁❂❄❉➤☗⚱⚘"
+_WHITE = (255, 255, 255)
+
+
+def _sign(rng: Random) -> Sprite:
+    """A dingbat in one ink, or coloured in like a woodcut."""
+    font = next(DEBIAN.glob("fonts/truetype/dejavu/DejaVuSans.ttf"))
+    lines = sized(lettering(rng.choice(_SIGNS), font), 64, rng.randint(60, 80))
+    paint = filled(64, len(lines), rng.choice([INK, strong_colour(rng), strong_colour(rng)]))
+    if rng.random() < 0.35:
+        return paint, lines
+    edges = cv2.findContours(lines // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    mask = cv2.drawContours(np.zeros_like(lines), edges, -1, 255, -1)
+    paint[lines < 128] = strong_colour(rng)
+    if rng.random() < 0.5:
+        paint[rng.randint(20, 50) :, rng.choice([0, 32]) :] = strong_colour(rng)
+    cv2.drawContours(paint, edges, -1, INK, rng.randint(1, 3))
+    return paint, mask
+
+
+class StrangeDeck(GermanDeck):
+    """Invented suits, or pictures alone. A face's label holds only what its print tells."""
+
+    def __init__(self, rng: Random, tell_folder: Path | None = None) -> None:
+        super().__init__(rng, tell_folder)
+        self.letters = rng.choice(["UOKA", "JQKA", "BDKA"])
+        self.layout = rng.choices(["double", "single", "french"], [1, 2, 3])[0]
+        self.picture_share = rng.choice([0.1, 0.4, 0.4, 1])
+        for suit in GERMAN_SUITS:
+            self.sprites[suit] = _sign(rng)
+            self.pips[suit] = self.sprites[suit][1]
+            self.inks[suit] = rng.choice([INK, strong_colour(rng)])
+
+    def _subject(self) -> np.ndarray:
+        rng = self.rng
+        choice = rng.random()
+        if choice < 0.3:
+            whole = art.picture("guyenne-classic", rng.choice("JQK") + rng.choice("cdhs")).copy()
+            whole[:95, :85] = whole[:95, -85:] = _WHITE
+            return whole[14:-14, 14:-14]
+        if choice < 0.65:
+            return self._figure(rng.choice("JKA"))
+        subject = filled(200, 300, _WHITE)
+        for _ in range(count := rng.choice([1, 1, 2, 3, 6])):
+            paint, mask = (to_height(part, 190 / count**0.5) for part in _sign(rng))
+            spread = 12 * min(count, 4)
+            stamp(subject, mask, rng.gauss(100, spread * 0.7), rng.gauss(150, spread * 1.4), paint)
+        return subject
+
+    def _picture(self, suit: str) -> np.ndarray:
+        rng = self.rng
+        ground = self.paper if rng.random() < 0.8 else hsv(rng.random(), 0.3, 0.95)
+        card, margin = filled(WIDTH, HEIGHT, ground), rng.randint(8, 26)
+        subject = self._subject()[:, :: rng.choice([1, -1]), rng.sample(range(3), 3)]
+        area = card[margin:-margin, margin:-margin]
+        area[:] = cv2.multiply(area, sized(subject, area.shape[1], len(area)), scale=1 / 255)
+        if self.is_framed:
+            cv2.rectangle(card, (margin,) * 2, (WIDTH - margin, HEIGHT - margin), INK, 2)
+        for across, down in rng.sample(PIP_PLACES["4"], rng.choice([0, 1, 1, 2])):
+            self.stamp_pip(card, suit, WIDTH / 2 + across * 70, HEIGHT / 2 + down * 125, 64)
+        return card if rng.random() < 0.5 else turned(card)
+
+    def face(self, name: str) -> Face:
+        if self.rng.random() < self.picture_share:
+            return Face(self._picture(self.rng.choice(GERMAN_SUITS)), "playing")
+        face = super().face(name)
+        return Face(face.picture, "playing", face.rank, "", face.letter, indices=face.indices)
