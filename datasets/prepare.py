@@ -4,6 +4,7 @@ Steps that are done already are skipped, so it can be stopped and started again.
 """
 
 import argparse
+from dataclasses import replace
 
 from datasets.assets import art, materials, rasterise
 from datasets.scenes import renderer
@@ -16,6 +17,7 @@ def prepare(pictures: Art) -> None:
     materials.fetch()
     rasterise.rasterise()
     renderer.render(SCENES / "train", 30_000, pictures)
+    renderer.render(SCENES / "patterns", 12_000, replace(pictures, patterns=True))
 
 
 def prepare_for_tests() -> None:

@@ -1,15 +1,16 @@
-"""Cut training patches for the two readers, as roughly as the locator will place them."""
+"""Cut training patches for the readers, as roughly as the locator will place them."""
 
 from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+import cv2
 import numpy as np
 
 from datasets.scenes.canvas import UNIT_SQUARE, onto, rectangle, rotation
 from vision import geometry
 from vision.reading import crops
-from vision.reading.alphabet import KINDS, LETTERS, RANKS, SHAPES, SUITS
+from vision.reading.alphabet import KINDS, LETTERS, PATTERNS, RANKS, SHAPES, SUITS
 
 # A head that is absent from the truth is not trained by that patch.
 Patch = tuple[np.ndarray, dict[str, Any]]
@@ -99,6 +100,29 @@ def _card_truth(card: dict[str, Any]) -> dict[str, Any]:
     return truth
 
 
+def _misplaced(corners: np.ndarray, rough: float, rng: Random) -> np.ndarray:
+    centre, width = corners.mean(axis=0), np.hypot(*(corners[1] - corners[0]))
+    at = (corners - centre) @ rotation(rng.gauss(0, 0.08 * rough))
+    at = at * np.exp(rng.gauss(0, 0.05 * rough)) + centre + _offset(rng, 0.05 * rough * width)
+    return np.asarray(at + [_offset(rng, 0.025 * rough * width) for _ in at])
+
+
+def _pattern_truth(card: dict[str, Any]) -> dict[str, Any]:
+    suit = _place(card["suit"], SUITS)
+    pattern, suit = (PATTERNS.index("strange"), ANY) if suit == ANY else divmod(suit, 4)
+    return {"pattern": pattern, "rank": _place(card["rank"], RANKS), "suit": suit}
+
+
+def pattern_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
+    for card in label["cards"]:
+        if card["kind"] == "playing" and card["showing"] > rng.uniform(0.35, 0.8):
+            corners = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
+            patch = crops.cut_pattern(pyramid, _misplaced(corners, rng.choice([0.3, 0.5, 1]), rng))
+            # Printers' inks differ in depth.
+            tones = np.linspace(0, 1, 256) ** rng.uniform(0.8, 1.7) * 255
+            yield cv2.LUT(patch, tones.astype(np.uint8)), _pattern_truth(card)
+
+
 def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
     cards = [card for card in label["cards"] if card["showing"] > 0.3]
     for card in cards:
@@ -108,11 +132,7 @@ def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> 
         if card["showing"] < 0.42 or rng.random() > keep:
             continue
         corners = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
-        centre, width = corners.mean(axis=0), np.hypot(*(corners[1] - corners[0]))
-        rough = rng.choice([0.3, 0.3, 1, 1.8])
-        at = (corners - centre) @ rotation(rng.gauss(0, 0.08 * rough))
-        at = at * np.exp(rng.gauss(0, 0.05 * rough)) + centre + _offset(rng, 0.05 * rough * width)
-        at += np.array([_offset(rng, 0.025 * rough * width) for _ in at])
+        at = _misplaced(corners, rng.choice([0.3, 0.3, 1, 1.8]), rng)
         true = crops.project(np.linalg.inv(crops.card_frame(at)), corners)
         shift = ((true - crops.CARD_IN_PATCH) / crops.CORNER_UNIT).ravel()
         yield crops.cut_card(pyramid, at), _card_truth(card) | {"corners": shift}

@@ -1,4 +1,4 @@
-"""Train one of the two readers: python -m models.train_reader index (or: card)"""
+"""Train one of the readers: python -m models.train_reader index (or: card, pattern)"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,14 +14,18 @@ from torch.nn import functional
 from models import patches, training
 from models.readers import PretrainedReader, Reader
 from vision.reading import crops
-from vision.reading.alphabet import CARD_HEADS, GERMAN_SUITS, INDEX_HEADS
+from vision.reading.alphabet import CARD_HEADS, GERMAN_SUITS, INDEX_HEADS, PATTERN_HEADS
 
 BATCH = 96
 SHUFFLED = 4000
 DESIGNS = {
     "index": (partial(Reader, crops.INDEX_SIZE, (32, 64, 112)), INDEX_HEADS, patches.index_patches),
     "card": (partial(Reader, crops.CARD_SIZE, (24, 48, 80, 112)), CARD_HEADS, patches.card_patches),
-    "picture": (partial(PretrainedReader, crops.CARD_SIZE), CARD_HEADS, patches.card_patches),
+    "pattern": (
+        partial(PretrainedReader, crops.PATTERN_SIZE),
+        PATTERN_HEADS,
+        patches.pattern_patches,
+    ),
 }
 
 
@@ -37,7 +41,8 @@ def _is_unusual(label: dict[str, Any]) -> bool:
 
 def shuffled(name: str, rng: Random, usual: float) -> Iterator[patches.Patch]:
     pool: list[patches.Patch] = []
-    wanted = training.scenes(rng, lambda label: _is_unusual(label) or rng.random() < usual)
+    folder = "patterns" if name == "pattern" else "train"
+    wanted = training.scenes(rng, lambda label: _is_unusual(label) or rng.random() < usual, folder)
     for picture, label in wanted:
         pool += DESIGNS[name][2](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
         while len(pool) > SHUFFLED:

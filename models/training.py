@@ -1,4 +1,4 @@
-"""One training loop for all three models: a time budget, checkpoints, and export to ONNX."""
+"""One training loop for all the models: a time budget, checkpoints, and export to ONNX."""
 
 import argparse
 import json
@@ -50,11 +50,11 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
 
 
 def scenes(
-    rng: Random, is_wanted: Callable[[dict[str, Any]], bool] = bool
+    rng: Random, is_wanted: Callable[[dict[str, Any]], bool] = bool, folder: str = "train"
 ) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
     """The training scenes, shuffled, without end."""
     while True:
-        paths = sorted((SCENES / "train").glob("*.json"))
+        paths = sorted((SCENES / folder).glob("*.json"))
         if not paths:
             raise SystemExit("No scenes to train on. Run: python -m datasets.prepare")
         rng.shuffle(paths)

@@ -14,7 +14,7 @@ from datasets.assets.german_signs import INK
 from datasets.assets.rasterise import HEIGHT, WIDTH
 from vision.reading.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
-_WHITE = (255, 255, 255)
+_WHITE, _GREY = (255, 255, 255), (150, 150, 150)
 _HALF = HEIGHT // 2
 # How many pips stand in each outer column, and how many between them.
 _COLUMNS = {
@@ -37,10 +37,11 @@ class GermanDeck(OwnDeck):
         self.is_roman = self.corner_style == "middle" and rng.random() < 0.5
         self.is_ace_bare = rng.random() < 0.35
         self.letter_height = rng.uniform(17, 36)
+        self.small_sign = rng.choice([0, rng.uniform(18, 34)])
         self.letter_width = self.letter_height * rng.uniform(0.55, 0.9)
         self.suit_height = self.letter_height * rng.uniform(0.7, 1.15)
-        self.x, self.top = self.letter_width * 0.62 + rng.uniform(6, 16), rng.uniform(8, 20)
-        self.pip_height, self.pip_stretch = rng.uniform(46, 72), rng.uniform(0.85, 1.2)
+        self.x, self.top = self.letter_width * 0.62 + rng.uniform(2, 16), rng.uniform(6, 20)
+        self.pip_height, self.pip_stretch = rng.uniform(42, 72), rng.uniform(0.85, 1.2)
         self.layout = rng.choices(["double", "single", "french"], [6, 3, 1])[0]
         self.has_stem, self.is_framed = rng.random() < 0.75, rng.random() < 0.4
         self.colours = german_signs.palette(rng)
@@ -67,7 +68,9 @@ class GermanDeck(OwnDeck):
         """The upper half of a person, on white. Ober and Unter share theirs."""
         rng = self.rng
         name = (rank if rank in "KA" else rng.choice("JQ")) + rng.choice("cdhs")
-        if self.tell_folder and rng.random() < 0.55:
+        if rank == "A" and rng.random() < 0.45:
+            return self._ornament()
+        if self.tell_folder and rng.random() < 0.45:
             figure = tell.picture(self.tell_folder, name)[:_HALF].copy()
             figure[tell.LOW_SIGN if name[0] == "J" else tell.HIGH_SIGN] = _WHITE
             if rank == "A":
@@ -97,26 +100,54 @@ class GermanDeck(OwnDeck):
             emblem[:, 90:] = emblem[:, 89::-1]
         return emblem
 
+    def _ornament(self) -> np.ndarray:
+        """Mirrored scrollwork, filled with scraps of engraving."""
+        rng, outline = self.rng, np.zeros((160, 180), np.uint8)
+        engraving = sized(self._figure("K")[-90:, 35:-35], 90, 80)
+        engraving = np.rot90(np.tile(engraving, (2, 2, 1)), 2 * rng.randrange(2))
+        for _ in range(rng.randint(8, 30)):
+            y = rng.randint(15, 160)
+            centre = round(rng.gauss(90, 10 + y / 6)), y
+            axes, stroke = (rng.randint(6, 40), rng.randint(4, 22)), rng.choice([-1, -1, 3, 6])
+            cv2.ellipse(outline, centre, axes, rng.uniform(0, 180), 0, 300, 255, stroke)
+        ornament = np.where(outline[..., None], engraving, np.uint8(255))
+        ornament[:, 90:] = ornament[:, 89::-1]
+        return ornament
+
+    def _small_signs(self, half: np.ndarray, suit: str, sides: set[int]) -> None:
+        """Many printings repeat the sign by the letter, so that it shows in a fan."""
+        rng, size = self.rng, self.small_sign
+        x, y = self.x, self.top + size / 2
+        if rng.random() < 0.6:
+            x, y = x + self.letter_width / 2 + size / 2, y + rng.uniform(0, 14)
+        else:
+            y += self.letter_height + 3
+        for side in sides:
+            self.stamp_pip(half, suit, WIDTH / 2 - side * (WIDTH / 2 - x), y, size)
+
     def _court(self, rank: str, suit: str) -> np.ndarray:
         rng, half = self.rng, filled(WIDTH, _HALF, _WHITE)
         figure = tell.redrawn(self._figure(rank), rng)[:, :: rng.choice([1, -1])]
-        if rng.random() < 0.5:
+        if rng.random() < 0.35:
             figure = figure[..., rng.sample(range(3), 3)]
         left, top = rng.randint(8, 36), rng.randint(6, 50 if rank == "A" else 22)
         half[top:, left:-left] = sized(figure, WIDTH - 2 * left, _HALF - top)
         height = self.pip_height * rng.uniform(0.8, 1.05) * (1.15 if rank == "A" else 1)
         x, y = height * 0.4 + rng.uniform(10, 22), height / 2 + rng.uniform(12, 24)
-        if self.corner_style == "index" or (self.corner_style == "letter" and rng.random() < 0.3):
-            x += self.letter_width + 2
+        if self.corner_style == "index" or (self.corner_style == "letter" and rng.random() < 0.6):
+            x += self.letter_width * rng.uniform(0.5, 1.1)
         elif self.corner_style == "letter":
             y += self.letter_height
         if rank == "J":
             y = _HALF - height / 2 - rng.uniform(2, 22)
         is_pair = rank == "A" or (rank == "K" and rng.random() < 0.7)
         turn = rng.choice([0, 0, rng.uniform(-50, 50), rng.uniform(100, 150)]) * (rank == "A")
-        for side in (1, -1) if is_pair else (rng.choice([1, 1, -1]),):
+        sides = {1, -1} if is_pair else {rng.choice([1, 1, -1])}
+        if self.small_sign and self.corner_style != "index":
+            self._small_signs(half, suit, {1, -1} - (set() if rank == "J" else sides))
+        for side in sides:
             self.stamp_pip(half, suit, WIDTH / 2 - side * (WIDTH / 2 - x), y, height, side * turn)
-        if rank == "A" and rng.random() < 0.25:
+        if rank == "A" and rng.random() < 0.35:
             self.stamp_pip(half, suit, WIDTH / 2, rng.uniform(70, 140), height * 0.8)
         return half
 
@@ -158,7 +189,7 @@ class GermanDeck(OwnDeck):
                 self.stamp_pip(card, suit, x, y, self.pip_height * 0.85, 180 * (row > 0))
             return card
         half = self._columns(rank, suit, _HALF) if rank in _COLUMNS else self._court(rank, suit)
-        half[_HALF - self.rng.choice([0, 0, 1, 2]) :] = INK
+        half[_HALF - self.rng.choice([0, 0, 0, 1]) :] = INK
         return np.vstack([half, turned(half)])
 
     def _letter_alone(self, card: np.ndarray, letter: str, suit: str) -> list[art.Index]:
@@ -179,7 +210,7 @@ class GermanDeck(OwnDeck):
         rank, suit = name[0], GERMAN_SUITS[FRENCH_SUITS.index(name[1])]
         card = cv2.transform(self._middle(rank, suit), np.diag(self.paper) / 255)
         if self.is_framed:
-            cv2.rectangle(card, (7, 7), (WIDTH - 8, HEIGHT - 8), INK, 1)
+            cv2.rectangle(card, (7, 7), (WIDTH - 8, HEIGHT - 8), self.rng.choice([INK, _GREY]), 1)
         letter, indices = art.printed_letter(rank, self.letters), []
         is_bare = rank not in _COLUMNS and self.corner_style in ("numbers", "middle")
         if is_bare or (rank == "A" and self.is_ace_bare):

@@ -65,6 +65,9 @@ def _bell(rng: Random, inks: dict[str, Colour]) -> Sprite:
     top, bottom = rng.randint(24, 36), rng.randint(41, 50)
     paint[bottom:] = inks[rng.choice(["red", "green", "green", "yellow", "yellow", "brown"])]
     paint[top:bottom] = inks[rng.choice(["red", "red", "green", "blue", "yellow", "brown"])]
+    if rng.random() < 0.3:
+        paint[:top] = paint[bottom:] = inks[rng.choice(["green", "brown", "blue", "red"])]
+        paint[top:bottom] = inks[rng.choice(["yellow", "yellow", "red"])]
     for y in (top, bottom):
         cv2.ellipse(paint, (32, y), (33, rng.randint(0, 6)), 0, 0, 180, INK, rng.randint(1, 2))
     for x in range(10, 60, rng.choice([11, 15, 99])):
@@ -89,6 +92,19 @@ def _acorn(rng: Random, inks: dict[str, Colour]) -> Sprite:
     if rng.random() < 0.6:
         paint[rim::5] //= 2
         paint[rim:, ::5] //= 2
+    return paint, mask
+
+
+def _on_a_sprig(sprite: Sprite, rng: Random) -> Sprite:
+    """Leaves and acorns often grow from a twig with buds."""
+    paint, mask = (cv2.copyMakeBorder(part, 0, 20, 4, 4, cv2.BORDER_CONSTANT) for part in sprite)
+    inks, foot = palette(rng), (36, len(mask) - 8)
+    for _ in range(rng.randint(2, 4)):
+        bud = rng.randint(8, 64), len(mask) - rng.randint(6, 26)
+        ink = inks[rng.choice(["green", "green", "red"])]
+        for layer, colour in ((paint, ink), (mask, (255,))):
+            cv2.line(layer, foot, bud, colour, 3)
+            cv2.ellipse(layer, bud, (9, 4), 10 * bud[0], 0, 360, colour, -1)
     return paint, mask
 
 
@@ -124,5 +140,10 @@ def sign(suit: str, rng: Random, tell_folder: Path | None = None) -> Sprite:
     if thickness := rng.choice([0, 1, 2, 3, 4]):
         edges = cv2.findContours(mask // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
         cv2.drawContours(paint, edges, -1, INK, thickness)
+    if rng.random() < 0.3:
+        grain = np.random.default_rng(rng.getrandbits(32)).random((len(mask) // 3, _WIDTH // 3))
+        paint[sized((grain < rng.uniform(0.1, 0.5)).astype(np.uint8), _WIDTH, len(mask)) > 0] //= 3
+    if draw in (_acorn, _leaf) and rng.random() < 0.25:
+        paint, mask = _on_a_sprig((paint, mask), rng)
     x, y, width, height = cv2.boundingRect(mask)
     return paint[y : y + height, x : x + width], mask[y : y + height, x : x + width]

@@ -16,12 +16,17 @@ from referee.number_deck import HIGHEST_NUMBER
 from vision.reading.alphabet import RANKS, SHAPES
 
 
+def _strange_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
+    strange = StrangeDeck(rng, tell)
+    return lambda: strange.face(rng.choice("789TJQKA") + rng.choice("cdhs"))
+
+
 def _german_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
-    if tell and rng.random() < 0.2:
+    if tell and rng.random() < 0.14:
         face, ranks = TellDeck(rng, tell).face, "789TJQKA"
     else:
         face = GermanDeck(rng, tell).face if rng.random() < 0.94 else art.packaged_german_face
-        ranks = "6" + 2 * "789TJQKA"
+        ranks = "6" + 2 * "789TJQKA" + "JQA"
     return lambda: face(rng.choice(ranks) + rng.choice("cdhs"))
 
 
@@ -45,10 +50,24 @@ def dealer(rng: Random, held_out: bool, tell: Path | None) -> Callable[[], Face]
             else shape_back(rng.choice(SHAPES[:-1]), rng)
         )
     if not held_out and rng.random() < 0.08:
-        strange = StrangeDeck(rng, tell)
-        return lambda: strange.face(rng.choice("789TJQKA") + rng.choice("cdhs"))
+        return _strange_deck(rng, tell)
     if not held_out and rng.random() < 0.38:
         return _german_deck(rng, tell)
+    return _french_deck(rng, held_out)
+
+
+def pattern_dealer(rng: Random, tell: Path | None) -> Callable[[], Face]:
+    """Each card from another deck, and most of them German."""
+
+    def deal() -> Face:
+        if (choice := rng.random()) < 0.12:
+            return _french_deck(rng, held_out=False)()
+        return (_strange_deck if choice < 0.24 else _german_deck)(rng, tell)()
+
+    return deal
+
+
+def _french_deck(rng: Random, held_out: bool) -> Callable[[], Face]:
     own = LargePrintDeck(rng) if rng.random() < 0.22 else OwnDeck(rng)
     back = plain_back(rng, held_out)
     family = rng.choice(art.HELD_OUT if held_out else list(art.INDEXED))

@@ -42,9 +42,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("count", type=int)
     parser.add_argument("--held-out", action="store_true", help="use only art that training lacks")
+    parser.add_argument("--patterns", action="store_true", help="for the pattern reader")
     parser.add_argument("--first-seed", type=int, default=0)
     add_art_options(parser)
     given = parser.parse_args()
-    render(
-        given.folder, given.count, Art(given.held_out, given.hands, given.tell), given.first_seed
-    )
+    art = Art(given.held_out, given.hands, given.tell, given.patterns)
+    render(given.folder, given.count, art, given.first_seed)

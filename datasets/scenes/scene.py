@@ -15,7 +15,7 @@ from datasets.assets.number_faces import plain_back
 from datasets.assets.rasterise import HEIGHT, WIDTH
 from datasets.scenes import arrangements, camera
 from datasets.scenes.canvas import Canvas, card_mask, onto, rectangle, rotation
-from datasets.scenes.dealing import dealer
+from datasets.scenes.dealing import dealer, pattern_dealer
 from vision.reading.crops import project
 
 SIZE = 512
@@ -26,11 +26,15 @@ _GRID = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 6)] * 2), -1).reshape(-1, 
 
 @dataclass(frozen=True)
 class Art:
-    """`hands` and `tell` are folders of pictures. `held_out` takes only what training lacks."""
+    """`hands` and `tell` are folders of pictures. `held_out` takes only what training lacks.
+
+    `patterns` is for the pattern reader: mixed decks, mostly German, and many cards to a scene.
+    """
 
     held_out: bool = False
     hands: Path | None = None
     tell: Path | None = None
+    patterns: bool = False
 
 
 def _view(rng: Random) -> np.ndarray:
@@ -100,13 +104,16 @@ def _smeared(sprite: np.ndarray, seed: int) -> np.ndarray:
 
 class _Table:
     def __init__(self, rng: Random, art: Art) -> None:
-        self.rng, self.art, self.width = rng, art, _card_width(rng)
+        self.rng, self.art = rng, art
+        self.width = rng.triangular(50, 140, 70) if art.patterns else _card_width(rng)
         self.height = self.width * rng.triangular(1.33, 1.9, 1.48)
         surface = lookalikes.table if rng.random() < 0.15 else surfaces.table
         self.canvas = Canvas(surface(rng, SIZE, SIZE), _view(rng))
         self.canvas.shadow_offset = rng.gauss(0, 0.8), rng.gauss(0, 0.8)
         self.canvas.shadow_depth = rng.uniform(0.12, 0.6)
         self.deal, self.back = dealer(rng, art.held_out, art.tell), plain_back(rng, art.held_out)
+        if art.patterns:
+            self.deal = pattern_dealer(rng, art.tell)
         self.mask = card_mask(rng.choice([1, *range(6, 23, 3)]))
         self.rim = rng.choices([0, 2, rng.randint(3, 10)], [16, 3, 1])[0]
         self.cards: list[tuple[Face, np.ndarray]] = []
@@ -153,6 +160,8 @@ class _Table:
         taken.append(spot)
         heading = rng.choice([rng.uniform(0, 7), rng.randrange(4) * np.pi / 2 + rng.gauss(0, 0.1)])
         kind = rng.choices(list(arrangements.KINDS), list(arrangements.KINDS.values()))[0]
+        if self.art.patterns and rng.random() < 0.8:
+            kind = "row"
         closed = rng.random() < (0.7 if kind == "pile" else 0.04)
         self._lay_cards(arrangements.arranged(kind, rng, self.width), spot, heading, closed)
 

@@ -10,9 +10,12 @@ LETTERS = (*"23456789TAKQJDBVHOUR1*", "none")
 FRENCH_SUITS = ("c", "d", "h", "s")
 GERMAN_SUITS = ("acorns", "bells", "german-hearts", "leaves")
 SUITS = FRENCH_SUITS + GERMAN_SUITS
+# A deck's family: French suits, German suits, or signs that are neither.
+PATTERNS = ("french", "german", "strange")
 SHAPES = ("circle", "square", "triangle", "star", "cross", "none")
 
 INDEX_HEADS = {"letter": len(LETTERS), "suit": len(SUITS), "pose": 4, "mirrored": 2}
+PATTERN_HEADS = {"pattern": len(PATTERNS), "rank": len(RANKS), "suit": len(FRENCH_SUITS)}
 CARD_HEADS = {
     "kind": len(KINDS),
     "rank": len(RANKS),

@@ -5,6 +5,7 @@ import numpy as np
 
 INDEX_SIZE = (40, 56)
 CARD_SIZE = (64, 96)
+PATTERN_SIZE = (80, 128)
 # Half the patch's height, in half heights of the index (rank and suit together).
 INDEX_REACH = 1.6
 CARD_MARGIN = 0.1
@@ -67,6 +68,15 @@ def cut_index(pyramid: Pyramid, centre: np.ndarray, up: np.ndarray) -> np.ndarra
 def cut_card(pyramid: Pyramid, corners: np.ndarray) -> np.ndarray:
     zoom = float(np.hypot(*(corners[1] - corners[0]))) / (CARD_SIZE[0] * (1 - 2 * CARD_MARGIN))
     return pyramid.cut(card_frame(corners), CARD_SIZE, zoom)
+
+
+def cut_pattern(pyramid: Pyramid, corners: np.ndarray) -> np.ndarray:
+    """A closer look at a card whose corners are known, with less of the table around it."""
+    inside = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (1 - CARD_MARGIN) + CARD_MARGIN / 2
+    inside = (inside * PATTERN_SIZE).astype(np.float32)
+    zoom = float(np.hypot(*(corners[1] - corners[0])) / np.ptp(inside[:, 0]))
+    frame = cv2.getPerspectiveTransform(inside, corners.astype(np.float32))
+    return pyramid.cut(frame, PATTERN_SIZE, zoom)
 
 
 def project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
