@@ -42,7 +42,7 @@ def _share(server: "Server", terminal: Terminal) -> None:
         terminal.warn(refusal.message)
         return
     addresses = [invitation["address"] for invitation in server.house.invitations]
-    terminal.show(printed_qr_code(addresses[0]), "white on black")
+    terminal.show(printed_qr_code(addresses[0]), "qr")
     for address in addresses:
         terminal.show(phrase("terminal.phones", address=address).text(terminal.language))
 

@@ -6,12 +6,29 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from typing import Any
 
-from rich.console import Console
+import typer
 
 from referee import Message, text_file
 from referee.match import LINE_BREAK
 from referee.words import LONGEST_LINE
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "ruling": {"bold": True},
+    "foul": {"bold": True, "fg": "red"},
+    "inferred": {"dim": True},
+    "remark": {"fg": "yellow"},
+    "status": {"fg": "cyan"},
+    "qr": {"fg": "white", "bg": "black"},
+}
+
+
+def _print(text: str, style: str) -> None:
+    look = {} if os.environ.get("NO_COLOR") else _STYLES.get(style, {})
+    # Line by line, or a background colour runs on to the window's edge.
+    lines = (typer.style(line, **look) if look else line for line in text.split("\n"))
+    typer.echo("\n".join(lines), sys.stdout)
 
 
 class Terminal:
@@ -19,13 +36,11 @@ class Terminal:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        # Users' names are never read as markup or emoji codes.
-        self._out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
         self._status: list[str] = []
         self._is_watched = bool(sys.stdout and sys.stdout.isatty())
 
     def show(self, text: str, style: str = "") -> None:
-        self._out.print(text, style=style)
+        _print(text, style)
         if self._is_watched:
             self._status = []
 
@@ -33,7 +48,7 @@ class Terminal:
         if lines != self._status:
             for line in lines:
                 if self._is_watched or line not in self._status:
-                    self._out.print(f"       {line}", style="cyan")
+                    _print(f"       {line}", "status")
             self._status = lines
 
     def warn(self, message: Message | str) -> None:

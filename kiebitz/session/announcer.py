@@ -92,7 +92,7 @@ class Sitting:
     def _show(self, ruling: Ruling, is_inferred: bool) -> None:
         if self.display is not None:
             mark = "!" if ruling.fouls else "~" if is_inferred else " "
-            style = "bold red" if ruling.fouls else "dim" if is_inferred else "bold"
+            style = "foul" if ruling.fouls else "inferred" if is_inferred else "ruling"
             self.display.show(f"{ruling.line:>4} {mark} {ruling.text(self.language)}", style)
 
     def _say(self, messages: Sequence[Message], keep: bool, topic: str = "") -> None:
@@ -157,7 +157,7 @@ class Sitting:
         mark = "?" if is_question else "*"
         for message in messages:
             if self.display is not None:
-                self.display.show(f"     {mark} {message.text(self.language)}", "yellow")
+                self.display.show(f"     {mark} {message.text(self.language)}", "remark")
         if not is_question:
             earlier = self.last_note if self.note_at == len(self.match.lines) else ()
             kept = [note for note in earlier[-_NOTES_KEPT:] if note not in messages]

@@ -4,8 +4,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+# Loading the library would slow the game's start, and no screen goes dark this soon.
+_DELAY_SECONDS = 1.0
+
 
 def _hold(until: threading.Event) -> None:
+    if until.wait(_DELAY_SECONDS):
+        return
     # Where the system offers no way, or its way fails, the game goes on without.
     with suppress(Exception):
         from wakepy import keep
