@@ -122,11 +122,15 @@ class Studio:
         self._paint(picture, f"forearm {person} {shape} {length} {hand.side}", tip, direction, lift)
 
     def card_at(self, point: complex, time: float) -> str | None:
-        """The open card that lies nearest to this point of the picture."""
+        """The open card that lies at this point of the picture, if any does."""
         view, states = self._camera.view(time), ((t.state(time), t) for t in self._stage.things)
         lying = [(state, thing) for state, thing in states if state and not state.hand]
-        gaps = {thing.front: abs(view(state.at) - point) for state, thing in lying if state.is_up}
-        return min(gaps, key=lambda name: gaps[name], default=None)
+        gaps = {
+            thing.front: abs(view(state.at) - point) / view.card_widths([state.at])[0]
+            for state, thing in lying
+            if state.is_up
+        }
+        return min((name for name in gaps if gaps[name] < 0.6), key=gaps.__getitem__, default=None)
 
     def planes(self, time: float) -> np.ndarray:
         stage, view, lamp = self._stage, self._camera.view(time), self._camera.lamp(time)

@@ -32,7 +32,7 @@ class DeckReader(TableReader):
 
     def __init__(self, deck: DeckFile | None = None) -> None:
         super().__init__(deck)
-        self._memory, self._learnt = Memory(), dict[str, bytes]()
+        self._memory, self._learnt = Memory(self.deck.kind), dict[str, bytes]()
         self._gallery = Gallery(self.deck.pictures) if _is_whole(self.deck) else None
         self.has_learnt = False
         if not self._gallery:

@@ -14,8 +14,9 @@ from vision.enrolment.landmarks import Landmarks
 from vision.enrolment.pictures import decoded
 from vision.enrolment.search import Find, Lead, Search, Shelf
 from vision.enrolment.templates import Template, cut, frame
+from vision.enrolment.trial import names_read
 from vision.reading.crops import Pyramid, project
-from vision.reading.locator import CardPlace, Places
+from vision.reading.locator import CardPlace
 from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
@@ -76,14 +77,8 @@ class Gallery:
         kind = NUMBERS if self._upright[0].name.isdecimal() else PLAYING
         reader, right, wrong = TableReader(DeckFile(kind)), [], 0
         for at in np.unique(np.linspace(0, len(self._upright) - 1, _TRIAL_CARDS).astype(int)):
-            template, rim = self._upright[at], 40
-            height, width = template.picture.shape[:2]
-            table = cv2.copyMakeBorder(
-                template.picture, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=(70,) * 3
-            )
-            corners = np.array([[0.0, 0], [width, 0], [width, height], [0, height]]) + rim
-            seen = reader.read_at(table, Places([CardPlace(corners, corners.mean(axis=0), 1)]))
-            names = {card.card for card in seen} - {UNKNOWN}
+            template = self._upright[at]
+            names = names_read(reader, template.picture)
             right.append(template.name in names)
             wrong += bool(names - {template.name})
         return sum(right) >= 0.6 * len(right) and wrong <= 0.1 * len(right)

@@ -57,10 +57,6 @@ class Patch:
         mean = cv2.blur(colours * weights, (15, 15)) / (cv2.blur(weights, (15, 15)) + 1e-3)
         self.colours, self.print = colours, (colours - mean) * weights
 
-    @property
-    def is_whole(self) -> bool:
-        return bool(self.visible.sum() > 0.99 * INSIDE.sum())
-
     @cached_property
     def grey(self) -> np.ndarray:
         """For tracking, where the local contrast must not matter either."""

@@ -1,12 +1,18 @@
+from itertools import permutations
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 
+from datasets.assets import art
 from datasets.scenes import camera
 from referee.deck_file import PLAYING, DeckFile, read_deck_file
-from tests.own_decks import table
+from tests.own_decks import face, table
 from vision.enrolment.deck_reader import DeckReader
+from vision.enrolment.memory import Memory
+from vision.enrolment.templates import cut
+from vision.reading.crops import Pyramid
 
 # The names given here are ones that no model would read, so only learning can explain them.
 LATER = [("Th", 200, 280, 1), ("9h", 450, 250, 3.4), ("Qs", 720, 270, 5)]
@@ -59,3 +65,32 @@ def test_a_card_cut_off_by_the_picture_is_not_learnt():
     reader = DeckReader()
     assert not reader.learn("9h", picture, corners)
     assert not reader.learn("9h", picture, np.zeros((4, 2))) and not reader.has_learnt
+
+
+def known_as(learnt_from, laid):
+    """The names under which the first card of `laid` is known."""
+    memory, (picture, outlines) = Memory(), table(learnt_from)
+    memory.keep(learnt_from[0][0], cut(Pyramid(picture), outlines[0]))
+    picture, outlines = table(laid)
+    return memory.names(Pyramid(picture), picture.shape[1::-1], outlines[0])
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_card_is_known_again_though_a_neighbour_covers_its_side(side):
+    alone, neighbour = [("9h", 300, 270, 0)], ("Ks", 300 + 75 * side, 270, 0.03)
+    assert known_as(alone, [*alone, neighbour]) == known_as([*alone, neighbour], alone) == {"9h"}
+
+
+@pytest.mark.parametrize(("learnt", "other"), [*permutations(["7h", "8h", "9h"], 2)])
+def test_a_pip_more_or_less_at_the_side_is_no_cover(learnt, other):
+    assert known_as([(learnt, 300, 270, 0)], [(other, 500, 250, 0.2)]) == set()
+
+
+def test_a_learnt_ace_of_spades_does_not_rename_the_ace_of_clubs(card_art):
+    def faces(name):
+        return cv2.resize(art.picture("orell", name)[..., :3], face("7h").shape[1::-1])
+
+    reader, (picture, outlines) = DeckReader(), table([("As", 300, 270, 0)], width=70, faces=faces)
+    assert reader.learn("As", picture, outlines[0])
+    picture, _ = table([("Ac", 300, 270, 0)], width=70, faces=faces)
+    assert [seen.card for seen in reader.read(picture)] == ["Ac"]
