@@ -16,6 +16,13 @@ _BEAM_DEPTH, _HOPELESS = 6.0, -10.0
 _NO_CALL, _OWN_WORDS = 0.003, 0.01
 # Decibels of clearness. Anything fainter is a murmur, and not worth the processor's time.
 _FAINTEST = 10
+# A number with a chance between these is heard again, at this pace.
+_IN_DOUBT, _SLOWER = (0.3, 0.99), 0.88
+
+
+def _slowed(sound: np.ndarray) -> np.ndarray:
+    moments = np.arange(0, len(sound) - 1, _SLOWER)
+    return np.asarray(np.interp(moments, np.arange(len(sound)), sound), np.float32)
 
 
 class Scorer:
@@ -82,6 +89,15 @@ class Scorer:
         encoded = self._encode(sound)
         if own and self._is_part_of(encoded, own):
             return {}
+        first = self._hear(encoded, decibels)
+        best = max((chance for call, chance in first.items() if call.isdecimal()), default=0)
+        if not _IN_DOUBT[0] < best < _IN_DOUBT[1]:
+            return first
+        # A mishearing seldom survives a change of pace and pitch.
+        second = self._hear(self._encode(_slowed(sound)), decibels)
+        return {call: (first.get(call, 0) + second.get(call, 0)) / 2 for call in first | second}
+
+    def _hear(self, encoded: Encoded, decibels: float) -> dict[str, float]:
         words = self._read(encoded, self._words, self._calls)
         if max(words.values(), default=0) < _NO_CALL:
             return {}
