@@ -1,6 +1,6 @@
 """Train one of the readers: python -m models.train_reader index (or: card, pattern)"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from random import Random
@@ -18,7 +18,8 @@ from vision.reading.alphabet import CARD_HEADS, GERMAN_SUITS, INDEX_HEADS, PATTE
 
 BATCH = 96
 SHUFFLED = 4000
-DESIGNS = {
+_Cutter = Callable[[crops.Pyramid, dict[str, Any], Random], Iterator[patches.Patch]]
+DESIGNS: dict[str, tuple[Callable[[int], torch.nn.Module], dict[str, int], _Cutter]] = {
     "index": (partial(Reader, crops.INDEX_SIZE, (32, 64, 112)), INDEX_HEADS, patches.index_patches),
     "card": (partial(Reader, crops.CARD_SIZE, (24, 48, 80, 112)), CARD_HEADS, patches.card_patches),
     "pattern": (

@@ -16,7 +16,7 @@ _STIRRING = 8
 
 class Doze:
     def __init__(self) -> None:
-        self._last = np.empty((0, 0), np.uint8)
+        self._last: np.ndarray = np.empty((0, 0), np.uint8)
         self._stirred = self._looked = -inf
 
     def skips(self, frame: Frame, may_doze: bool) -> bool:
