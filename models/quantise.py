@@ -35,9 +35,11 @@ def _widened(path: Path) -> onnx.ModelProto:
 def _body(model: onnx.ModelProto) -> list[str]:
     """The nodes from the first convolution to the last ReLU. Outputs need all their precision."""
     inside, names = set[str](), []
-    followed_by_relu = {
-        name for node in model.graph.node if node.op_type == "Relu" for name in node.input
-    }
+    followed_by_relu = set[str]()
+    for node in reversed(model.graph.node):
+        # A ResNet adds its shortcut before the ReLU.
+        if node.op_type == "Relu" or (node.op_type == "Add" and node.output[0] in followed_by_relu):
+            followed_by_relu.update(node.input)
     for node in model.graph.node:
         is_hidden = node.op_type == "Conv" and node.output[0] in followed_by_relu
         joins = node.op_type in ("Relu", "Add", "Concat", "Resize") and node.input[0] in inside

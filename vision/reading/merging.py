@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision import geometry
+from vision.reading import german
 from vision.reading.alphabet import FRENCH_SUITS, KINDS, RANKS, SHAPES
 from vision.reading.crops import project
 from vision.reading.locator import IndexPlace
@@ -20,9 +21,8 @@ _LEAST_CARD = 0.4
 NO_LIKENESS, _OUTLINED = 0.05, 0.65
 # What a picture needs to name a card with no index, and to tell what a V means.
 _PLAIN_PICTURE, _PLAIN_COURT = 0.98, 0.999
-# A German suit sign in a corner is tiny and many-coloured, and often not there at all.
-_GERMAN_SIGN = 0.4
-_LEAST_ACCORD = 0.1
+# Over this range of strangeness, a card's name is believed ever less.
+_STRANGE = 0.3, 0.7
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -40,20 +40,21 @@ class Evidence:
 
     def odds(self) -> np.ndarray:
         """Over all 52 names. No single look may rule a name out, so each has a floor."""
+        if self.card and self.card.is_german:
+            return german.odds(self.card, self.indices)
         rank, suit = np.zeros(len(RANKS)), np.zeros(len(FRENCH_SUITS))
-        is_german = bool(self.card and self.card.is_german)
         for index in self.indices:
             # The corners of one card share their type and light, and so their errors.
             weight = index.is_index / len(self.indices) ** 0.35
             rank += weight * np.log(index.rank + 1e-3)
-            suit += weight * np.log(index.suit + 1e-3) * (_GERMAN_SIGN if is_german else 1)
+            suit += weight * np.log(index.suit + 1e-3)
         if self.card:
             weight = (0.7 if self.indices else 0.9) * self.card.is_a("playing")
             by_picture = self.card.odds["rank"].copy()
             courts, doubt = by_picture[_COURTS], self._doubt_in_courts(self.card)
             by_picture[_COURTS] = (1 - doubt) * courts + doubt * courts.mean()
             rank += weight * np.log(by_picture + 3e-3)
-            suit += (1 if is_german else weight) * np.log(self.card.odds["suit"] + 3e-3)
+            suit += weight * np.log(self.card.odds["suit"] + 3e-3)
         joint = np.exp(rank[:, None] + suit[None, :]).ravel()
         return np.asarray(joint / joint.sum())
 
@@ -151,17 +152,9 @@ def _name_by_picture(card: CardReading) -> str | None:
     return RANKS[rank] + FRENCH_SUITS[suit] if is_plain and is_told else None
 
 
-def _accord(card: CardReading, name: str) -> float:
-    rank, suit = RANKS.index(name[0]), FRENCH_SUITS.index(name[1])
-    return float(min(card.odds["rank"][rank], card.odds["suit"][suit]))
-
-
 def _weighed(odds: dict[str, float], card: CardReading, has_indices: bool) -> dict[str, float]:
     """Without a telling index, only a very plain picture names a card."""
     best = max(odds, key=lambda name: odds[name])
-    if card.is_german and best != JOKER and _accord(card, best) < _LEAST_ACCORD:
-        # Roman numerals and ornaments in a corner can pass for an index.
-        return {name: share / 2 for name, share in odds.items()}
     # The models know German suits less well than they think.
     if card.is_german or not has_indices:
         trust = odds[best] ** 3 * (1 if has_indices else min(1, card.score / 0.7))
@@ -214,6 +207,8 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
         # Print on a cloth or a board shows no index and is like no card, and its outline is faint.
         if not evidence.indices and max(odds.values()) < NO_LIKENESS and card.score < _OUTLINED:
             return None
+        belief = float(np.interp(card.strangeness, _STRANGE, (1, 0.1)))
+        odds = {name: share * belief for name, share in odds.items()}
     # Faces differ too much from deck to deck; numerals and indices do not.
     votes = [index.mirrored for index in evidence.indices] if numbers is None else [card.mirrored]
     mirrored = float(np.mean(votes or [USUALLY_MIRRORED]))

@@ -66,6 +66,8 @@ class CardReading:
     mirrored: float
     # How far the last look moved a corner, in card widths.
     correction: float
+    # The odds that its suit signs are neither French nor German.
+    strangeness: float = 0
 
     @cached_property
     def area(self) -> float:
@@ -88,6 +90,10 @@ class CardReading:
     @property
     def is_german(self) -> bool:
         return bool(self.odds["german"][0] > 0.9)
+
+    @property
+    def is_french(self) -> bool:
+        return bool(self.odds["german"][0] < 0.5)
 
     @property
     def sureness(self) -> float:

@@ -19,6 +19,7 @@ from vision.reading.patch_readers import (
     IndexReading,
     corner_guesses,
 )
+from vision.reading.pattern_reader import PatternReader
 from vision.sighting import Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
@@ -87,7 +88,7 @@ class TableReader:
         self._least_score = LEAST_SCORE if self._numbers is None else LEAST_SCORE / 5
         self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
-        self._lettering = Lettering()
+        self._patterns, self._lettering = PatternReader(), Lettering()
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
@@ -117,7 +118,7 @@ class TableReader:
         own: dict[CardReading, list[IndexPlace]] = {}
         centres = np.array([index.centre for index in indices]).reshape(-1, 2)
         for card in cards:
-            if card.is_a("playing") > 0.95 and _lies_alone(card, cards):
+            if card.is_a("playing") > 0.95 and card.is_french and _lies_alone(card, cards):
                 inside = ((centres > card.corners.min(0)) & (centres < card.corners.max(0))).all(1)
                 near = sorted(
                     (indices[at] for at in np.flatnonzero(inside)), key=lambda i: -i.score
@@ -145,6 +146,7 @@ class TableReader:
             if all(geometry.depth_inside(card.corners, index.centre) < 0 for card in plain)
         ]
         places += [at for card in rest if card.is_a("back") < 0.95 for at in corner_guesses(card)]
+        rest = [self._patterns.reread(pyramid, c) if c.is_a("playing") > 0.5 else c for c in rest]
         read = self._meant(self._indices.read(pyramid, places), rest)
         for at, card in enumerate(rest):
             if card.is_a("back") > 0.95 or _has_telling_index(card, read):
@@ -152,7 +154,7 @@ class TableReader:
             if wide := self._indices.read_wide(pyramid, card):
                 read = [index for index in read if misfit(index, card) >= 1]
                 read += self._meant(wide, [])
-            if card.sureness > 0.9:
+            if card.sureness > 0.9 and not card.is_german:
                 rest[at] = self._cards.both_ways_up(pyramid, card)
         others = merged(rest, read, None, list(plain))
         return without_repeats([*plain.values(), *others])

@@ -96,11 +96,12 @@ def test_a_6_with_no_mark_is_unknown_unless_the_deck_settles_it(tmp_path):
 
 def test_real_photos(real):
     command = f"{shlex.quote(sys.executable)} -m kiebitz"
-    scorer = [sys.executable, real / "score", "skat", "poker", "numbers"]
+    scorer = [sys.executable, real / "score", "skat", "poker", "numbers", "hard"]
     lines = subprocess.check_output(
         scorer, text=True, env=os.environ | {"KIEBITZ": command}
     ).splitlines()
-    assert len(lines) == 3
+    assert len(lines) == 4
     for line in lines:
+        share = 0.8 if line.startswith("hard") else 0.97
         right, cards = map(int, line.split()[1].split("/"))
-        assert right >= 0.97 * cards and int(line.split()[4]) <= 0.01 * cards, line
+        assert right >= share * cards and int(line.split()[4]) <= 0.01 * cards, line

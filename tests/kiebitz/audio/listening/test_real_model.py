@@ -65,6 +65,12 @@ def test_recorded_numbers_and_an_ordinary_word(models, real, language):
     assert call_in(spoken(voices.CALLS[language]["knock"][0], language), ear) == "knock"
 
 
+@pytest.mark.parametrize("number", ["13", "16"])
+def test_a_dutch_teen_is_not_taken_for_its_ten(models, real, number):
+    paths, ear = sorted((real / "voices-nl").glob(f"{number}_*")), open_ear("nl")
+    assert {call_in(read_clip(path), ear) for path in paths} - {None} == {number}
+
+
 def test_branches_of_one_tree_do_not_see_each_other(models):
     whisper = Whisper(model_folder())
     decoding = whisper.decoding(whisper.encode(spoken("35")))

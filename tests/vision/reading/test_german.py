@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from vision.reading import german
+from vision.reading.alphabet import FRENCH_SUITS, RANKS
+from vision.reading.patch_readers import CardReading, IndexReading
+
+NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
+
+
+def peaked(names, name, height=0.97):
+    rest = (1 - height) / (len(names) - 1)
+    return np.array([height if each == name else rest for each in names])
+
+
+def picture(name):
+    odds = {"rank": peaked(RANKS, name[0]), "suit": peaked(FRENCH_SUITS, name[1])}
+    return CardReading(np.zeros((4, 2)), np.zeros(2), odds, 1, 0, 0)
+
+
+def index(name, clearness=0.999):
+    rank, suit = peaked(RANKS, name[0], clearness), peaked(FRENCH_SUITS, name[1], 0.9)
+    return IndexReading(np.zeros(2), np.ones(2), 1, 0, rank, suit, 1, 0, rank, True)
+
+
+def best(card, *indices):
+    odds = german.odds(card, list(indices))
+    return NAMES[odds.argmax()], odds.max()
+
+
+def test_an_ornament_that_looks_a_little_like_an_index_changes_nothing():
+    assert best(picture("Ah"), index("7s", 0.5)) == best(picture("Ah"))
+
+
+def test_two_clear_indices_outweigh_a_count_of_pips():
+    name, chance = best(picture("Ts"), index("8s"), index("8s"))
+    assert (name, chance) == ("8s", pytest.approx(1, abs=0.05))
+
+
+def test_indices_that_overrule_a_court_leave_the_card_unsure():
+    name, chance = best(picture("Kd"), index("9d"), index("9d"))
+    assert (name, chance <= 0.5) == ("9d", True)
+
+
+def test_the_picture_tells_the_suit_better_than_the_tiny_sign_does():
+    assert best(picture("Kd"), index("Kc"), index("Kc"))[0] == "Kd"

@@ -1,0 +1,30 @@
+"""Weigh a German-suited card's picture against its indices, which are small or missing."""
+
+import numpy as np
+
+from vision.reading.alphabet import RANKS
+from vision.reading.patch_readers import CardReading, IndexReading
+
+# Roman numerals and ornaments in a corner can pass for an index, though seldom for a clear one.
+_CLEAR = 0.7
+# A suit sign in a corner is tiny and many-coloured, and often not there at all.
+_SIGN_WEIGHT = 0.4
+_LEAST_ACCORD = 0.1
+_PIP_CARDS = np.arange(len(RANKS)) <= RANKS.index("T")
+
+
+def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
+    """Over all 52 names. They sum to a half where the indices overrule the picture."""
+    clear = [index for index in indices if index.is_index * index.letters.max() > _CLEAR]
+    by_picture = card.odds["rank"].copy()
+    if len(clear) > 1:
+        # A double-headed card shows more than half of its pips twice, so counting them misleads.
+        by_picture[_PIP_CARDS] = 0.5 * (by_picture[_PIP_CARDS] + by_picture[_PIP_CARDS].sum())
+    rank, suit = np.log(by_picture + 1e-3), np.log(card.odds["suit"] + 1e-3)
+    for index in clear:
+        weight = index.is_index / len(clear) ** 0.35
+        rank += weight * np.log(index.rank + 1e-3)
+        suit += weight * np.log(index.suit + 1e-3) * _SIGN_WEIGHT
+    joint = np.exp(rank[:, None] + suit[None, :]).ravel()
+    accord = min(by_picture[rank.argmax()], card.odds["suit"][suit.argmax()])
+    return np.asarray(joint / joint.sum() * (1 if accord > _LEAST_ACCORD else 0.5))
