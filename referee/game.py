@@ -32,6 +32,9 @@ class Foul:
         return self.message.text(language)
 
 
+_YES_OR_NO = {"ja": "yes", "nein": "no", "nee": "no"}
+
+
 def foul(rule: str, player: str | None, variant: str = "", /, **values: object) -> Foul:
     key = f"foul.{rule}-{variant}" if variant else f"foul.{rule}"
     return Foul(rule, player, Message(key, {"player": player} | values, kind=Kind.FOUL))
@@ -106,6 +109,7 @@ class Game(ABC):
         name, value = (word.strip().casefold().replace("_", "-") for word in (name, value))
         if name not in cls.house_rules:
             raise unknown(say("unknown.house-rule", game=cls.name), name, cls.house_rules)
+        value = _YES_OR_NO.get(value, value)
         if value not in (values := cls.house_rules[name]):
             choices = say("error.either", first=", ".join(values[:-1]), last=values[-1])
             if len(values) > 9:

@@ -97,7 +97,9 @@ class Entry:
             elif not (is_allowed and effect == objection):
                 fouls.append(self._placed(effect, game, hindsight=True))
                 said.append(fouls[-1].message)
-        said += reasons
+        prompts = (at for at, message in enumerate(said) if message.kind is Kind.PROMPT)
+        before_prompt = next(prompts, len(said))
+        said[before_prompt:before_prompt] = reasons
         shown = tuple(message for message in said if message.kind is not Kind.SUMMARY)
         spoken = tuple(message for message in said if message.kind is not Kind.ROUTINE)
         self.ruling = Ruling(self.line, True, shown, tuple(fouls), tuple(outcomes), spoken)

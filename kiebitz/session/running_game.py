@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 
 from kiebitz.decoding.observations import HEARD, Corrected, Said, Told
 from kiebitz.i18n.phrases import phrase
-from kiebitz.session import outages
+from kiebitz.session import outages, verdicts
 from kiebitz.session.announcer import Sitting, Step
 from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
 from kiebitz.session.hints import hints
 from kiebitz.session.photographer import Photographer
 from kiebitz.session.questions import Answers, Questions
-from kiebitz.session.vocabulary import in_own_words
+from kiebitz.session.vocabulary import in_own_words, translated
 from kiebitz.storage.pictures import Album
 from referee import InputError, Message, NotationError, words
 from referee.deck_file import DeckFile
@@ -120,7 +120,7 @@ class RunningGame:
         if self.watcher:
             said = call.word if call.number is None else str(call.number)
             self.watcher.report(Said(moment, {said: 1.0}, source, call.player))
-        else:
+        elif not verdicts.take_number(call.number, self.questions):
             self._complete(call, moment, source)
 
     def _take_step(self, step: Step) -> None:
@@ -131,20 +131,30 @@ class RunningGame:
             kind = Corrected if isinstance(event, Correction) else Told
             self.watcher.report(kind(step.time, event, step.source))  # type: ignore[arg-type]
             return
-        is_move = not isinstance(event, Correction) and not self.sitting.match.objection(event)
-        if is_move and asked and asked.kind == "place":
+        objection = None if isinstance(event, Correction) else self.sitting.match.objection(event)
+        if objection and objection.rule == "number-due":
+            verdicts.ask(step, self.sitting, self.questions)
+            return
+        is_move = not isinstance(event, Correction) and not objection
+        if asked and (
+            (is_move and asked.kind == "place") or (verdicts.is_open(asked) and not objection)
+        ):
             self.questions.open = None
         self.sitting.enter(step)
+
+    def _answers(self, parts: words.Words) -> bool:
+        # `6 verdict=bluff` names the turned card, and not the number that was asked for.
+        return "verdict" not in parts.notes and self.questions.answer(" ".join(parts.words))
 
     def _take(self, text: str, source: str) -> None:
         parts, match = words.split(text), self.sitting.match
         moment = self.now if parts.time is None else parts.time
-        if not (parts.words or parts.notes) or self.questions.answer(" ".join(parts.words)):
+        if not (parts.words or parts.notes) or self._answers(parts):
+            return
+        if self._answers(replace(parts, words=translated(parts.words, match))):
             return
         parts = replace(parts, words=in_notation(parts.words, match))
         first = "".join(parts.words[:1]).casefold()
-        if self.questions.answer(" ".join(parts.words)):
-            return
         if first == "hint" and first not in map(str.casefold, match.players):
             self.sitting.tell_all(hints(parts.words[1:], match))
         elif not parts.notes and (call := loose_call(parts.words, match)):

@@ -44,3 +44,8 @@ def test_a_game_needs_one_registration():
             match.play(step)
         again = parse_record(match.record)
         assert (again.winners, again.scores) == (["Anna"], {"Anna": 2, "Ben": 0})
+
+
+def test_the_reason_comes_before_who_is_next_and_ja_switches_it_on():
+    match = clean(TWIJFELEN, "Anna claim 4; Ben claim 35; Anna doubt", "Anna Ben", explain="Ja")
+    assert match.play("reveal 6").text().endswith("so a square. Anna opens.")
