@@ -150,7 +150,9 @@ class Tracker:
         # So is what cannot be read at a place that a card has left bare.
         is_unread = max(odds_of(seen).values(), default=0) < _READ or BACK in odds_of(seen)
         is_gap = is_unread and self._scanner.has_lain_at(corners)
-        if is_gap and self._steadier.backdrop.is_bare(corners, self._lying()):
+        # A doubtful back where the table looks as it always did is print on the cloth.
+        is_print = odds_of(seen).get(BACK, 1) < _READ
+        if (is_gap or is_print) and self._steadier.backdrop.is_bare(corners, self._lying()):
             return
         if not self._steadier.is_at_rest(corners, rest := max(rest, LONG_REST * is_fanned)):
             if seen.is_face_up and seen.confidence > _READ:
@@ -197,8 +199,8 @@ class Tracker:
         )
         self.plane.learn([track.corners for track in new if track.first.is_outlined])
         # Print on the cloth can pass for a card only until the size of the cards is known.
-        for track in [t for t in self._tracks if t.is_face_up and not self.plane.fits(t.corners)]:
-            if track.odds[track.likeliest] < NO_LIKENESS:
+        for track in [t for t in self._tracks if not self.plane.fits(t.corners)]:
+            if track.likeliest == BACK or track.odds[track.likeliest] < NO_LIKENESS:
                 self._remove(track)
         self._scanner.settle(loose, self._lying(), bool(sightings))
 

@@ -43,6 +43,9 @@ class Card:
     y: float
     is_up: bool = True
     read_as: str | None = None
+    confidence: float = 0.99
+    # It is part of the cloth, whatever the reader thinks.
+    is_printed: bool = False
 
     @property
     def corners(self):
@@ -65,7 +68,7 @@ class FakeTable:
 
     def _picture(self):
         picture = self._cloth.copy()
-        for card in self.cards:
+        for card in (card for card in self.cards if not card.is_printed):
             place = np.array([[1, 0, card.corners[0, 0]], [0, 1, card.corners[0, 1]]])
             side = _print_of(card.name if card.is_up else BACK)
             cv2.warpAffine(side, place, SIZE, picture, borderMode=cv2.BORDER_TRANSPARENT)
@@ -94,7 +97,8 @@ class FakeTable:
             if any(geometry.overlap(corners, place.corners) > 0.5 for place in places.cards):
                 name = (card.read_as or card.name) if card.is_up else BACK
                 centre = tuple(corners.mean(axis=0))
-                sightings.append(Sighting(name, 0.99, centre, corners, {name: 0.99}))
+                odds = {name: card.confidence}
+                sightings.append(Sighting(name, card.confidence, centre, corners, odds))
                 self.readings.append(card.name)
         return sightings
 

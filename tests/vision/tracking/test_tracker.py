@@ -51,6 +51,12 @@ def test_a_still_table_is_dozed_over_until_something_stirs(table, monkeypatch):
     assert before["Ks"].state is State.HIDDEN
 
 
+@pytest.mark.parametrize("is_printed", [False, True])
+def test_a_doubtful_back_counts_only_where_the_table_has_changed(table, is_printed):
+    table.cards.append(Card("9c", 320, 70, False, confidence=0.7, is_printed=is_printed))
+    assert (BACK in table.wait(12)) != is_printed
+
+
 def test_a_card_under_an_arm_is_hidden_and_keeps_its_track(table):
     before = table.wait(0.2)
     table.arm = OVER_THE_KING
