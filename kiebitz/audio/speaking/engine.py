@@ -10,6 +10,7 @@ import queue
 import signal
 import sys
 import threading
+from functools import partial
 from typing import TextIO
 
 from kiebitz.audio.speaking import pace, voices
@@ -22,6 +23,14 @@ def _read_until_orphaned(orders: TextIO, lines: queue.SimpleQueue[str]) -> None:
     if sys.platform != "win32" and os.getpgrp() == os.getpid():
         os.killpg(0, signal.SIGKILL)
     os._exit(0)
+
+
+def _set_espeak_rate(words_a_minute: int) -> None:
+    """pyttsx3 queues a new rate, and then cancels whatever espeak has not yet done."""
+    from pyttsx3.drivers import _espeak
+
+    _espeak.SetParameter(_espeak.RATE, words_a_minute, 0)
+    _espeak.Synchronize()
 
 
 def main(language: str) -> None:
@@ -47,7 +56,8 @@ def main(language: str) -> None:
         # pyttsx3 2.99 ends a run idle, and an idle engine cuts its next sentence off.
         if proxy := getattr(engine, "proxy", None):
             proxy.setBusy(True)
-        engine.setProperty("rate", round(pace.WORDS_A_MINUTE * speed))
+        set_rate = _set_espeak_rate if returns_early else partial(engine.setProperty, "rate")
+        set_rate(round(pace.WORDS_A_MINUTE * speed))
         engine.say(text)
         engine.runAndWait()
         if returns_early:
