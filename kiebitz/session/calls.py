@@ -16,11 +16,12 @@ _NUMBER_VERBS = ("claim", "guess")
 
 
 def in_notation(words: list[str], match: Match) -> list[str]:
-    """Turn `Anna klopft` or `ik zeg vijftien` into the notation's words.
+    """Turn `Anna klopft` or `ik zeg vijftien` into the notation's words."""
+    return with_reveal(translated(words, match), match)
 
-    A number alone is the turned card while a doubt is open.
-    """
-    words = translated(words, match)
+
+def with_reveal(words: list[str], match: Match) -> list[str]:
+    """A number alone is the turned card while a doubt is open."""
     if len(words) == 1 and words[0].isdecimal() and Reveal(None) in match.legal_moves():
         return ["reveal", *words]
     return words

@@ -13,7 +13,7 @@ from kiebitz.decoding.observations import HEARD, Corrected, Said, Told
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session import outages, verdicts
 from kiebitz.session.announcer import Sitting, Step
-from kiebitz.session.calls import LooseCall, in_notation, loose_call, slip
+from kiebitz.session.calls import LooseCall, loose_call, slip, with_reveal
 from kiebitz.session.hints import hints
 from kiebitz.session.photographer import Photographer
 from kiebitz.session.questions import Answers, Questions
@@ -135,11 +135,10 @@ class RunningGame:
         if objection and objection.rule == "number-due":
             verdicts.ask(step, self.sitting, self.questions)
             return
-        is_move = not isinstance(event, Correction) and not objection
-        if asked and (
-            (is_move and asked.kind == "place") or (verdicts.is_open(asked) and not objection)
-        ):
-            self.questions.open = None
+        if asked and not objection:
+            is_past_guess = asked.kind == "place" and not isinstance(event, Correction)
+            if is_past_guess or verdicts.is_open(asked):
+                self.questions.open = None
         self.sitting.enter(step)
 
     def _answers(self, parts: words.Words) -> bool:
@@ -151,9 +150,10 @@ class RunningGame:
         moment = self.now if parts.time is None else parts.time
         if not (parts.words or parts.notes) or self._answers(parts):
             return
-        if self._answers(replace(parts, words=translated(parts.words, match))):
+        parts = replace(parts, words=translated(parts.words, match))
+        if self._answers(parts):
             return
-        parts = replace(parts, words=in_notation(parts.words, match))
+        parts = replace(parts, words=with_reveal(parts.words, match))
         first = "".join(parts.words[:1]).casefold()
         if first == "hint" and first not in map(str.casefold, match.players):
             self.sitting.tell_all(hints(parts.words[1:], match))

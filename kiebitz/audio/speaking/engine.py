@@ -10,7 +10,6 @@ import queue
 import signal
 import sys
 import threading
-from functools import partial
 from typing import TextIO
 
 from kiebitz.audio.speaking import pace, voices
@@ -47,8 +46,8 @@ def main(language: str) -> None:
     answers.write("ready\n" if voices.choose(engine, language) else "foreign\n")
     finished = threading.Event()
     # Its espeak driver returns before the sentence is out, and reports the end by callback.
-    returns_early = getattr(engine, "driver_name", "") == "espeak"
-    if returns_early:
+    is_espeak = getattr(engine, "driver_name", "") == "espeak"
+    if is_espeak:
         engine.connect("finished-utterance", lambda **_: finished.set())
     while True:
         text, speed = json.loads(lines.get())
@@ -56,11 +55,14 @@ def main(language: str) -> None:
         # pyttsx3 2.99 ends a run idle, and an idle engine cuts its next sentence off.
         if proxy := getattr(engine, "proxy", None):
             proxy.setBusy(True)
-        set_rate = _set_espeak_rate if returns_early else partial(engine.setProperty, "rate")
-        set_rate(round(pace.WORDS_A_MINUTE * speed))
+        rate = round(pace.WORDS_A_MINUTE * speed)
+        if is_espeak:
+            _set_espeak_rate(rate)
+        else:
+            engine.setProperty("rate", rate)
         engine.say(text)
         engine.runAndWait()
-        if returns_early:
+        if is_espeak:
             finished.wait()
         answers.write("said\n")
 
