@@ -2,6 +2,7 @@
 
     python -m benchmarks.learning [FAMILY] [--first-seed 0]
 
+FAMILY is card art, or `invented-N` for a deck with invented suits from the seed N.
 Every question gets its true answer at once, since the filmed players cannot wait for it.
 """
 
@@ -9,9 +10,13 @@ import argparse
 import tempfile
 from collections import Counter
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
-from datasets.assets.rasterise import rasterise_gnome
+import cv2
+
+from datasets.assets.rasterise import ART, rasterise_gnome
+from datasets.assets.strange_faces import StrangeDeck
 from datasets.films import habits
 from datasets.films.film import staged, studio_for
 from datasets.films.library import FILMS, chosen, kept
@@ -20,6 +25,8 @@ from kiebitz.session.questions import Question
 from kiebitz.session.running_game import RunningGame
 from kiebitz.storage import kept_deck
 from referee import Match, read_record
+from referee.cards import SKAT_DECK
+from referee.events import Show
 from referee.outcomes import RoundEnded
 from vision.sources.parts import Parts
 
@@ -28,6 +35,26 @@ def _loser(truth: Match, time: float) -> str:
     ends = ((entry.time or 0, entry.ruling.outcome(RoundEnded)) for entry in truth.timeline.entries)
     _, losers = min((abs(at - time), lost.losers) for at, lost in ends if lost)
     return " ".join(losers)
+
+
+def _third_card(truth: Match, question: Question) -> str | None:
+    beside = set(question.message.values["beside"].values["cards"])
+    shown = (entry for entry in truth.timeline.entries if isinstance(entry.event, Show))
+    for entry in sorted(shown, key=lambda entry: abs((entry.time or 0) - question.time)):
+        if isinstance(entry.event, Show) and beside < set(entry.event.cards):
+            return (set(entry.event.cards) - beside).pop()
+    return None
+
+
+def _prepare(family: str) -> None:
+    if not family.startswith("invented-"):
+        return rasterise_gnome(family)
+    deck = StrangeDeck(Random(family))
+    deck.picture_share = 0
+    (ART / family).mkdir(parents=True, exist_ok=True)
+    for name in SKAT_DECK:
+        cv2.imwrite(str(ART / family / f"{name}.png"), deck.face(name).picture)
+    return None
 
 
 def play(family: str, seed: int) -> tuple[bool, Counter[str]]:
@@ -42,6 +69,9 @@ def play(family: str, seed: int) -> tuple[bool, Counter[str]]:
     running, asked = RunningGame(Sitting(seen), print), Counter[str]()
 
     def true_answer(question: Question) -> str | None:
+        if question.message.key == "ask.hand-card":
+            asked[name := _third_card(truth, question) or ""] += 1
+            return name
         if question.card:
             asked[name := studio.card_at(complex(*question.card.middle), question.time) or ""] += 1
             return name
@@ -66,7 +96,7 @@ def main() -> None:
     parser.add_argument("family", nargs="?", default="swiss-xvii")
     parser.add_argument("--first-seed", type=int, default=0, help="even: odd seeds have a foul")
     given = parser.parse_args()
-    rasterise_gnome(given.family)
+    _prepare(given.family)
     before: Counter[str] = Counter()
     with (
         tempfile.TemporaryDirectory() as folder,

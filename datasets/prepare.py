@@ -17,6 +17,7 @@ def prepare(pictures: Art) -> None:
     materials.fetch()
     rasterise.rasterise()
     renderer.render(SCENES / "train", 30_000, pictures)
+    renderer.render(SCENES / "train", 10_000, replace(pictures, hard=True), first_seed=30_000)
     renderer.render(SCENES / "patterns", 12_000, replace(pictures, patterns=True))
 
 

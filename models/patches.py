@@ -40,6 +40,11 @@ def _offset(rng: Random, spread: float) -> np.ndarray:
     return np.array([rng.gauss(0, spread), rng.gauss(0, spread)])
 
 
+def _some(mined: list[Any], rng: Random) -> list[Any]:
+    """Of what `models.mine` has found."""
+    return rng.sample(mined, min(4, len(mined)))
+
+
 def _false_index(card: dict[str, Any], rng: Random) -> tuple[np.ndarray, np.ndarray]:
     """A pip, a piece of a picture, a bare corner, or an index the wrong way up."""
     a, b, _, d = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
@@ -80,6 +85,9 @@ def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) ->
             if card["kind"] == "playing":
                 truth["suit"] = _place(card["suit"].replace("german-hearts", "h"), SUITS)
             yield crops.cut_index(pyramid, at, tilted), none if hidden else truth
+    for x, y, up_x, up_y in _some(label.get("false_indices", []), rng):
+        centre, up = np.array([x, y]), rotation(rng.gauss(0, 0.08)) @ (up_x, up_y)
+        yield crops.cut_index(pyramid, centre + _offset(rng, 0.06) * np.hypot(*up), up), none
     for card in rng.choices(label["cards"], k=3) if label["cards"] else []:
         centre, up = _false_index(card, rng)
         near = np.hypot(*(known[:, :2] - centre).T) < np.hypot(*known[:, 2:4].T) * 0.9
@@ -144,7 +152,9 @@ def card_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> 
 def _false_cards(
     label: dict[str, Any], cards: list[dict[str, Any]], rng: Random
 ) -> Iterator[np.ndarray]:
-    """Anywhere, on clutter, inside a card, or across the end of one."""
+    """Where the models were fooled, anywhere, on clutter, inside a card, or across one's end."""
+    for corners in _some(label.get("false_cards", []), rng):
+        yield _misplaced(np.roll(corners, rng.choice([0, 2]), axis=0), rng.choice([0.3, 1]), rng)
     width = label["width"] * rng.uniform(0.35, 1.6)
     centre = np.array([rng.uniform(40, 470), rng.uniform(40, 470)])
     yield rectangle(centre, width, width * 1.5, rng.uniform(0, 7))

@@ -12,6 +12,7 @@ from datasets.assets.drawing import (
     filled,
     hsv,
     lettering,
+    noise,
     sized,
     stamp,
     strong_colour,
@@ -47,6 +48,25 @@ def _sign(rng: Random) -> Sprite:
     return paint, mask
 
 
+def _coloured_in(subject: np.ndarray, rng: Random) -> np.ndarray:
+    """As by stencil: deep inks in broad areas, which leave little paper."""
+    height, width = subject.shape[:2]
+    inks = [hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.35, 1)) for _ in range(3)]
+    levels = sorted(rng.gauss(0, 0.8) for _ in inks[1:])
+    paint = np.array(inks, np.uint8)[np.digitize(noise(rng, width, height, 4), levels)]
+    x, y = np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height))
+    body = np.hypot(x / rng.uniform(0.5, 1.3), (y - rng.uniform(0, 0.4)) / rng.uniform(0.8, 1.5))
+    paint[body + 0.2 * noise(rng, width, height, 6) > 1] = _WHITE
+    paint[round(height * rng.uniform(0.85, 1.1)) :] = rng.choice(inks)
+    grey = cv2.cvtColor(subject, cv2.COLOR_BGR2GRAY)
+    lines = cv2.adaptiveThreshold(
+        grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 7, rng.randint(15, 70)
+    )
+    lines &= ~cv2.morphologyEx(cv2.Canny(paint, 40, 80), cv2.MORPH_DILATE, np.ones((2, 2)))
+    drawing = rng.choice([subject, cv2.cvtColor(lines, cv2.COLOR_GRAY2BGR)])
+    return cv2.multiply(drawing, paint, scale=1 / 255)
+
+
 class StrangeDeck(GermanDeck):
     """Invented suits, or pictures alone. A face's label holds only what its print tells."""
 
@@ -55,6 +75,7 @@ class StrangeDeck(GermanDeck):
         self.letters = rng.choice(["UOKA", "JQKA", "BDKA"])
         self.layout = rng.choices(["double", "single", "french"], [1, 2, 3])[0]
         self.picture_share = rng.choice([0.1, 0.4, 0.4, 1])
+        self.is_stencilled = rng.random() < 0.55
         for suit in GERMAN_SUITS:
             self.sprites[suit] = _sign(rng)
             self.pips[suit] = self.sprites[suit][1]
@@ -82,7 +103,10 @@ class StrangeDeck(GermanDeck):
         card, margin = filled(WIDTH, HEIGHT, ground), rng.randint(8, 26)
         subject = self._subject()[:, :: rng.choice([1, -1]), rng.sample(range(3), 3)]
         area = card[margin:-margin, margin:-margin]
-        area[:] = cv2.multiply(area, sized(subject, area.shape[1], len(area)), scale=1 / 255)
+        subject = sized(subject, area.shape[1], len(area))
+        if self.is_stencilled:
+            subject = _coloured_in(subject, rng)
+        area[:] = cv2.multiply(area, subject, scale=1 / 255)
         if self.is_framed:
             cv2.rectangle(card, (margin,) * 2, (WIDTH - margin, HEIGHT - margin), INK, 2)
         for across, down in rng.sample(PIP_PLACES["4"], rng.choice([0, 1, 1, 2])):

@@ -16,7 +16,7 @@ from referee.number_deck import HIGHEST_NUMBER
 from vision.reading.alphabet import RANKS, SHAPES
 
 
-def _strange_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
+def strange_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
     strange = StrangeDeck(rng, tell)
     return lambda: strange.face(rng.choice("789TJQKA") + rng.choice("cdhs"))
 
@@ -50,7 +50,7 @@ def dealer(rng: Random, held_out: bool, tell: Path | None) -> Callable[[], Face]
             else shape_back(rng.choice(SHAPES[:-1]), rng)
         )
     if not held_out and rng.random() < 0.08:
-        return _strange_deck(rng, tell)
+        return strange_deck(rng, tell)
     if not held_out and rng.random() < 0.38:
         return _german_deck(rng, tell)
     return _french_deck(rng, held_out)
@@ -62,7 +62,7 @@ def pattern_dealer(rng: Random, tell: Path | None) -> Callable[[], Face]:
     def deal() -> Face:
         if (choice := rng.random()) < 0.12:
             return _french_deck(rng, held_out=False)()
-        return (_strange_deck if choice < 0.24 else _german_deck)(rng, tell)()
+        return (strange_deck if choice < 0.24 else _german_deck)(rng, tell)()
 
     return deal
 

@@ -15,7 +15,7 @@ from datasets.assets.number_faces import plain_back
 from datasets.assets.rasterise import HEIGHT, WIDTH
 from datasets.scenes import arrangements, camera
 from datasets.scenes.canvas import Canvas, card_mask, onto, rectangle, rotation
-from datasets.scenes.dealing import dealer, pattern_dealer
+from datasets.scenes.dealing import dealer, pattern_dealer, strange_deck
 from vision.reading.crops import project
 
 SIZE = 512
@@ -29,12 +29,14 @@ class Art:
     """`hands` and `tell` are folders of pictures. `held_out` takes only what training lacks.
 
     `patterns` is for the pattern reader: mixed decks, mostly German, and many cards to a scene.
+    `hard` has far more printed tables, which pass for cards, and strange faces, which do not.
     """
 
     held_out: bool = False
     hands: Path | None = None
     tell: Path | None = None
     patterns: bool = False
+    hard: bool = False
 
 
 def _view(rng: Random) -> np.ndarray:
@@ -107,13 +109,15 @@ class _Table:
         self.rng, self.art = rng, art
         self.width = rng.triangular(50, 140, 70) if art.patterns else _card_width(rng)
         self.height = self.width * rng.triangular(1.33, 1.9, 1.48)
-        surface = lookalikes.table if rng.random() < 0.15 else surfaces.table
+        surface = lookalikes.table if rng.random() < (0.6 if art.hard else 0.15) else surfaces.table
         self.canvas = Canvas(surface(rng, SIZE, SIZE), _view(rng))
         self.canvas.shadow_offset = rng.gauss(0, 0.8), rng.gauss(0, 0.8)
         self.canvas.shadow_depth = rng.uniform(0.12, 0.6)
         self.deal, self.back = dealer(rng, art.held_out, art.tell), plain_back(rng, art.held_out)
         if art.patterns:
             self.deal = pattern_dealer(rng, art.tell)
+        elif art.hard and rng.random() < 0.4:
+            self.deal = strange_deck(rng, art.tell)
         self.mask = card_mask(rng.choice([1, *range(6, 23, 3)]))
         self.rim = rng.choices([0, 2, rng.randint(3, 10)], [16, 3, 1])[0]
         self.cards: list[tuple[Face, np.ndarray]] = []

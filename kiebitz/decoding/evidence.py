@@ -90,6 +90,11 @@ class Evidence:
     def left(self, zone: str) -> list[Gone]:
         return [gone for gone in self.gone if gone.look.zone == zone]
 
+    def laid_at(self, track: int) -> float:
+        lying = (slot for look in self.looks.values() for slot in look.slots)
+        slots = *lying, *(gone.slot for gone in self.gone)
+        return next((slot.since for slot in slots if slot.track == track), self.time)
+
     def unseen_since(self, time: float) -> float:
         """For how many seconds since then nothing could be seen."""
         return sum(max(0, gap.time - max(gap.start, time)) for gap in self.gaps)

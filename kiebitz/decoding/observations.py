@@ -86,6 +86,23 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class Named:
+    """A player has said which card a track is."""
+
+    time: float
+    track: int
+    name: str
+
+    def applied_to(self, seen: "Observation") -> "Observation":
+        """An observation as if the card had been read."""
+        if not isinstance(seen, Look) or all(slot.track != self.track for slot in seen.slots):
+            return seen
+        odds = ((self.name, 1.0),)
+        slots = (replace(s, odds=odds) if s.track == self.track else s for s in seen.slots)
+        return replace(seen, slots=tuple(slots))
+
+
+@dataclass(frozen=True)
 class Seated:
     """A user dragged a seat."""
 
@@ -117,7 +134,9 @@ class Waited:
     is_over: bool = False
 
 
-Observation = Look | Reach | Said | Told | Corrected | Answered | Seated | Blind | Mirrored | Waited
+Observation = (
+    Look | Reach | Said | Told | Corrected | Answered | Named | Seated | Blind | Mirrored | Waited
+)
 
 
 def in_a_mirror(seen: Observation) -> Observation:

@@ -16,6 +16,7 @@ from kiebitz.decoding.observations import (
     Corrected,
     Look,
     Mirrored,
+    Named,
     Observation,
     Reach,
     Seated,
@@ -241,6 +242,8 @@ class Follower:
             case Seated(time, player, bearing):
                 self.seats.move(player, bearing)
                 self._decode_again(time - _SEATED_FOR)
+            case Named(track=track):
+                self._decode_again(self.decoder.seen.laid_at(track), seen.applied_to)
             case Mirrored():
                 self.seats.bearings |= Seats(self.sitting.match.players).bearings
                 self._decode_again(-math.inf, in_a_mirror)

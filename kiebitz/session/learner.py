@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 
-from kiebitz.decoding.observations import Look, Slot
+from kiebitz.decoding.observations import Look, Named, Slot
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.announcer import Sitting
 from kiebitz.session.follower import Follower
@@ -42,7 +42,7 @@ def _which_card(look: Look, slot: Slot, cards: Mapping[int, Sighting], by: Follo
 
 
 class Learner:
-    """`name` gives a track the name that the players said, or that the rules prove."""
+    """`name` gives a track the name that the rules prove."""
 
     def __init__(
         self, questions: Questions, reader: DeckReader, name: Callable[[int, str], None]
@@ -77,16 +77,16 @@ class Learner:
 
     def _open_cards(self, follower: Follower, time: float) -> Iterator[tuple[Look, Slot]]:
         looks = follower.decoder.seen.looks.values()
-        # A lone card in front of a player may be no card.
-        for look in (look for look in looks if look.bearing is None or len(look.slots) > 1):
+        # A lone card may be no card, or the top of a fan in a player's hand.
+        for look in (look for look in looks if len(look.slots) > 1):
             yield from ((look, slot) for slot in look.lying if time > slot.since + _READ_FOR)
 
     def _ask(self, follower: Follower, question: Message, slot: Slot, card: Sighting) -> None:
         def answered(name: str | None) -> None:
             self._ignored = 0 if name else self._ignored + 1
             if name:
-                self._name(slot.track, name)
                 self._hits += [name == card.card] * (card.card != UNKNOWN)
+                follower.report(Named(follower.decoder.seen.time, slot.track, name))
 
         if not self._asking:
             follower.sitting.tell(phrase("watch.strange-deck"))

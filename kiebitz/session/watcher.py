@@ -13,6 +13,7 @@ from kiebitz.decoding.observations import (
     Blind,
     Corrected,
     Mirrored,
+    Named,
     Observation,
     Reach,
     Seated,
@@ -104,6 +105,8 @@ class Watcher:
         doubt = self.follower.asked(seen.question) if isinstance(seen, Answered) else None
         if isinstance(seen, Answered) and doubt and doubt.track:
             self.name_card(doubt.track, seen.answer)
+        if isinstance(seen, Named):
+            self.name_card(seen.track, seen.name)
 
     def name_card(self, track: int, name: str) -> None:
         self._renamed.append((track, name, True))

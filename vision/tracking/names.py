@@ -24,17 +24,17 @@ class GivenNames:
         if track.is_face_up:
             self._gone.appendleft(track)
 
-    def _pin(self, track: Track, name: str) -> None:
-        """An unread card's likeliest name is chance, so only the deck's reader knows it again."""
+    def _pin(self, track: Track, name: str, is_correction: bool) -> None:
+        """A strange deck's cards are misread alike, so only the deck's reader knows those again."""
         read_as, _ = self._given.pop(track.pinned or "", (track.first.card, None))
-        if track.first.confidence >= NAMING_THRESHOLD:
+        if is_correction and track.first.confidence >= NAMING_THRESHOLD:
             self._given[name] = read_as, track.patch
         track.pin(name)
 
     def give(self, card: str | int, name: str, tracks: Iterable[Track]) -> Track | None:
         found = (t for t in (*tracks, *self._gone) if card in (t.likeliest, t.serial))
         if track := next(found, None):
-            self._pin(track, name)
+            self._pin(track, name, is_correction=isinstance(card, str))
         return track
 
     def recognise(self, track: Track) -> None:
