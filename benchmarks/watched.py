@@ -17,6 +17,8 @@ from vision.sources.frames import Timed
 from vision.sources.source import Source
 from vision.sources.videos import open_file
 
+_PROCESS = psutil.Process()
+
 
 @dataclass
 class Watched:
@@ -48,7 +50,7 @@ class Watched:
         self.shown.append((time.perf_counter() - self.start, " ".join(cards)))
 
     def attend(self, running: RunningGame) -> bool:
-        self.now, memory = running.now, psutil.Process().memory_info().rss / 1e6
+        self.now, memory = running.now, _PROCESS.memory_info().rss / 1e6
         if self.now >= len(self.megabytes):
             self.megabytes.append(memory)
         self.megabytes[-1] = max(self.megabytes[-1], memory)

@@ -22,6 +22,7 @@ from torch import nn
 from datasets.assets.materials import BUILD
 from datasets.prepare import SCENES
 from models import warm_start
+from models.muon import Muon
 from models.quantise import quantise
 
 RUNS = BUILD / "runs"
@@ -79,10 +80,6 @@ def fast_precision() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16)
 
 
-def _as_matrix(weight: torch.Tensor) -> torch.Tensor:
-    return weight.permute(0, 2, 3, 1).flatten(1) if weight.ndim == 4 else weight
-
-
 class _Team:
     """One process for each core, averaging gradients: faster than threads on nets this small."""
 
@@ -119,14 +116,7 @@ def train(
     gradients = [torch.zeros_like(weight) for weight in learnt]
     for weight, gradient in zip(learnt, gradients, strict=True):
         weight.grad = gradient
-    matrices = [_as_matrix(weight.detach()) for weight in hidden]
-    for weight, matrix in zip(hidden, matrices, strict=True):
-        assert weight.grad is not None
-        matrix.grad = _as_matrix(weight.grad)
-    optimisers = [
-        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, weight_decay=0),
-    ]
+    optimisers = [Muon(hidden), torch.optim.AdamW(rest, weight_decay=0)]
     team = _Team(sum(gradient.numel() for gradient in gradients) + 1, run.cores)
     rng.seed()
     start = reported = time.process_time()

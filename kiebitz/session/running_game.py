@@ -261,6 +261,7 @@ class RunningGame:
         from kiebitz.session.follower import Follower
         from kiebitz.session.learner import Learner
         from kiebitz.session.watcher import Watcher
+        from vision.sources.source import Source
 
         match, path = self.sitting.match, self.observations_path
         deck = deck or DeckFile(match.timeline.game.deck_kind, match.deck)
@@ -278,6 +279,9 @@ class RunningGame:
                 for take in self.on_frame if frame and not self.is_paused else ():
                     take(self._start + frame.time, frame)  # type: ignore[arg-type, union-attr]
                 self._look(watcher, frame)
+                # A recording of the game needs every frame.
+                if isinstance(source, Source) and source.is_live and not self.on_frame:
+                    source.slow_down(bool(watcher.view and watcher.view.is_still))
                 if not between_frames():
                     break
             self.type([])

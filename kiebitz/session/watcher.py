@@ -67,6 +67,7 @@ class Watcher:
         self._news = self._reported = 0.0
         self.is_blind = False
         self._advised: set[str] = set()
+        self._advice_due = 0.0
         # Other threads add to this, and only the tracker's own takes from it.
         self._renamed: deque[tuple[str | int, str, bool]] = deque()
         self.learner: Learner | None = None
@@ -201,7 +202,8 @@ class Watcher:
             cards = {t.serial: self._right_way_round(view, t) for t in view.tracks if t.is_face_up}
             whole = {track.serial for track in view.tracks if track.portrait}
             self.learner.see(self.follower, cards, whole, time)
-        if not self._advised:
+        if not self._advised and time >= self._advice_due:
+            self._advice_due = time + _SECONDS_BEFORE_ADVICE / 4
             self._advise(view, time)
 
     def finish(self, time: float, is_whole: bool) -> None:

@@ -13,6 +13,8 @@ from vision.reading.errors import reading_error
 _HERE = Path(__file__).resolve().parent.parent
 # Bounds the memory that a crowded photo needs.
 _LARGEST_BATCH = 32
+# On pictures this small, OpenCV's threads cost more than they save, and hold up the models'.
+cv2.setNumThreads(0)
 
 
 def _weights(name: str) -> Path:

@@ -7,6 +7,8 @@ from enum import Enum
 
 # Cards at rest need no more looks than this, and an arm's visit lasts several.
 SECONDS_BETWEEN_FRAMES = 0.09
+# A review shows no picture, so it takes only what the tracker looks at. A still table needs less.
+REVIEW_PACE, STILL_PACE = 0.2, 0.3
 # A frame on the very edge of such an interval belongs to it, however its time was rounded.
 ROUNDING = 1e-6
 
@@ -42,9 +44,11 @@ class Clock:
 
 @dataclass
 class Feed:
-    """The state of one camera, stream or browser."""
+    """The state of one camera, stream, browser or file."""
 
     clock: Clock = field(default_factory=Clock)
+    # The seconds between the frames that are wanted.
+    pace: float = SECONDS_BETWEEN_FRAMES
     # The reason to give if pictures stay away now.
     outage: Outage = Outage.CAMERA_AWAY
     # While someone could mend it, a stream is never given up.

@@ -1,7 +1,7 @@
 """One frame of a source. Most need only a reduced picture, so the full one is made on demand."""
 
 from collections.abc import Callable, Generator
-from functools import cached_property
+from functools import cached_property, partial
 
 import av
 import cv2
@@ -47,19 +47,27 @@ class Frame:
     ) -> None:
         self.time, self.size = time, size
         self._make_picture, self._make_reduced = make_picture, make_reduced
+        self._reduced: dict[float, np.ndarray] = {}
+        # Those at which it was asked for.
+        self.scales: tuple[float, ...] = ()
 
     @cached_property
     def picture(self) -> np.ndarray:
         return self._make_picture()
 
+    def prepare(self, scale: float) -> None:
+        if scale not in self._reduced:
+            width, height = (2 * max(1, round(side * scale / 2)) for side in self.size)
+            make = self._make_reduced or partial(resized, self.picture)
+            self._reduced[scale] = make((width, height))
+
     def reduced(self, scale: float) -> np.ndarray:
         """The picture at about this scale. Its sides are even."""
-        width, height = (2 * max(1, round(side * scale / 2)) for side in self.size)
-        if self._make_reduced:
-            return self._make_reduced((width, height))
-        return resized(self.picture, (width, height))
+        self.prepare(scale)
+        self.scales += (scale,)
+        return self._reduced[scale]
 
-    @cached_property
+    @property
     def thumbnail(self) -> np.ndarray:
         return self.reduced(_THUMBNAIL_WIDTH / max(self.size))
 

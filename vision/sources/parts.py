@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from referee.messages import Message
+from vision.sources.feed import REVIEW_PACE
 from vision.sources.frames import Frame
 from vision.sources.source import open_video
 
@@ -32,7 +33,7 @@ class Parts:
         offset = last = 0.0
         for path, length in zip(self._paths, self._lengths, strict=True):
             if not length or offset + length > self._start:
-                with closing(open_video(path)) as source:
+                with closing(open_video(path, REVIEW_PACE)) as source:
                     for frame in source.frames():
                         if frame:
                             frame.time = last = frame.time + offset

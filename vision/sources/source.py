@@ -15,7 +15,7 @@ from referee.errors import InputError
 from referee.messages import Message
 from vision.sources import browser, cameras, streams, videos
 from vision.sources.errors import fault, refusal
-from vision.sources.feed import ROUNDING, SECONDS_BETWEEN_FRAMES, Feed, Outage
+from vision.sources.feed import ROUNDING, SECONDS_BETWEEN_FRAMES, STILL_PACE, Feed, Outage
 from vision.sources.frames import Frame, Timed
 
 __all__ = ["SECONDS_BETWEEN_FRAMES", "Frame", "Outage", "Source", "open_source", "open_video"]
@@ -40,6 +40,8 @@ class Source:
         # Width and height of the latest frame.
         self.size: tuple[int, int] | None = None
         self.frames_read = 0
+        # The last frame was wanted at these scales, so a file's thread reduces the next ones.
+        self._scales: tuple[float, ...] = ()
         self._frames: queue.Queue[Frame | None] = queue.Queue(maxsize=6)
         self._feed, self._arrived = feed or Feed(), time.monotonic()
         self._thread = threading.Thread(target=self._fill, args=(timed,), daemon=True)
@@ -68,6 +70,10 @@ class Source:
     def is_attended(self, is_attended: bool) -> None:
         self._feed.is_attended = is_attended
 
+    def slow_down(self, is_still: bool) -> None:
+        """Take fewer frames from a camera while nothing moves."""
+        self._feed.pace = STILL_PACE if is_still else SECONDS_BETWEEN_FRAMES
+
     def _offer(self, frame: Frame | None) -> None:
         if self.is_live and self._frames.full():
             with suppress(queue.Empty):
@@ -85,7 +91,9 @@ class Source:
                     if self._feed.closing.is_set():
                         return
                     if moment + ROUNDING >= due and (frame := make_frame()):
-                        due = max(due, moment - SECONDS_BETWEEN_FRAMES) + SECONDS_BETWEEN_FRAMES
+                        due = max(due, moment - self._feed.pace) + self._feed.pace
+                        for scale in () if self.is_live else self._scales:
+                            frame.prepare(scale)
                         self._arrived, self.size = time.monotonic(), frame.size
                         self._offer(frame)
             if self.seconds and moment < self.seconds - 3:
@@ -104,6 +112,7 @@ class Source:
                     return
                 self.frames_read += 1
                 yield frame
+                self._scales = frame.scales or self._scales
             except queue.Empty:
                 yield None
 
@@ -134,9 +143,9 @@ def _open_live(source: str, feed: Feed) -> tuple[str, Timed]:
     return f"camera {index}", timed
 
 
-def open_video(path: Path) -> Source:
-    timed, seconds = videos.open_file(path, may_skip=True)
-    return Source(str(path), timed, path, seconds)
+def open_video(path: Path, pace: float = SECONDS_BETWEEN_FRAMES) -> Source:
+    timed, seconds = videos.open_file(path, feed := Feed(pace=pace))
+    return Source(str(path), timed, path, seconds, feed)
 
 
 def open_source(source: str) -> Source:

@@ -60,7 +60,7 @@ class _Stream:
         feed, connected_at = self._feed, time.monotonic()
         feed.reconnecting.clear()
         feed.outage = Outage.STREAM_UNUSABLE
-        with closing(videos.decoded(container, feed.clock)) as frames:
+        with closing(videos.decoded(container, feed, feed.clock)) as frames:
             for moment, make_frame in frames:
                 if make_frame is not videos.no_frame:
                     self._last_picture_at = time.monotonic()
@@ -90,7 +90,7 @@ def _recording(container: Any, feed: Feed) -> Timed:
     """A file on a server has an end. Dialling again would play its moves twice."""
     feed.outage = Outage.STREAM_AWAY
     with suppress(*_FAILURES):
-        yield from videos.decoded(container, feed.clock)
+        yield from videos.decoded(container, feed, feed.clock)
 
 
 def open_stream(address: str, feed: Feed) -> Timed:

@@ -10,7 +10,7 @@ import av
 
 from referee.text_file import cannot
 from vision.sources.errors import refusal
-from vision.sources.feed import ROUNDING, SECONDS_BETWEEN_FRAMES, Clock
+from vision.sources.feed import ROUNDING, Clock, Feed
 from vision.sources.frames import Frame, Timed
 
 MOST_PIXELS = 8192 * 4320
@@ -26,17 +26,20 @@ def no_frame() -> None:
 class _Skipper:
     """Spares the decoder the frames that nobody will look at, and that no other frame needs."""
 
-    def __init__(self, codec: Any) -> None:
-        self._codec = codec
+    def __init__(self, codec: Any, feed: Feed | None) -> None:
+        self._codec, self._feed = codec, feed
         # The earliest time in each recent interval between two looks.
-        self._earliest: dict[int, float] = {}
+        self._earliest: dict[tuple[float, int], float] = {}
 
     def _is_wanted(self, moment: float) -> bool:
-        interval = int((moment + ROUNDING) / SECONDS_BETWEEN_FRAMES)
+        if not self._feed:
+            return True
+        interval = (pace := self._feed.pace), int((moment + ROUNDING) / pace)
         if moment > self._earliest.get(interval, inf):
             return False
         self._earliest[interval] = moment
-        self._earliest.pop(interval - 100, None)
+        if len(self._earliest) > 100:
+            del self._earliest[next(iter(self._earliest))]
         return True
 
     def decode(self, packet: Any, offset: float | None) -> list[av.VideoFrame]:
@@ -52,14 +55,17 @@ class _Skipper:
         return []
 
 
-def decoded(container: Any, clock: Clock | None = None, may_skip: bool = True) -> Timed:
-    """A file's frames; or, with a clock, a stream's, and `no_frame` for a packet without one."""
+def decoded(container: Any, feed: Feed | None, clock: Clock | None = None) -> Timed:
+    """A file's frames; or, with a clock, a stream's, and `no_frame` for a packet without one.
+
+    Frames that come faster than the feed's pace may be left out.
+    """
     by_clock = bool(clock) and container.format.name in WITHOUT_TIMESTAMPS
     offset, moment = None, 0.0
     with container:
-        skipper = _Skipper(container.streams.video[0].codec_context)
+        skipper = _Skipper(container.streams.video[0].codec_context, feed)
         for packet in container.demux(video=0):
-            frames = skipper.decode(packet, offset if may_skip else None)
+            frames = skipper.decode(packet, offset)
             if clock and not frames:
                 yield moment, no_frame
             for frame in frames:
@@ -86,10 +92,10 @@ def video_stream(name: str, container: Any, is_live: bool) -> Any:
     return stream
 
 
-def open_file(path: Path, may_skip: bool = False) -> tuple[Timed, float | None]:
+def open_file(path: Path, feed: Feed | None = None) -> tuple[Timed, float | None]:
     """The frames, and the length in seconds that the file claims.
 
-    With `may_skip`, frames between two looks at the table may be left out.
+    With a feed, frames that come faster than its pace may be left out.
     """
     try:
         with path.open("rb") as file:
@@ -109,4 +115,4 @@ def open_file(path: Path, may_skip: bool = False) -> tuple[Timed, float | None]:
     seconds = (container.duration or 0) / av.time_base
     if stream.duration:
         seconds = float(stream.duration * stream.time_base)
-    return decoded(container, may_skip=may_skip), seconds or None
+    return decoded(container, feed), seconds or None

@@ -52,6 +52,7 @@ class Backdrop:
         self._table = self._now
         self._detail, self._gain = np.zeros(shape, np.float32), np.zeros(3, np.float32)
         self._changed_at = np.zeros(shape, np.float64)
+        self._is_unscanned = np.zeros(shape, bool)
         # How much of the last seconds each cell has been changing.
         self._unrest = np.zeros(shape, np.float32)
         self._time = 0.0
@@ -68,7 +69,8 @@ class Backdrop:
         # A lone cell is noise.
         is_among_others = cv2.compare(cv2.blur(changed, (3, 3)), np.array([70.0]), cv2.CMP_GT)
         changed = cv2.dilate(cv2.bitwise_and(changed, is_among_others), _AROUND)
-        self._changed_at[changed > 0] = time
+        self._changed_at[is_changed := changed > 0] = time
+        self._is_unscanned |= is_changed
         cv2.copyTo(detail, changed, self._detail)
         cv2.accumulateWeighted(cv2.dilate(changed, _AROUND, iterations=3), self._unrest, 0.06)
         samples = (self._now[4::8, 4::8] - self._table[4::8, 4::8]).reshape(-1, 3)
@@ -107,15 +109,18 @@ class Backdrop:
     def changed_since(self, outline: np.ndarray, time: float) -> bool:
         return bool((self._changed_at[self._window(outline)] > time).any())
 
-    def changes_since(self, time: float, even_restless: bool) -> list[np.ndarray]:
-        """The top left and bottom right of each region that has changed.
+    def note_scan(self, region: np.ndarray | None) -> None:
+        self._is_unscanned[np.s_[:] if region is None else self._window(region)] = False
+
+    def changes(self, even_restless: bool) -> list[np.ndarray]:
+        """The top left and bottom right of each region that has changed since it was scanned.
 
         Resting arms and the cards in their hands are restless: they never hold still.
         """
-        changed = self._changed_at > time
-        mask: np.ndarray = changed.view(np.uint8)
+        mask: np.ndarray = self._is_unscanned.view(np.uint8)
         if not even_restless:
-            mask = cv2.morphologyEx(mask & (self._unrest < _RESTLESS), cv2.MORPH_OPEN, _SPECK)
+            mask = mask & (self._changed_at == self._time) & (self._unrest < _RESTLESS)
+            mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECK)
         boxes = cv2.connectedComponentsWithStats(cv2.dilate(mask, _NEARBY))[2][1:, :4]
         margin = len(_NEARBY) // 2 - 1
         corners = (

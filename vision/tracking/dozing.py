@@ -19,12 +19,16 @@ class Doze:
         self._last: np.ndarray = np.empty((0, 0), np.uint8)
         self._stirred = self._looked = -inf
 
+    @property
+    def is_still(self) -> bool:
+        return self._looked > self._stirred + _STILL_FOR
+
     def skips(self, frame: Frame, may_doze: bool) -> bool:
         """Whether this frame shows what the last one that was looked at did, on a still table."""
         grey = cv2.blur(cv2.cvtColor(frame.thumbnail, cv2.COLOR_BGR2GRAY), (2, 2))
         if not may_doze or not self._last.size or cv2.absdiff(grey, self._last).max() > _STIRRING:
             self._stirred = frame.time
-        elif self._stirred + _STILL_FOR < self._looked > frame.time - _LONGEST_NAP:
+        elif self.is_still and frame.time < self._looked + _LONGEST_NAP:
             return True
         self._last, self._looked = grey, frame.time
         return False

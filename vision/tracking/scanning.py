@@ -34,24 +34,24 @@ class Scanner:
         self._unrested: list[tuple[Held, float]] = []
         # Where each card has lain of late, and until when.
         self._places: dict[int, tuple[np.ndarray, float]] = {}
-        self._scanned = self._scanned_all = self._swept = -np.inf
+        self._scanned_all = self._swept = -np.inf
 
     def _regions(self) -> list[np.ndarray | None]:
         """Motion only says where to look again. None is the whole picture."""
         now, backdrop = self._steadier.shot.time, self._steadier.backdrop
-        before, self._scanned = self._scanned, now
         if now - self._swept > SWEEP:
             self._swept = self._scanned_all = now
             return [None]
         if now - self._scanned_all > _RESTLESS_PACE:
-            before, self._scanned_all = self._scanned_all, now
-            return [*backdrop.changes_since(before, even_restless=True)]
-        return [*backdrop.changes_since(before, even_restless=False)]
+            self._scanned_all = now
+            return [*backdrop.changes(even_restless=True)]
+        return [*backdrop.changes(even_restless=False)]
 
     def scan(self, lying: list[np.ndarray]) -> None:
         shot, earlier = self._steadier.shot, self.held
         for changes in self._regions():
             outlines, hands, box = self._looker.scan(shot, changes)
+            self._steadier.backdrop.note_scan(changes)
             self.hands = hands + [h for h in self.hands if not geometry.holds(box, h.corners)]
             self.held = [old for old in self.held if not geometry.holds(box, old.corners)]
             for corners, score in outlines:

@@ -44,6 +44,8 @@ class TableView:
     hands: tuple[Hand, ...] = ()
     # The picture is black, or something covers the table.
     is_blind: bool = False
+    # Nothing has moved for seconds.
+    is_still: bool = False
 
     @property
     def centre(self) -> np.ndarray:
@@ -267,7 +269,8 @@ class Tracker:
 
     def _view(self, frame: Frame) -> TableView:
         things = tuple(self._tracks), tuple(self._scanner.held), tuple(self._scanner.hands)
-        return TableView(frame, self._steadier.to_frame, self.plane, *things, self._is_blind)
+        state = self._is_blind, self._doze.is_still
+        return TableView(frame, self._steadier.to_frame, self.plane, *things, *state)
 
     def read_in_a_mirror(self) -> None:
         """The camera mirrors its picture, so the faces have to be read again."""

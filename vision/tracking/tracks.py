@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import partial
 
 import numpy as np
 
@@ -67,6 +68,7 @@ class Track:
     portrait: Portrait | None = None
     _votes: Counter[str] = field(default_factory=Counter)
     _weight: float = 0
+    _was_recognised: bool = False
 
     @property
     def is_face_up(self) -> bool:
@@ -92,6 +94,7 @@ class Track:
         for name, share in odds.items():
             self._votes[name] += weight * share  # type: ignore[assignment]
         self._weight += weight
+        self._was_recognised |= seen.is_learnt
         self.looks, self.read = self.looks + 1, time
         if self.pinned is None:
             self.odds = {name: vote / self._weight for name, vote in self._votes.most_common(8)}
@@ -110,13 +113,13 @@ class Track:
     def sighting(self, corners: np.ndarray) -> Sighting:
         """As all its readings together name it, at these corners of a frame."""
         x, y = corners.mean(axis=0)
-        here = replace(self.first, corners=corners, centre=(float(x), float(y)), indices=())
+        here = partial(replace, self.first, corners=corners, centre=(float(x), float(y)), indices=())
         if self.is_face_up:
             card, confidence = named(self.odds)
-            here = replace(here, is_learnt=here.is_learnt or bool(self.pinned))
-            return replace(here, card=card, confidence=confidence, odds=self.odds)
+            is_learnt = self._was_recognised or bool(self.pinned)
+            return here(card=card, confidence=confidence, odds=self.odds, is_learnt=is_learnt)
         shapes = Counter({name: share for name, share in self.odds.items() if name != BACK})
-        return replace(here, shape=next((name for name, _ in shapes.most_common(1)), None))
+        return here(shape=next((name for name, _ in shapes.most_common(1)), None))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import pytest
 
 from referee import InputError
 from vision.sources import videos
+from vision.sources.feed import Feed
 from vision.sources.source import open_source, open_video
 
 
@@ -92,7 +93,7 @@ def test_frames_between_two_looks_are_not_decoded_and_the_others_stay_the_same(
     tmp_path, monkeypatch, codec
 ):
     path = write(tmp_path / "v.mov", np.arange(150) / 30, codec, preset="medium")
-    decoded = len(list(videos.open_file(path, may_skip=True)[0]))
+    decoded = len(list(videos.open_file(path, Feed())[0]))
     frames = all_frames(open_video(path))
     monkeypatch.setattr(videos._Skipper, "_is_wanted", lambda *_: True)
     unskipped = all_frames(open_video(path))
