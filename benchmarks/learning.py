@@ -15,6 +15,7 @@ from unittest.mock import patch
 
 import cv2
 
+from datasets.assets.number_faces import plain_back
 from datasets.assets.rasterise import ART, rasterise_gnome
 from datasets.assets.strange_faces import StrangeDeck
 from datasets.films import habits
@@ -52,6 +53,7 @@ def _prepare(family: str) -> None:
     deck = StrangeDeck(Random(family))
     deck.picture_share = 0
     (ART / family).mkdir(parents=True, exist_ok=True)
+    cv2.imwrite(str(ART / family / "back0.png"), plain_back(Random(family)).picture)
     for name in SKAT_DECK:
         cv2.imwrite(str(ART / family / f"{name}.png"), deck.face(name).picture)
     return None

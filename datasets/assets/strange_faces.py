@@ -62,7 +62,7 @@ def _coloured_in(subject: np.ndarray, rng: Random) -> np.ndarray:
     lines = cv2.adaptiveThreshold(
         grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 7, rng.randint(15, 70)
     )
-    lines &= ~cv2.morphologyEx(cv2.Canny(paint, 40, 80), cv2.MORPH_DILATE, np.ones((2, 2)))
+    lines[cv2.dilate(cv2.Canny(paint, 40, 80), np.ones((2, 2))) > 0] = 0
     drawing = rng.choice([subject, cv2.cvtColor(lines, cv2.COLOR_GRAY2BGR)])
     return cv2.multiply(drawing, paint, scale=1 / 255)
 

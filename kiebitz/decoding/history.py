@@ -44,6 +44,8 @@ class Doubt:
     patience: float = 1.0
     # Later play cannot settle it, so it stays open when its rivals drop out of the search.
     lasts: bool = False
+    # A question that settles it too, and is about no card.
+    instead: "Doubt | None" = None
 
 
 class Standing(Enum):

@@ -66,6 +66,8 @@ class Follower:
         self.card_of: Callable[[int], Sighting | None] = lambda _: None
         # While cards are being named, its own questions wait: the names may settle them.
         self.holds_questions = False
+        # Off while a deck is learnt: a covered card may be one that the players named before.
+        self.asks_for_cards = True
         self._asked: dict[str, Doubt] = {}
         self._asking: tuple[Doubt, int, int] | None = None
         self._open_since: dict[str, float] = {}
@@ -165,7 +167,10 @@ class Follower:
             self._pose(doubt)
             return
 
-    def _pose(self, doubt: Doubt) -> None:
+    def _pose(self, open_doubt: Doubt) -> None:
+        doubt = open_doubt if self.asks_for_cards else open_doubt.instead or open_doubt
+        self._asked[doubt.key] = doubt
+
         def answered(answer: object) -> None:
             if answer is not None:
                 text = (
@@ -178,12 +183,13 @@ class Follower:
         message = self.sitting.match.worded(doubt.message)
         card = self.card_of(doubt.track) if doubt.track else None
         asked = self._questions.ask(message, answers, answered, now, patience, card, is_noted=False)
-        self._asking = doubt, asked.serial, self._best.length
+        self._asking = open_doubt, asked.serial, self._best.length
 
     def put_off_question(self) -> None:
         """Its open question gives way, and is asked again later."""
         if self._asking and (asked := self._questions.open) and asked.serial == self._asking[1]:
-            del self._asked[self._asking[0].key]
+            for doubt in filter(None, (self._asking[0], self._asking[0].instead)):
+                self._asked.pop(doubt.key, None)
             self._asking = self._questions.open = None
 
     def asked(self, key: str | None = None) -> Doubt | None:

@@ -17,7 +17,7 @@ from vision.sighting import UNKNOWN, Sighting
 _STRANGE_SHARE, _FEWEST_STRANGE = 0.25, 2
 # In seconds: a card is read a few times before it is asked for, and the question then stands.
 _READ_FOR, _PATIENCE = 0.8, 30.0
-_MOST_IGNORED = 3
+_MOST_IGNORED, _HAND = 3, 3
 # After a question is withdrawn, its answer may still come, and must not name the next card.
 _LATE_ANSWER = 3.0
 # The models may also misname a strange deck, so they are believed only after this many hits.
@@ -41,6 +41,13 @@ def _which_card(look: Look, slot: Slot, cards: Mapping[int, Sighting], by: Follo
     return phrase("ask.middle-card" if is_middle else "ask.shown-card", place=place, player=player)
 
 
+def _shows_whole(look: Look, slot: Slot, whole: set[int]) -> bool:
+    """Hands often overlap, and the part of a card that shows can pass for all of it."""
+    if look.bearing is None:
+        return slot.track in whole
+    return sum(other.track in whole for other in look.slots) == len(look.slots) >= _HAND
+
+
 class Learner:
     """`name` gives a track the name that the rules prove."""
 
@@ -54,6 +61,8 @@ class Learner:
         self._asking: tuple[int, Question] | None = None
         self._withdrawn_at = -math.inf
         self._ignored, self._has_offered = 0, False
+        # Once the players have said yes, what is learnt or mended later is kept too.
+        self._keeps = False
         # For each answer about a card that the models had named, whether they were right.
         self._hits: list[bool] = []
 
@@ -97,16 +106,23 @@ class Learner:
         self._dealt_with.add(slot.track)
         self._asking = slot.track, asked
 
+    def _keep(self, sitting: Sitting) -> None:
+        try:
+            self._reader.has_learnt = False
+            kept_deck.save(self._reader.learnt_deck)
+        except InputError as error:
+            self._keeps = False
+            sitting.tell(error.message)
+
     def offer_to_keep(self, sitting: Sitting, time: float) -> None:
         """Once, if it has learnt a card and the players have named no deck of their own."""
 
         def answered(is_wanted: bool | None) -> None:
-            try:
-                if is_wanted:
-                    kept_deck.save(self._reader.learnt_deck)
-                    sitting.tell(phrase("watch.deck-kept"))
-            except InputError as error:
-                sitting.tell(error.message)
+            if is_wanted:
+                self._keeps = True
+                self._keep(sitting)
+            if self._keeps:
+                sitting.tell(phrase("watch.deck-kept"))
 
         if self._reader.has_learnt and not (self._has_offered or self._reader.deck.pictures):
             self._has_offered, question = True, phrase("ask.keep-deck")
@@ -117,6 +133,9 @@ class Learner:
     ) -> None:
         """`whole` are the tracks whose pictures can be learnt."""
         follower.holds_questions = is_asking = self._learn(follower, cards, whole, time)
+        follower.asks_for_cards = not self.is_active
+        if self._keeps and self._reader.has_learnt:
+            self._keep(follower.sitting)
         if follower.is_settled and not (is_asking or self._questions.open):
             self.offer_to_keep(follower.sitting, time)
 
@@ -126,7 +145,7 @@ class Learner:
         """Whether it has questions left."""
         unread, nameable = [], follower.nameable()
         for look, slot in self._open_cards(follower, time) if nameable else ():
-            if slot.track in whole and all(other.track in cards for other in look.lying):
+            if _shows_whole(look, slot, whole) and all(s.track in cards for s in look.lying):
                 card = cards[slot.track]
                 self._failures[slot.track] = card.card == UNKNOWN or card.is_learnt
                 unread += [(look, slot)] * (look in nameable and self._needs_name(card))

@@ -200,7 +200,7 @@ class Watcher:
                 self._turn_back(time)
         if self.learner:
             cards = {t.serial: self._right_way_round(view, t) for t in view.tracks if t.is_face_up}
-            whole = {track.serial for track in view.tracks if track.portrait}
+            whole = {track.serial for track in view.tracks if view.is_whole(track)}
             self.learner.see(self.follower, cards, whole, time)
         if not self._advised and time >= self._advice_due:
             self._advice_due = time + _SECONDS_BEFORE_ADVICE / 4

@@ -4,18 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.deck_file import NUMBERS, DeckFile
+from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from vision import geometry
 from vision.enrolment.gallery import Gallery
-from vision.enrolment.memory import Memory
+from vision.enrolment.memory import Memory, doubted
 from vision.enrolment.pictures import PICTURE_WIDTH, decoded, encoded
 from vision.enrolment.templates import cut
 from vision.reading.crops import Pyramid
 from vision.reading.locator import Places
 from vision.reading.table_reader import TableReader
-from vision.sighting import Sighting
+from vision.sighting import UNKNOWN, Sighting
 
 _SMALLEST_DECK = 20
+# With this many of a kept deck's cards named anew, and none known by sight, it is another deck.
+_ANOTHER_DECK = 3
 
 
 def _is_whole(deck: DeckFile) -> bool:
@@ -27,6 +29,14 @@ def _is_whole(deck: DeckFile) -> bool:
     return len(names) == len(ranks) * len(suits) >= _SMALLEST_DECK
 
 
+def _is_at(seen: Sighting, card: Sighting) -> bool:
+    if seen.is_outlined:
+        return geometry.overlap(seen.corners, card.corners) > 0.55
+    return (
+        seen.card in (card.card, UNKNOWN) and geometry.depth_inside(card.corners, seen.centre) > 0
+    )
+
+
 class DeckReader(TableReader):
     """A `TableReader` that uses a deck file's pictures, and learns more during play."""
 
@@ -34,6 +44,10 @@ class DeckReader(TableReader):
         super().__init__(deck)
         self._memory, self._learnt = Memory(self.deck.kind), dict[str, bytes]()
         self._gallery = Gallery(self.deck.pictures) if _is_whole(self.deck) else None
+        self._learnt_gallery: Gallery | None = None
+        # A kept deck may not be the one in use. These are its names, until one of them is seen.
+        self._unproven: set[str] = set()
+        self._is_in_play, self._unrecognised = False, 0
         self.has_learnt = False
         if not self._gallery:
             self.recall(self.deck)
@@ -41,14 +55,44 @@ class DeckReader(TableReader):
     def _named(self, picture: np.ndarray, seen: list[Sighting], places: Places) -> list[Sighting]:
         if self._gallery:
             seen = self._gallery.recognise(picture, seen, places.cards)
-        return self._memory.recognise(picture, seen)
+        seen = self._memory.recognise(picture, seen)
+        known = {card.card for card in seen if card.is_learnt}
+        if known & self._unproven:
+            self._unproven = set()
+        self._is_in_play |= bool(known) and self.deck.kind == PLAYING and not self._gallery
+        if not self._is_in_play or all(card.is_learnt or not card.is_face_up for card in seen):
+            return seen
+        seen = self._with_covered(picture, seen, places)
+        if self._memory.misleads_the_models():
+            return [doubted(s) if s.is_face_up and not s.is_learnt else s for s in seen]
+        return seen
+
+    def _with_covered(
+        self, picture: np.ndarray, seen: list[Sighting], places: Places
+    ) -> list[Sighting]:
+        """A part of a card names it only where all that it could be mistaken for is learnt too."""
+        safe = set(filter(self._memory.knows_look_alikes, self._learnt))
+        if not safe:
+            return seen
+        self._learnt_gallery = self._learnt_gallery or Gallery(self._learnt)
+        pyramid, size = Pyramid(picture), (picture.shape[1], picture.shape[0])
+        for card in self._learnt_gallery.beyond_doubt(picture, seen, places.cards):
+            is_new = not any(s.is_learnt and (s.card == card.card or _is_at(s, card)) for s in seen)
+            fits = self._memory.fits(pyramid, size, card.corners) if is_new else []
+            if is_new and card.card in safe and all(fit.name == card.card for fit in fits[:1]):
+                seen = [*(s for s in seen if not _is_at(s, card)), replace(card, is_learnt=True)]
+        return seen
+
+    def _keep(self, name: str, card: np.ndarray, picture: bytes) -> None:
+        self._memory.keep(name, card)
+        self._learnt[name], self._learnt_gallery = picture, None
 
     def recall(self, kept: DeckFile) -> None:
         """Know the cards of a kept deck by sight. It does no harm if another deck is in use."""
         if kept.kind == self.deck.kind:
             for name, picture in kept.pictures.items():
-                self._memory.keep(name, decoded(name, picture))
-                self._learnt[name] = picture
+                self._keep(name, decoded(name, picture), picture)
+            self._unproven |= kept.pictures.keys()
 
     def learn(self, name: str, picture: np.ndarray, corners: np.ndarray) -> bool:
         """Remember the uncovered card in this outline, and forget any other name that it had.
@@ -61,22 +105,26 @@ class DeckReader(TableReader):
             return False
         for old in self._memory.names(pyramid, size, corners):
             self.forget(old)
+        self._unrecognised += name in self._unproven
+        self._unproven.discard(name)
+        while self._unproven and self._unrecognised >= _ANOTHER_DECK:
+            self.forget(self._unproven.pop())
         shape = float(np.clip(height / width, 1.3, 1.9))
         card = cut(pyramid, corners, (PICTURE_WIDTH, round(PICTURE_WIDTH * shape)))
-        self._memory.keep(name, card)
-        self._learnt[name], self.has_learnt = encoded(card), True
+        self._keep(name, card, encoded(card))
+        self.has_learnt = True
         return True
 
     def forget(self, name: str) -> None:
         self._memory.drop(name)
+        self._learnt_gallery = None
         self.has_learnt |= self._learnt.pop(name, None) is not None
 
     def mend(self, wrong: str, right: str) -> None:
         """The card that was learnt as `wrong` is `right`."""
         if picture := self._learnt.get(wrong):
             self.forget(wrong)
-            self._memory.keep(right, decoded(right, picture))
-            self._learnt[right] = picture
+            self._keep(right, decoded(right, picture), picture)
 
     @property
     def learnt_deck(self) -> DeckFile:

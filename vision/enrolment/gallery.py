@@ -11,6 +11,7 @@ import numpy as np
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from vision import geometry
 from vision.enrolment.landmarks import Landmarks
+from vision.enrolment.memory import doubted
 from vision.enrolment.pictures import decoded
 from vision.enrolment.search import Find, Lead, Search, Shelf
 from vision.enrolment.templates import Template, cut, frame
@@ -37,6 +38,10 @@ def _has_paper_beside(search: Search, find: Find) -> bool:
     is_paper = (pixels.min(axis=2) > 0.7) & (np.ptp(pixels, axis=2) < 0.2)
     is_open = cv2.resize(search.visible(around), size, interpolation=cv2.INTER_NEAREST) > 0
     return bool((is_paper & is_open).sum() >= 6)
+
+
+def _is_clear(find: Find) -> bool:
+    return find.fit.quality > _CLEAR and find.fit.clash < _SMALL_CLASH
 
 
 def _visible_centre(find: Find) -> tuple[float, float]:
@@ -122,10 +127,19 @@ class Gallery:
         search.take_the_clearest(0)
         return search.finds
 
+    def beyond_doubt(
+        self, picture: np.ndarray, sightings: Sequence[Sighting], places: Sequence[CardPlace]
+    ) -> Iterator[Sighting]:
+        """The cards, covered ones too, that fit one picture clearly and no other."""
+        for find in self.search(picture, sightings, places):
+            if _is_clear(find) and not find.rivals:
+                name, centre = find.fit.name, _visible_centre(find)
+                yield Sighting(name, _SURE, centre, find.fit.corners, {name: _SURE})
+
     def _judged(self, find: Find, seen: Sighting, elsewhere: set[str]) -> Sighting:
         """`seen` is what the models made of this card. Each card exists only once."""
         name, rivals = find.fit.name, set(find.rivals) - elsewhere
-        is_clear = find.fit.quality > _CLEAR and find.fit.clash < _SMALL_CLASH
+        is_clear = _is_clear(find)
         if seen.card not in (name, UNKNOWN) and (seen.confidence > _FAIRLY_SURE or not is_clear):
             # A card that was not enrolled can only ever lose to its nearest look-alike.
             was_beaten = is_clear and seen.card not in find.rivals
@@ -158,8 +172,7 @@ class Gallery:
         elif any(geometry.depth_inside(find.fit.corners, seen.centre) > 0 for find in finds):
             return
         elif seen.is_outlined:
-            odds = {name: min(share, _IN_DOUBT) for name, share in seen.odds.items()}
-            yield replace(seen, card=UNKNOWN, confidence=min(seen.confidence, _IN_DOUBT), odds=odds)
+            yield doubted(seen)
 
     def recognise(
         self, picture: np.ndarray, sightings: list[Sighting], places: Sequence[CardPlace] = ()

@@ -32,6 +32,8 @@ _PLAIN = 0.99
 _SURE_LETTER = 0.97
 _FAINT = 0.4
 _NOT_IN_DECK = 0.01
+# This many plain cards show that a deck is French-suited.
+_FRENCH_PROOF = 6
 
 
 def _number_weights(deck: DeckFile) -> np.ndarray | None:
@@ -89,6 +91,7 @@ class TableReader:
         self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
         self._patterns, self._lettering = PatternReader(), Lettering()
+        self._plain_names: set[str] = set()
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
@@ -135,6 +138,10 @@ class TableReader:
                 plain[card] = seen
         return plain
 
+    def _may_be_foreign(self, card: CardReading) -> bool:
+        is_french = card.is_french and len(self._plain_names) >= _FRENCH_PROOF
+        return card.is_a("playing") > 0.5 and not is_french
+
     def _playing_cards(
         self, pyramid: Pyramid, cards: list[CardReading], indices: list[IndexPlace]
     ) -> list[Sighting]:
@@ -146,7 +153,8 @@ class TableReader:
             if all(geometry.depth_inside(card.corners, index.centre) < 0 for card in plain)
         ]
         places += [at for card in rest if card.is_a("back") < 0.95 for at in corner_guesses(card)]
-        rest = [self._patterns.reread(pyramid, c) if c.is_a("playing") > 0.5 else c for c in rest]
+        self._plain_names.update(seen.card for seen in plain.values())
+        rest = [self._patterns.reread(pyramid, c) if self._may_be_foreign(c) else c for c in rest]
         read = self._meant(self._indices.read(pyramid, places), rest)
         for at, card in enumerate(rest):
             if card.is_a("back") > 0.95 or _has_telling_index(card, read):
@@ -192,7 +200,7 @@ class TableReader:
 
     def read(self, picture: np.ndarray) -> list[Sighting]:
         """All cards in a photo, from left to right. Each photo may show another deck."""
-        self._lettering = Lettering()
+        self._lettering, self._plain_names = Lettering(), set()
         scale, sightings = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2])), None
         if self._numbers is None:
             sightings = self._read_at(picture, places := self.locate(picture, scale))

@@ -64,6 +64,11 @@ class TableView:
         is_covered = geometry.covered_share(track.corners, over) > 0.03
         return track.state is State.LYING and not (is_covered or self.is_blind)
 
+    def is_whole(self, track: Track) -> bool:
+        """Whether it has a portrait, and no other card has come to lie across it since."""
+        others = [t.corners for t in self.tracks if t is not track and t.state is State.LYING]
+        return bool(track.portrait) and geometry.covered_share(track.corners, others) < 0.03
+
     def sighting(self, track: Track) -> Sighting:
         return track.sighting(project(self.to_frame, track.corners))
 
@@ -212,7 +217,8 @@ class Tracker:
         for seen in (seen for seen in sightings if seen.is_face_up and seen.is_outlined):
             corners = project(to_table, seen.corners)
             if (track := self._track_of(seen, corners)) and track.state is State.LYING:
-                over = [*self._lying(but=track), *_outlines(self._scanner.hands)]
+                others = (project(to_table, one.corners) for one in sightings if one is not seen)
+                over = [*self._lying(but=track), *_outlines(self._scanner.hands), *others]
                 if geometry.covered_share(corners, over) < 0.03:
                     track.portrait = Portrait.of(frame.picture, seen, self.is_mirrored)
 

@@ -113,7 +113,9 @@ class Track:
     def sighting(self, corners: np.ndarray) -> Sighting:
         """As all its readings together name it, at these corners of a frame."""
         x, y = corners.mean(axis=0)
-        here = partial(replace, self.first, corners=corners, centre=(float(x), float(y)), indices=())
+        here = partial(
+            replace, self.first, corners=corners, centre=(float(x), float(y)), indices=()
+        )
         if self.is_face_up:
             card, confidence = named(self.odds)
             is_learnt = self._was_recognised or bool(self.pinned)

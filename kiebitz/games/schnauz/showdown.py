@@ -110,6 +110,11 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
     likely = [player for ending in endings for player in ending.losers]
     choices = (*dict.fromkeys([*likely, *now.playing]), *([] if best.hands else [NOBODY]))
     fixes = tuple((name, Lose((name,))) for name in choices if name != NOBODY)
+    if any(ending.turns_on_knock for ending in endings) and not unread:
+        choices = tuple(dict.fromkeys(likely))
+    is_told = isinstance(best.history.last and best.history.last.event, Lose)
+    facts = phrase("ask.who-lost"), None, "players", choices, fixes if is_told else ()
+    who_lost = Doubt(loser_question(history), time, *facts)
     is_all_shown = len(best.hands) == len(now.yet_to_show)
     if is_all_shown and len(unread) == 1 and unread[0][1].cards.count(UNSEEN) == 1:
         (player, hand), free = unread[0], free_cards(history, best.hands)
@@ -117,13 +122,9 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
         guesses = tuple(name for name, _ in hand.unread.odds if name in free) if hand.unread else ()
         key, message = card_question(history, player), phrase("ask.hand-card", beside=beside)
         track = hand.unread.track if hand.unread else None
-        return Doubt(key, time, message, None, "card", guesses, fixes, track, patience=0.7)
-    if any(ending.turns_on_knock for ending in endings) and not unread:
-        choices = tuple(dict.fromkeys(likely))
-    fixes = fixes if isinstance(best.history.last and best.history.last.event, Lose) else ()
-    return Doubt(
-        loser_question(history), time, phrase("ask.who-lost"), None, "players", choices, fixes
-    )
+        which_card = Doubt(key, time, message, None, "card", guesses, fixes, track, patience=0.7)
+        return replace(which_card, instead=who_lost)
+    return who_lost
 
 
 def _too_many_hands(history: Round, shown: list[Shown], time: float) -> list[Doubt]:
