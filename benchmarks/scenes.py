@@ -1,6 +1,6 @@
 """Measure reading on rendered pictures that training never saw.
 
-python -m benchmarks.scenes [MEASURE ...] [--count N]
+python -m benchmarks.scenes [MEASURE ...] [--count N] [--first-seed S]
 
 The measures: held-out, german, large-print, letters, printed, rows, numbers, empty, cloths, sizes.
 """
@@ -184,9 +184,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", default=list(_MEASURES))
     parser.add_argument("--count", type=int, default=100, help="pictures for each measure")
+    parser.add_argument("--first-seed", type=int, default=_FIRST_SEED)
     given = parser.parse_args()
     for measure in given.measures:
-        _MEASURES[measure]([Random(_FIRST_SEED + number) for number in range(given.count)])
+        _MEASURES[measure]([Random(given.first_seed + number) for number in range(given.count)])
 
 
 if __name__ == "__main__":

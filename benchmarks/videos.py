@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import Literal
 
 import av
 import cv2
@@ -18,7 +19,13 @@ FOLDER = BUILD / "benchmarks"
 WEBCAM_RATE = 30
 
 
-def encoded(name: str, pictures: Iterable[np.ndarray], size: tuple[int, int], repeats: int) -> Path:
+def encoded(
+    name: str,
+    pictures: Iterable[np.ndarray],
+    size: tuple[int, int],
+    repeats: int,
+    codec: Literal["h264", "mjpeg"] = "h264",
+) -> Path:
     """As a webcam saves it: 30 frames a second, each with its own noise."""
     path, rng = FOLDER / f"{name}.mp4", Random(0)
     if path.exists():
@@ -26,7 +33,9 @@ def encoded(name: str, pictures: Iterable[np.ndarray], size: tuple[int, int], re
     FOLDER.mkdir(parents=True, exist_ok=True)
     with av.open(str(unfinished := path.with_suffix(".part.mp4")), "w") as container:
         options = {"crf": "23", "preset": "veryfast", "bf": "0"}
-        stream = container.add_stream("libx264", rate=WEBCAM_RATE, options=options)
+        if codec == "mjpeg":
+            options = {"qmin": "4", "qmax": "4", "strict": "unofficial"}
+        stream = container.add_stream(codec, rate=WEBCAM_RATE, options=options)
         (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
         for picture in pictures:
             clean = camera.as_planes(cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC))

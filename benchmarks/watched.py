@@ -13,6 +13,7 @@ from kiebitz.session.announcer import Sitting
 from kiebitz.session.review import review_video
 from kiebitz.session.running_game import RunningGame
 from referee import Match
+from vision.sources.feed import Feed
 from vision.sources.frames import Timed
 from vision.sources.source import Source
 from vision.sources.videos import open_file
@@ -29,6 +30,8 @@ class Watched:
     cpu_seconds: float = 0
     # The most memory in each second of the video.
     megabytes: list[float] = field(default_factory=list)
+    # The wall's and the processor's clock as each second of the video began.
+    clocks: list[tuple[float, float]] = field(default_factory=list)
     shown: list[tuple[float, str]] = field(default_factory=list)
     spoken: list[tuple[float, str]] = field(default_factory=list)
     start: float = field(default_factory=time.perf_counter)
@@ -42,6 +45,10 @@ class Watched:
     def share_of_a_core(self) -> float:
         return self.cpu_seconds / self.seconds
 
+    def share_of_a_core_from(self, second: int) -> float:
+        (wall, cpu), (last_wall, last_cpu) = self.clocks[second], self.clocks[-1]
+        return (last_cpu - cpu) / (last_wall - wall)
+
     def say(self, text: str, keep: bool = True, topic: str = "") -> None:
         self.spoken.append((time.perf_counter() - self.start, text))
 
@@ -53,6 +60,7 @@ class Watched:
         self.now, memory = running.now, _PROCESS.memory_info().rss / 1e6
         if self.now >= len(self.megabytes):
             self.megabytes.append(memory)
+            self.clocks.append((time.perf_counter(), time.process_time()))
         self.megabytes[-1] = max(self.megabytes[-1], memory)
         return True
 
@@ -69,9 +77,9 @@ def reviewed(video: Path, match: Match, calls: Sequence[str] = ()) -> Watched:
     return watched.ended()
 
 
-def _paced(video: Path, watched: Watched) -> Timed:
-    """Every frame is decoded, and none comes before its time."""
-    for moment, make_frame in open_file(video)[0]:
+def _paced(video: Path, watched: Watched, feed: Feed) -> Timed:
+    """Decoded as a stream is, and no frame comes before its time."""
+    for moment, make_frame in open_file(video, feed)[0]:
         time.sleep(max(0, watched.start + moment - time.perf_counter()))
         yield moment, make_frame
 
@@ -81,7 +89,8 @@ def live(video: Path, match: Match) -> Watched:
     watched = Watched()
     running = RunningGame(Sitting(match, voice=watched), lambda fault: print(fault.text()))
     running.on_change.append(lambda: watched.show(running))
-    with closing(Source(video.name, _paced(video, watched))) as source:
+    feed = Feed()
+    with closing(Source(video.name, _paced(video, watched, feed), feed=feed)) as source:
         running.watch(source, lambda: watched.attend(running))
     return watched.ended()
 

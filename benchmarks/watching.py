@@ -1,6 +1,6 @@
 """Speed and memory of watching a table.
 
-    python -m benchmarks.watching [review [VIDEO]] [live crowded still stock long evening]
+    python -m benchmarks.watching [review [VIDEO]] [live crowded still stock ten-bit long evening]
 
 `review` and `stock` need the train extra. A VIDEO has its true record beside it; without one,
 all videos are rendered. `--seconds` sets the length of those. Each is made once, and then kept.
@@ -14,6 +14,8 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+import av
+import cv2
 import numpy as np
 
 from benchmarks import videos, watched
@@ -22,9 +24,10 @@ from referee import Match, read_record
 from referee.events import Middle, Swap
 from referee.outcomes import RoundEnded
 from vision.reading.table_reader import TableReader
+from vision.sources.frames import Frame
 
 _HD, _FULL_HD = (1280, 720), (1920, 1080)
-_SAMPLED_FRAMES = 40
+_SAMPLED_FRAMES, _SETTLED = 40, 5
 # A move shows no sooner than this before the time that the film's record gives it.
 _EARLY = 2.0
 
@@ -128,9 +131,23 @@ def _twelve_cards(count: int) -> list[np.ndarray]:
 
 def still(seconds: float | None) -> None:
     frames = round((seconds or 30) * videos.WEBCAM_RATE)
-    video = videos.encoded(f"still-{frames}", _twelve_cards(1), _HD, frames)
-    run = watched.alone(watched.live, video, Match("schnauz", ["A", "B"]))
-    print(f"Still table, 720p, live: {run.share_of_a_core:.1%} of one core; {run}")
+    # Webcams and phones' browsers send MJPEG. Of H.264, every frame has to be decoded.
+    for codec in ("mjpeg", "h264"):
+        video = videos.encoded(f"still-{frames}-{codec}", _twelve_cards(1), _HD, frames, codec)
+        run = watched.alone(watched.live, video, Match("schnauz", ["A", "B"]))
+        print(f"Still table, 720p {codec}, live: {run.share_of_a_core:.1%} of one core; {run}")
+        if len(run.clocks) > _SETTLED + 1:
+            print(f"  {run.share_of_a_core_from(_SETTLED):.1%} after the first {_SETTLED} s")
+
+
+def ten_bit() -> None:
+    picture = cv2.resize(_twelve_cards(1)[0], _FULL_HD)
+    for form in ("yuv420p", "yuv420p10le"):
+        frame = av.VideoFrame.from_ndarray(picture, "bgr24").reformat(format=form)
+        fresh = partial(Frame.of_video, 0, frame)
+        reduced = mean(_timed(partial(fresh().reduced, 0.5)) for _ in range(40))
+        whole = mean(_timed(partial(getattr, fresh(), "picture")) for _ in range(40))
+        print(f"A 1080p frame in {form}: {reduced * 1000:.1f} ms halved, {whole * 1000:.1f} whole")
 
 
 def stock() -> None:
@@ -166,6 +183,7 @@ def main() -> None:
         "crowded": crowded,
         "still": still,
         "stock": lambda _: stock(),
+        "ten-bit": lambda _: ten_bit(),
         "long": long,
         "evening": evening,
     }

@@ -59,8 +59,9 @@ class DeckReader(TableReader):
         known = {card.card for card in seen if card.is_learnt}
         if known & self._unproven:
             self._unproven = set()
-        self._is_in_play |= bool(known) and self.deck.kind == PLAYING and not self._gallery
-        if not self._is_in_play or all(card.is_learnt or not card.is_face_up for card in seen):
+        self._is_in_play |= bool(known)
+        is_learning = self._is_in_play and self.deck.kind == PLAYING and not self._gallery
+        if not is_learning or all(card.is_learnt or not card.is_face_up for card in seen):
             return seen
         seen = self._with_covered(picture, seen, places)
         if self._memory.misleads_the_models():
@@ -112,7 +113,7 @@ class DeckReader(TableReader):
         shape = float(np.clip(height / width, 1.3, 1.9))
         card = cut(pyramid, corners, (PICTURE_WIDTH, round(PICTURE_WIDTH * shape)))
         self._keep(name, card, encoded(card))
-        self.has_learnt = True
+        self.has_learnt = self._is_in_play = True
         return True
 
     def forget(self, name: str) -> None:

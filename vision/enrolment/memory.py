@@ -113,10 +113,10 @@ class Memory:
     def names(self, pyramid: Pyramid, size: tuple[int, int], corners: np.ndarray) -> set[str]:
         """The names under which this very card was learnt."""
         fits = self.fits(pyramid, size, corners)
-        # Faint print clashes with nothing, so it must not win where the best fit is partly covered.
-        fits = [fit for fit in fits if fit.quality > fits[0].quality - _CLEAR_LEAD]
         wholly = self._best([(_quality(fit, np.s_[:]), fit.name) for fit in fits])
-        return wholly or self._best([(_quality_in_part(fit), fit.name) for fit in fits])
+        names = wholly or self._best([(_quality_in_part(fit), fit.name) for fit in fits])
+        # Faint print clashes with nothing, so it must not win because the best fit is covered.
+        return names if names and fits[0].name in names else set()
 
     def _reading(self, learnt: Template) -> set[str]:
         if learnt not in self._read_as:

@@ -9,6 +9,8 @@ PATTERN_SIZE = (80, 128)
 # Half the patch's height, in half heights of the index (rank and suit together).
 INDEX_REACH = 1.6
 CARD_MARGIN = 0.1
+# The grey that fills a patch where the picture has ended.
+BEYOND_THE_PICTURE = 110
 # The card reader reports how far each corner is off in units of this many patch pixels.
 CORNER_UNIT = 16
 # A card's corners in its patch, clockwise from the top left.
@@ -42,7 +44,7 @@ class Pyramid:
             into_level @ to_picture @ from_patch,
             size,
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderValue=(110, 110, 110),
+            borderValue=(BEYOND_THE_PICTURE,) * 3,
         )
 
 

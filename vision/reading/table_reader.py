@@ -9,6 +9,7 @@ from referee.number_deck import HIGHEST_NUMBER
 from vision import geometry
 from vision.reading.alphabet import CARD_HEADS
 from vision.reading.crops import Pyramid
+from vision.reading.ground import shows_the_table
 from vision.reading.lettering import Lettering
 from vision.reading.locator import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
 from vision.reading.merging import Evidence, merged, misfit, sighting_of, without_repeats
@@ -53,6 +54,11 @@ def _lies_alone(card: CardReading, cards: list[CardReading]) -> bool:
 def _has_telling_index(card: CardReading, indices: list[IndexReading]) -> bool:
     telling = (index for index in indices if index.certainty > 0.9 and not index.is_ambiguous)
     return any(misfit(index, card) < 1 for index in telling)
+
+
+def _is_print(pyramid: Pyramid, card: CardReading) -> bool:
+    is_plain_back = card.is_a("back") > 0.5 and not card.is_marked
+    return is_plain_back and shows_the_table(pyramid, card.corners)
 
 
 def _beside(card: CardReading) -> list[CardPlace]:
@@ -186,7 +192,7 @@ class TableReader:
 
     def _read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
         pyramid = Pyramid(picture)
-        cards = self._cards.read(pyramid, places.cards)
+        cards = [c for c in self._cards.read(pyramid, places.cards) if not _is_print(pyramid, c)]
         if self._numbers is None:
             return self._playing_cards(pyramid, cards, places.indices)
         return self._number_cards(pyramid, _without_faint_strays(cards), places.known)

@@ -94,8 +94,13 @@ class Frame:
                 return upright(_from_planes(frame, (width, height)))
             return upright(frame.to_ndarray(format="bgr24", width=width, height=height))
 
-        size = turned((frame.width, frame.height))
-        return cls(time, size, lambda: upright(frame.to_ndarray(format="bgr24")), reduced)
+        def whole() -> np.ndarray:
+            # FFmpeg converts colours quickly only from 8 bits.
+            name = frame.format.name
+            plain = frame.reformat(format=name.removesuffix("10le")) if name in _TEN_BIT else frame
+            return upright(plain.to_ndarray(format="bgr24"))
+
+        return cls(time, turned((frame.width, frame.height)), whole, reduced)
 
 
 # Each frame's time, and a way to make it, which gives None while a device has no picture.

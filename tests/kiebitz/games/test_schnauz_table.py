@@ -2,6 +2,7 @@
 
 import pytest
 
+from kiebitz.decoding.observations import Named
 from kiebitz.session.open_points import note_open_points, noted
 from tests.tables import Table
 
@@ -94,6 +95,21 @@ def test_an_unread_card_that_decides_is_asked_for(table, card, scores):
     assert not any("loses" in said or "Schiff" in said for said in table.spoken)
     assert table.questions.answer(card)
     assert (table.scores, table.is_certain, table.fouls) == (scores, True, [])
+
+
+def test_while_a_deck_is_learnt_the_loser_is_asked_for_and_not_a_covered_card(table):
+    table.follower.asks_for_cards = False
+    table.hands(**HANDS | {"Ben": "7d 9d ?"})
+    assert "Who lost" in table.question and not table.is_certain
+    assert table.questions.answer("Cem")
+    assert (table.scores, table.is_certain, table.question) == ([0, 0, 1], True, None)
+
+
+def test_a_card_that_players_name_counts_from_when_it_was_laid(table):
+    table.middle("Qh ? 9c", by="Ben")
+    (slot,) = (s for s in table.follower.decoder.seen.middle.slots if s.confidence < 0.5)
+    table.follower.observe(Named(table.time, slot.track, "Td"))
+    assert swaps(table)[2:] == ["Ben swap Td for 8s"]
 
 
 def test_a_hand_thrown_in_is_asked_about_and_spoils_no_later_round(table):

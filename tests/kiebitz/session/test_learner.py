@@ -40,15 +40,16 @@ class Round:
         return min(self.cards, key=lambda card: np.hypot(*(point - card[1:3])))[0]
 
 
-def play(keep="yes", slip=None):
+def play(keep="yes", slip=None, source=None):
     """The match, and the questions with their answers."""
-    match, source, asked = Match("schnauz", ["Anna", "Ben"], {"lives": "1"}), Round(), []
+    match, source, asked = Match("schnauz", ["Anna", "Ben"], {"lives": "1"}), source or Round(), []
     running = RunningGame(Sitting(match), lambda message: asked.append((message.key, None)))
 
     def answer():
         if question := running.questions.open:
             card = question.card and source.card_at(question.card.middle)
             text = ("Kd" if card == slip else card) if card else keep
+            text = "Ben" if question.kind == "players" else text
             asked.append((question.message.text(), text))
             running.enter(text)
         first = next(iter(match.timeline.entries), None)
@@ -87,3 +88,13 @@ def test_nothing_is_kept_unasked_and_a_damaged_file_is_named(kept):
     match, asked = play(keep="no")
     assert asked[0][0] == "watch.kept-deck-damaged" and match.scores["Ben"] == 1
     assert kept.read_text() == "not a deck"
+
+
+def test_a_hand_whose_cards_overlap_is_not_asked_for_card_by_card():
+    source = Round()
+    source.cards[-3:] = [
+        (name, 590 + 50 * at, 80 + 25 * at, 0.05 * at) for at, name in enumerate(HANDS[100])
+    ]
+    match, asked = play(source=source)
+    assert not {answer for _, answer in asked} & set(HANDS[100])
+    assert any("Who lost" in question for question, _ in asked) and match.scores["Ben"] == 1

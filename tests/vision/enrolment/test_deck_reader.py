@@ -10,7 +10,7 @@ from datasets.scenes import camera
 from referee.deck_file import PLAYING, DeckFile, read_deck_file
 from tests.own_decks import face, table
 from vision.enrolment.deck_reader import DeckReader
-from vision.enrolment.memory import Memory
+from vision.enrolment.memory import Memory, look_alikes
 from vision.enrolment.templates import cut
 from vision.reading.crops import Pyramid
 
@@ -94,3 +94,41 @@ def test_a_learnt_ace_of_spades_does_not_rename_the_ace_of_clubs(card_art):
     assert reader.learn("As", picture, outlines[0])
     picture, _ = table([("Ac", 300, 270, 0)], width=70, faces=faces)
     assert [seen.card for seen in reader.read(picture)] == ["Ac"]
+
+
+def knowing(cards):
+    reader = DeckReader()
+    for name in cards:
+        teach(reader, name, name)
+    return reader
+
+
+@pytest.mark.parametrize(("missing", "is_named"), [(None, True), ("Jd", False), ("Qs", False)])
+def test_half_a_card_names_it_only_once_its_look_alikes_are_learnt(missing, is_named):
+    reader = knowing((look_alikes("Js") | {"9h"}) - {missing})
+    laid = [("Js", 300, 270, 0), ("9h", 345, 300, 0.1)]
+    learnt = {seen.card for seen in reader.read(table(laid, width=80)[0]) if seen.is_learnt}
+    assert learnt == ({"9h", "Js"} if is_named else {"9h"})
+
+
+def test_the_models_are_not_believed_on_a_deck_that_they_misread(card_art):
+    def faces(name):
+        return art.picture("orell", name)
+
+    reader = DeckReader()
+    picture, outlines = table([(f"{n}h", 200 * n - 1250, 270, 0) for n in (7, 8, 9)], faces=faces)
+    with_an_ace = table([("7h", 200, 270, 0), ("Ac", 600, 270, 0)], faces=faces)[0]
+    assert [seen.card for seen in reader.read(with_an_ace)] == ["7h", "Ac"]
+    for name, corners in zip(("Js", "Qs", "Ks"), outlines, strict=True):
+        reader.learn(name, picture, corners)
+    assert [seen.card for seen in reader.read(with_an_ace)] == ["Js", "unknown"]
+
+
+@pytest.mark.parametrize("is_in_use", [True, False])
+def test_another_deck_replaces_the_kept_one_and_is_not_mixed_with_it(is_in_use):
+    reader = DeckReader()
+    reader.recall(knowing(["7c", "8c", "9c", "Qs"]).learnt_deck)
+    names(reader, LATER if is_in_use else LATER[:1])
+    for shown, name in ("Jh", "7c"), ("Qh", "8c"), ("Kh", "9c"):
+        teach(reader, shown, name)
+    assert ("Qs" in reader.learnt_deck.pictures) == is_in_use

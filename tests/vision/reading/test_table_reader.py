@@ -3,6 +3,7 @@ import os
 import shlex
 import subprocess
 import sys
+from itertools import product
 from random import Random
 
 import cv2
@@ -105,3 +106,20 @@ def test_real_photos(real):
         share = 0.8 if line.startswith("hard") else 0.97
         right, cards = map(int, line.split()[1].split("/"))
         assert right >= share * cards and int(line.split()[4]) <= 0.01 * cards, line
+
+
+@pytest.mark.parametrize("angle", [0, 20])
+@pytest.mark.parametrize("design", ["chessboard", "patchwork", "frames"])
+def test_print_on_the_table_is_no_card(design, angle):
+    rng, cloth = Random(1), filled(1280, 720, (50, 100, 40))
+    inks = [(40, 40, 170), (220, 235, 240), (150, 80, 30), (60, 190, 220)]
+    for x, y in product(range(0, 1280, 80), range(0, 720, 120)):
+        if design == "patchwork":
+            cloth[y : y + 120, x : x + 80] = rng.choice(inks)
+        elif design == "frames" and x % 160 and y % 240:
+            cv2.rectangle(cloth, (x, y), (x + 80, y + 120), inks[1], 2)
+    if design == "chessboard":
+        cloth[np.add.outer(np.arange(720) // 80, np.arange(1280) // 80) % 2 == 0] = inks[1]
+    turn = cv2.getRotationMatrix2D((640, 360), angle, 1)
+    cloth = cv2.warpAffine(cloth, turn, (1280, 720), borderMode=cv2.BORDER_REFLECT)
+    assert TableReader().read(camera.noisy(camera.softened(cloth), rng, 2)) == []

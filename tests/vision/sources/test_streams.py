@@ -143,3 +143,15 @@ def test_rtsp_asks_for_tcp_first():
         threading.Thread(target=answer, args=(listener,), daemon=True).start()
         open_source(f"rtsp://127.0.0.1:{listener.getsockname()[1]}/table")
     assert transports[0].startswith("RTP/AVP/TCP")
+
+
+def test_a_source_that_is_slowed_down_gives_fewer_frames_until_it_is_woken():
+    def gaps(source):
+        times = [frame.time for frame in islice(filter(None, source.frames()), 14)]
+        return np.diff(times[-6:]).mean()
+
+    with mjpeg_server(endless(picture())) as at, closing(open_source(f"http://{at}")) as source:
+        source.slow_down(True)
+        slow = gaps(source)
+        source.slow_down(False)
+        assert slow > 0.24 > gaps(source)

@@ -45,10 +45,10 @@ def test_a_still_table_is_dozed_over_until_something_stirs(table, monkeypatch):
     before, looks, see = table.wait(5), [], Steadier.see
     monkeypatch.setattr(Steadier, "see", lambda *given: looks.append(see(*given)))
     table.wait(6)
-    assert 3 <= len(looks) <= 5
+    assert 3 <= len(looks) <= 5 and table.view.is_still
     table.arm = OVER_THE_KING
     table.wait(0.2)
-    assert before["Ks"].state is State.HIDDEN
+    assert before["Ks"].state is State.HIDDEN and not table.view.is_still
 
 
 @pytest.mark.parametrize("is_printed", [False, True])
