@@ -21,15 +21,28 @@ def resized(picture: np.ndarray, size: Size) -> np.ndarray:
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
 
 
+def _samples(frame: av.VideoFrame, at: int) -> np.ndarray:
+    plane = frame.planes[at]
+    rows = np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)
+    samples = rows.view(np.uint16) if frame.format.name in _TEN_BIT else rows
+    return samples[: plane.height, : plane.width]
+
+
+def _in_eight_bits(frame: av.VideoFrame) -> av.VideoFrame:
+    """FFmpeg converts colours quickly only from 8 bits, and is slow to get there itself."""
+    plain = av.VideoFrame(frame.width, frame.height, frame.format.name.removesuffix("10le"))
+    plain.colorspace, plain.color_range = frame.colorspace, frame.color_range
+    for at in range(len(frame.planes)):
+        _samples(plain, at)[:] = cv2.convertScaleAbs(_samples(frame, at), alpha=1 / 4)
+    return plain
+
+
 def _from_planes(frame: av.VideoFrame, size: Size) -> np.ndarray:
     """Reduce before converting the colours, which is the dearer of the two."""
     is_ten_bit = frame.format.name in _TEN_BIT
 
     def plane(at: int, size: Size) -> np.ndarray:
-        whole = frame.planes[at]
-        rows = np.frombuffer(memoryview(whole), np.uint8).reshape(-1, whole.line_size)
-        samples = rows.view(np.uint16) if is_ten_bit else rows
-        small = resized(samples[: whole.height, : whole.width], size)
+        small = resized(_samples(frame, at), size)
         return cv2.convertScaleAbs(small, alpha=1 / 4) if is_ten_bit else small
 
     half = size[0] // 2, size[1] // 2
@@ -95,9 +108,7 @@ class Frame:
             return upright(frame.to_ndarray(format="bgr24", width=width, height=height))
 
         def whole() -> np.ndarray:
-            # FFmpeg converts colours quickly only from 8 bits.
-            name = frame.format.name
-            plain = frame.reformat(format=name.removesuffix("10le")) if name in _TEN_BIT else frame
+            plain = _in_eight_bits(frame) if frame.format.name in _TEN_BIT else frame
             return upright(plain.to_ndarray(format="bgr24"))
 
         return cls(time, turned((frame.width, frame.height)), whole, reduced)
