@@ -1,9 +1,12 @@
 """Weigh a German-suited card's picture against its indices, which are small or missing."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from vision.reading.alphabet import RANKS
 from vision.reading.patch_readers import CardReading, IndexReading
+from vision.sighting import UNKNOWN, Sighting
 
 # Roman numerals and ornaments in a corner can pass for an index, though seldom for a clear one.
 _CLEAR = 0.7
@@ -14,7 +17,10 @@ _PIP_CARDS = np.arange(len(RANKS)) <= RANKS.index("T")
 
 
 def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
-    """Over all 52 names. They sum to a half where the indices overrule the picture."""
+    """Over all 52 names, of which these decks have none below 6.
+
+    They sum to a half where the indices overrule the picture.
+    """
     clear = [index for index in indices if index.is_index * index.letters.max() > _CLEAR]
     by_picture = card.odds["rank"].copy()
     if len(clear) > 1:
@@ -25,6 +31,16 @@ def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
         weight = index.is_index / len(clear) ** 0.35
         rank += weight * np.log(index.rank + 1e-3)
         suit += weight * np.log(index.suit + 1e-3) * _SIGN_WEIGHT
+    rank[: RANKS.index("6")] = -np.inf
     joint = np.exp(rank[:, None] + suit[None, :]).ravel()
     accord = min(by_picture[rank.argmax()], card.odds["suit"][suit.argmax()])
     return np.asarray(joint / joint.sum() * (1 if accord > _LEAST_ACCORD else 0.5))
+
+
+def in_a_deck_with_indices(seen: Sighting) -> Sighting:
+    """A king would show its K. An ace has the same two signs, and often no index."""
+    if seen.indices or not seen.card.startswith("K"):
+        return seen
+    half = seen.confidence / 2
+    shared = {**seen.odds, seen.card: half, f"A{seen.card[1]}": half}
+    return replace(seen, card=UNKNOWN, confidence=half, odds=shared)

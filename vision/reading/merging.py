@@ -101,6 +101,9 @@ def _grouped(
             group.indices.append(indices[number])
             placed.add(number)
     loose = [index for number, index in enumerate(indices) if number not in placed]
+    # A numeral between a German card's pips looks just like the index of a card under it.
+    ornate = [card.corners for card in cards if not card.is_french]
+    loose = [i for i in loose if all(geometry.depth_inside(card, i.centre) < 0 for card in ornate)]
     clear = [index for index in indices if index.certainty > 0.9]
     read = [*settled, *(group.card for group in groups if group.card and group.indices)]
     real = [group for group in groups if group.indices or not _is_phantom(group, read, clear)]

@@ -9,6 +9,7 @@ from referee.number_deck import HIGHEST_NUMBER
 from vision import geometry
 from vision.reading.alphabet import CARD_HEADS
 from vision.reading.crops import Pyramid
+from vision.reading.german import in_a_deck_with_indices
 from vision.reading.ground import shows_the_table
 from vision.reading.lettering import Lettering
 from vision.reading.locator import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
@@ -21,7 +22,7 @@ from vision.reading.patch_readers import (
     corner_guesses,
 )
 from vision.reading.pattern_reader import PatternReader
-from vision.sighting import Sighting
+from vision.sighting import UNKNOWN, Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
 _FIRST_LONG_SIDE = 640
@@ -96,8 +97,13 @@ class TableReader:
         self._least_score = LEAST_SCORE if self._numbers is None else LEAST_SCORE / 5
         self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
-        self._patterns, self._lettering = PatternReader(), Lettering()
-        self._plain_names: set[str] = set()
+        self._patterns = PatternReader()
+        self._begin_deck()
+
+    def _begin_deck(self) -> None:
+        """Forget what the cards so far have shown of their deck."""
+        self._lettering = Lettering()
+        self._plain_names, self._indexed_names = set[str](), set[str]()
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
@@ -171,6 +177,9 @@ class TableReader:
             if card.sureness > 0.9 and not card.is_german:
                 rest[at] = self._cards.both_ways_up(pyramid, card)
         others = merged(rest, read, None, list(plain))
+        self._indexed_names.update(seen.card for seen in others if len(seen.indices) > 1)
+        if self._indexed_names - {UNKNOWN}:
+            others = list(map(in_a_deck_with_indices, others))
         return without_repeats([*plain.values(), *others])
 
     def _number_cards(
@@ -206,7 +215,7 @@ class TableReader:
 
     def read(self, picture: np.ndarray) -> list[Sighting]:
         """All cards in a photo, from left to right. Each photo may show another deck."""
-        self._lettering, self._plain_names = Lettering(), set()
+        self._begin_deck()
         scale, sightings = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2])), None
         if self._numbers is None:
             sightings = self._read_at(picture, places := self.locate(picture, scale))

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from vision.reading import german
-from vision.reading.alphabet import FRENCH_SUITS, RANKS
+from vision.reading.alphabet import FRENCH_SUITS, KINDS, RANKS
+from vision.reading.merging import merged
 from vision.reading.patch_readers import CardReading, IndexReading
+from vision.sighting import Sighting
 
 NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 
@@ -44,3 +48,29 @@ def test_indices_that_overrule_a_court_leave_the_card_unsure():
 
 def test_the_picture_tells_the_suit_better_than_the_tiny_sign_does():
     assert best(picture("Kd"), index("Kc"), index("Kc"))[0] == "Kd"
+
+
+def test_no_german_card_is_below_a_six():
+    assert best(picture("9s"), index("3s"), index("3s"))[0] == "9s"
+
+
+def test_a_numeral_between_the_pips_is_no_covered_card():
+    def names(is_german):
+        corners = np.array([[-50.0, -75], [50, -75], [50, 75], [-50, 75]])
+        kind = {"kind": peaked(KINDS, "playing", 0.999), "german": np.array([float(is_german)])}
+        card = replace(picture("7s"), corners=corners, odds=picture("7s").odds | kind)
+        numeral = replace(index("Th"), up=np.array([0, -10.0]), suit=peaked(FRENCH_SUITS, "h"))
+        return [seen.card for seen in merged([card], [index_of(card), numeral], None)]
+
+    def index_of(card):
+        return replace(index("7s"), centre=np.array([-39.0, -55]), up=np.array([0, -14.0]))
+
+    assert (names(True), sorted(names(False))) == (["7s"], ["7s", "Th"])
+
+
+@pytest.mark.parametrize(
+    ("name", "indices", "said"), [("Kd", (), "unknown"), ("Kd", (0,), "Kd"), ("Ad", (), "Ad")]
+)
+def test_a_king_with_no_index_may_be_an_ace_where_other_cards_have_one(name, indices, said):
+    seen = Sighting(name, 0.9, (0, 0), np.zeros((4, 2)), {name: 0.9}, indices=indices)
+    assert german.in_a_deck_with_indices(seen).card == said
