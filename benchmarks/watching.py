@@ -141,7 +141,7 @@ def still(seconds: float | None) -> None:
 
 
 def ten_bit() -> None:
-    picture = cv2.resize(_twelve_cards(1)[0], _FULL_HD)
+    picture = cv2.resize(_twelve_cards(1)[0], _FULL_HD).astype(np.uint8)
     for form in ("yuv420p", "yuv420p10le"):
         frame = av.VideoFrame.from_ndarray(picture, "bgr24").reformat(format=form)
         fresh = partial(Frame.of_video, 0, frame)

@@ -16,12 +16,16 @@ _LEAST_ACCORD = 0.1
 _PIP_CARDS = np.arange(len(RANKS)) <= RANKS.index("T")
 
 
+def clear_ones(indices: list[IndexReading]) -> list[IndexReading]:
+    return [index for index in indices if index.is_index * index.letters.max() > _CLEAR]
+
+
 def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
     """Over all 52 names, of which these decks have none below 6.
 
     They sum to a half where the indices overrule the picture.
     """
-    clear = [index for index in indices if index.is_index * index.letters.max() > _CLEAR]
+    clear = clear_ones(indices)
     by_picture = card.odds["rank"].copy()
     if len(clear) > 1:
         # A double-headed card shows more than half of its pips twice, so counting them misleads.
