@@ -10,6 +10,8 @@ from vision.reading.crops import project
 
 # How alike two patches are: of one card, and so alike that reading it again would tell nothing.
 SAME, UNCHANGED = 0.8, 0.94
+# Less alike than a card is with itself under a finger or a glass.
+UNLIKE = 0.55
 # A card that shifts by this share of its width is not at rest.
 SLIP = 0.035
 _WIDTH, _HEIGHT, _RIM, _SEARCH = 24, 36, 1, 4

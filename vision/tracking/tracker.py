@@ -17,7 +17,7 @@ from vision.tracking.dozing import Doze
 from vision.tracking.hands import Hand
 from vision.tracking.looking import Looker
 from vision.tracking.names import GivenNames
-from vision.tracking.patches import SAME, SLIP, UNCHANGED
+from vision.tracking.patches import SAME, SLIP, UNCHANGED, UNLIKE
 from vision.tracking.plane import Plane
 from vision.tracking.scanning import SWEEP, Scanner
 from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, SECONDS_BETWEEN_LOOKS, Steadier
@@ -92,7 +92,7 @@ class Tracker:
         shot = self._steadier.shot
         match, track.checked = patches.find(track.patch, shot, track.corners), shot.time
         # Two cards share their rim, so a fair likeness may be that of another card.
-        track.is_suspect = match.likeness < UNCHANGED
+        track.is_suspect, track.likeness = match.likeness < UNCHANGED, match.likeness
         if match.likeness < SAME or (track.is_suspect and track.state is State.HIDDEN):
             track.state = State.HIDDEN
             return
@@ -112,6 +112,13 @@ class Tracker:
         pause = SWEEP if not has_news else REST if track.state is State.HIDDEN else LONG_REST
         return now - track.read > pause and self._steadier.is_at_rest(track.corners)
 
+    def _is_replaced(self, track: Track, seen: Sighting, corners: np.ndarray) -> bool:
+        """A face that cannot be read is still another card, if it looks nothing like this one."""
+        is_face = seen.is_face_up and seen.is_outlined and track.is_face_up
+        if not is_face or track.state is not State.HIDDEN or track.likeness > UNLIKE:
+            return False
+        return not any(hand.touches(corners) for hand in self._scanner.hands)
+
     def _track_of(self, seen: Sighting, corners: np.ndarray) -> Track | None:
         width = geometry.length(corners[1] - corners[0])
         for track in sorted(self._tracks, key=lambda t: -geometry.overlap(corners, t.corners)):
@@ -124,6 +131,8 @@ class Tracker:
             is_beside &= not (track.state is State.HIDDEN and seen.is_outlined and overlap < 0.55)
             is_there = overlap > 0.72
             is_kept = not track.is_suspect or seen.confidence < _READ and track.is_sure
+            if not is_named and self._is_replaced(track, seen, corners):
+                continue
             if (is_named and is_beside) or (is_there and track.could_be(seen)):
                 return track
             is_there |= track.could_be(seen) and overlap > 0.55

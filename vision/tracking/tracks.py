@@ -56,6 +56,7 @@ class Track:
     state: State = State.LYING
     # Its place has changed so much that it must be read again.
     is_suspect: bool = False
+    likeness: float = 1
     # When its place was last compared, when it was last read, and when it last slipped.
     checked: float = 0
     read: float = 0

@@ -144,6 +144,14 @@ def test_a_card_turned_over_in_place_gets_a_new_track(table, was_up):
     assert tracks[then].serial > old.serial and old.state is State.GONE
 
 
+def test_a_card_that_cannot_be_read_is_not_taken_for_the_one_that_lay_there(table):
+    king = table.wait(0.2)["Ks"]
+    table.arm = OVER_THE_KING
+    table.wait()
+    table.cards[1], table.arm = Card("9c", 320, 180, confidence=0.1), None
+    assert set(table.wait(2)) == {"Ah", "9c", "7d"} and king.state is State.GONE
+
+
 def test_a_given_name_sticks_to_the_card_and_not_to_what_it_was_read_as(table):
     table.cards.append(misread := Card("9c", 150, 270, read_as="8c"))
     first = table.wait()["8c"]
