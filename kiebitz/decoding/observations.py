@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from referee.cards import UNSEEN
 from referee.events import Correction, Event
 
 MIDDLE = "middle"
@@ -87,7 +88,7 @@ class Answered:
 
 @dataclass(frozen=True)
 class Named:
-    """A player has said which card a track is."""
+    """A player has said which card a track is. With `?` for a name, that is taken back."""
 
     time: float
     track: int
@@ -97,7 +98,7 @@ class Named:
         """An observation as if the card had been read."""
         if not isinstance(seen, Look) or all(slot.track != self.track for slot in seen.slots):
             return seen
-        odds = ((self.name, 1.0),)
+        odds = ((self.name, float(self.name != UNSEEN)),)
         slots = (replace(s, odds=odds) if s.track == self.track else s for s in seen.slots)
         return replace(seen, slots=tuple(slots))
 

@@ -10,6 +10,7 @@ from kiebitz.session.follower import Follower
 from kiebitz.session.questions import YES_OR_NO, Question, Questions, a_card
 from kiebitz.storage import kept_deck
 from referee import InputError, Message
+from referee.cards import UNSEEN
 from vision.enrolment.deck_reader import DeckReader
 from vision.sighting import UNKNOWN, Sighting
 
@@ -17,6 +18,8 @@ from vision.sighting import UNKNOWN, Sighting
 _STRANGE_SHARE, _FEWEST_STRANGE = 0.25, 2
 # In seconds: a card is read a few times before it is asked for, and the question then stands.
 _READ_FOR, _PATIENCE = 0.8, 30.0
+# A question whose card is played on with after this many seconds counts as unanswered.
+_IGNORED_AFTER = 5.0
 _MOST_IGNORED, _HAND = 3, 3
 # After a question is withdrawn, its answer may still come, and must not name the next card.
 _LATE_ANSWER = 3.0
@@ -58,10 +61,12 @@ class Learner:
         # For each open card, whether the models failed on it.
         self._failures: dict[int, bool] = {}
         self._dealt_with: set[int] = set()
+        self._answers: list[Named] = []
+        self._whole: dict[int, Sighting] = {}
         self._asking: tuple[int, Question] | None = None
         self._withdrawn_at = -math.inf
         self._ignored, self._has_offered = 0, False
-        # Once the players have said yes, what is learnt or mended later is kept too.
+        # Once the players have said yes to this deck, what is learnt or mended later is kept too.
         self._keeps = False
         # For each answer about a card that the models had named, whether they were right.
         self._hits: list[bool] = []
@@ -90,14 +95,42 @@ class Learner:
         for look in (look for look in looks if len(look.slots) > 1):
             yield from ((look, slot) for slot in look.lying if time > slot.since + _READ_FOR)
 
+    def _take_back(self, follower: Follower, track: int) -> None:
+        follower.report(Named(follower.decoder.seen.time, track, UNSEEN))
+        self._dealt_with.discard(track)
+        self._answers = [answer for answer in self._answers if answer.track != track]
+
+    def _take_name(self, follower: Follower, track: int, name: str) -> None:
+        """Of two cards with one name, the other is asked for again."""
+        for other, card in self._whole.items():
+            if other != track and card.is_learnt and card.card == name:
+                follower.sitting.tell(phrase("watch.named-twice", card=name))
+                self._take_back(follower, other)
+        self._answers.append(named := Named(follower.decoder.seen.time, track, name))
+        follower.report(named)
+
+    def undo(self, follower: Follower) -> bool:
+        """Take the last answer back, if no card has been laid since and it is fresh."""
+        seen, last = follower.decoder.seen, self._answers[-1] if self._answers else None
+        if not last or last.track not in self._whole or seen.time > last.time + _PATIENCE:
+            return False
+        if any(slot.since > last.time for look in seen.looks.values() for slot in look.slots):
+            return False
+        if self._asking and self._questions.open is self._asking[1]:
+            self._questions.open = None
+            self._dealt_with.discard(self._asking[0])
+        follower.sitting.tell(phrase("watch.name-undone", card=last.name))
+        self._take_back(follower, last.track)
+        return True
+
     def _ask(self, follower: Follower, question: Message, slot: Slot, card: Sighting) -> None:
         def answered(name: str | None) -> None:
             self._ignored = 0 if name else self._ignored + 1
             if name:
                 self._hits += [name == card.card] * (card.card != UNKNOWN)
-                follower.report(Named(follower.decoder.seen.time, slot.track, name))
+                self._take_name(follower, slot.track, name)
 
-        if not self._asking:
+        if not (self._asking or self._reader.knows_this_deck):
             follower.sitting.tell(phrase("watch.strange-deck"))
         deck = follower.sitting.match.timeline.game.deck_cards
         answers = a_card([name for name, _ in slot.odds if name in deck], deck)
@@ -132,8 +165,11 @@ class Learner:
         self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
     ) -> None:
         """`whole` are the tracks whose pictures can be learnt."""
+        self._whole = {track: cards[track] for track in whole & cards.keys()}
         follower.holds_questions = is_asking = self._learn(follower, cards, whole, time)
         follower.asks_for_cards = not self.is_active
+        if self._reader.knows_this_deck and not (self._has_offered or self._reader.deck.pictures):
+            self._keeps = self._has_offered = True
         if self._keeps and self._reader.has_learnt:
             self._keep(follower.sitting)
         if follower.is_settled and not (is_asking or self._questions.open):
@@ -153,6 +189,7 @@ class Learner:
             card_now = cards.get(self._asking[0])
             if card_now and self._needs_name(card_now):
                 return True
+            self._ignored += time > self._asking[1].time + _IGNORED_AFTER
             self._questions.open, self._withdrawn_at = None, time
         if not self.is_active:
             return False

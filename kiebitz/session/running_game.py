@@ -128,6 +128,9 @@ class RunningGame:
         if question := slip(event, self.sitting.match):
             raise InputError(question)
         if self.watcher:
+            is_undo, learner = event == Correction("undo"), self.watcher.learner
+            if is_undo and learner and learner.undo(self.watcher.follower):
+                return
             kind = Corrected if isinstance(event, Correction) else Told
             self.watcher.report(kind(step.time, event, step.source))  # type: ignore[arg-type]
             return

@@ -28,6 +28,7 @@ from kiebitz.session.follower import Follower
 from kiebitz.session.learner import Learner
 from kiebitz.session.scene import Scene
 from referee import Message
+from referee.cards import UNSEEN
 from referee.deck_file import PLAYING, DeckFile
 from referee.events import Event
 from vision.enrolment.deck_reader import DeckReader
@@ -113,6 +114,9 @@ class Watcher:
         self._renamed.append((track, name, True))
 
     def _rename(self, tracker: Tracker, card: str | int, name: str, may_learn: bool) -> None:
+        if name == UNSEEN:
+            self.reader.forget(tracker.unname(card) or "")
+            return
         track = tracker.rename(card, name)
         if may_learn and track and track.portrait:
             self.reader.learn(name, track.portrait.picture, track.portrait.corners)
@@ -209,7 +213,7 @@ class Watcher:
     def finish(self, time: float, is_whole: bool) -> None:
         """No more frames will come. Unless the recording `is_whole`, its game may be resumed."""
         self.report(Waited(time + (0.01 if is_whole else 2 * _BLIND_AFTER), is_over=is_whole))
-        if self.learner and is_whole:
+        if self.learner:
             self.learner.offer_to_keep(self.follower.sitting, time)
 
     def close(self) -> None:

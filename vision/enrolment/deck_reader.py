@@ -48,7 +48,8 @@ class DeckReader(TableReader):
         # A kept deck may not be the one in use. These are its names, until one of them is seen.
         self._unproven: set[str] = set()
         self._is_in_play, self._unrecognised = False, 0
-        self.has_learnt = False
+        # Whether it has learnt what is not kept yet, and whether it has met a kept card.
+        self.has_learnt = self.knows_this_deck = False
         if not self._gallery:
             self.recall(self.deck)
 
@@ -58,7 +59,7 @@ class DeckReader(TableReader):
         seen = self._memory.recognise(picture, seen)
         known = {card.card for card in seen if card.is_learnt}
         if known & self._unproven:
-            self._unproven = set()
+            self._unproven, self.knows_this_deck = set(), True
         self._is_in_play |= bool(known)
         is_learning = self._is_in_play and self.deck.kind == PLAYING and not self._gallery
         if not is_learning or all(card.is_learnt or not card.is_face_up for card in seen):

@@ -20,7 +20,7 @@ from vision.reading.crops import Pyramid
 from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
-_LEAST_LIKENESS = 0.35
+_LEAST_LIKENESS = 0.2
 # Two suits' small pips can fit each other nearly this well. Less will do once all suits are known.
 _LEAST_QUALITY, _LEAST_AMONG_KNOWN, _CLEAR_LEAD = 0.91, 0.87, 0.04
 _MOST_CLASH = 0.003

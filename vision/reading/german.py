@@ -38,7 +38,9 @@ def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
     rank[: RANKS.index("6")] = -np.inf
     joint = np.exp(rank[:, None] + suit[None, :]).ravel()
     accord = min(by_picture[rank.argmax()], card.odds["suit"][suit.argmax()])
-    return np.asarray(joint / joint.sum() * (1 if accord > _LEAST_ACCORD else 0.5))
+    is_overruled_by_one = len(clear) == 1 and rank.argmax() != by_picture.argmax()
+    is_doubtful = accord <= _LEAST_ACCORD or is_overruled_by_one
+    return np.asarray(joint / joint.sum() * (0.5 if is_doubtful else 1))
 
 
 def in_a_deck_with_indices(seen: Sighting) -> Sighting:

@@ -296,3 +296,11 @@ class Tracker:
     def rename(self, card: str | int, name: str) -> Track | None:
         """A player names a card, given by its track or by what it was last read as."""
         return self.names.give(card, name, self._tracks)
+
+    def unname(self, serial: str | int) -> str | None:
+        """Take a track's name back, and return it."""
+        for track in (track for track in self._tracks if track.serial == serial):
+            name = track.likeliest
+            track.unpin()
+            return name
+        return None

@@ -103,6 +103,12 @@ class Track:
     def pin(self, name: str) -> None:
         self.pinned, self.odds = name, {name: 1.0}
 
+    def unpin(self) -> None:
+        """Its name was wrong, so it is unread until it gets another."""
+        self.pinned, self._was_recognised = None, False
+        self.odds = dict.fromkeys(self.odds, 0.0)
+        self._votes.clear()
+
     def could_be(self, seen: Sighting) -> bool:
         if seen.is_face_up != self.is_face_up:
             return False

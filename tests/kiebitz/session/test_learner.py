@@ -40,13 +40,17 @@ class Round:
         return min(self.cards, key=lambda card: np.hypot(*(point - card[1:3])))[0]
 
 
-def play(keep="yes", slip=None, source=None):
+def play(keep="yes", slip=None, source=None, first_words=()):
     """The match, and the questions with their answers."""
     match, source, asked = Match("schnauz", ["Anna", "Ben"], {"lives": "1"}), source or Round(), []
     running = RunningGame(Sitting(match), lambda message: asked.append((message.key, None)))
 
+    first_words = list(first_words)
+
     def answer():
-        if question := running.questions.open:
+        if running.questions.open and first_words:
+            running.enter(first_words.pop(0))
+        elif question := running.questions.open:
             card = question.card and source.card_at(question.card.middle)
             text = ("Kd" if card == slip else card) if card else keep
             text = "Ben" if question.kind == "players" else text
@@ -98,3 +102,12 @@ def test_a_hand_whose_cards_overlap_is_not_asked_for_card_by_card():
     match, asked = play(source=source)
     assert not {answer for _, answer in asked} & set(HANDS[100])
     assert any("Who lost" in question for question, _ in asked) and match.scores["Ben"] == 1
+
+
+@pytest.mark.parametrize("slip", [["8s"], ["Kd", "undo"]])
+def test_a_name_that_is_undone_or_given_twice_is_asked_for_again(slip):
+    match, asked = play(first_words=slip)
+    assert (match.scores, match.fouls) == ({"Anna": 0, "Ben": 1}, [])
+    assert sorted(match.timeline.entries[0].event.cards) == sorted(MIDDLE)
+    assert set(kept_deck.load().pictures) == {card[0] for card in Round().cards}
+    assert [answer for _, answer in asked].count("7h") == 1
