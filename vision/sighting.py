@@ -30,6 +30,8 @@ class Sighting:
     mirrored: float = USUALLY_MIRRORED
     # Its name came from a player, now or when its picture was learnt.
     is_learnt: bool = False
+    # The learnt cards that it may be, if something covers a part of it.
+    resembles: frozenset[str] = frozenset()
 
     @cached_property
     def middle(self) -> np.ndarray:

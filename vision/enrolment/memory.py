@@ -20,7 +20,7 @@ from vision.reading.crops import Pyramid
 from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
-_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS, _RESEMBLANCE = 0.2, 0.6
 # Two suits' small pips can fit each other nearly this well. Less will do once all suits are known.
 _LEAST_QUALITY, _LEAST_AMONG_KNOWN, _CLEAR_LEAD = 0.91, 0.87, 0.04
 _MOST_CLASH = 0.003
@@ -112,7 +112,9 @@ class Memory:
 
     def names(self, pyramid: Pyramid, size: tuple[int, int], corners: np.ndarray) -> set[str]:
         """The names under which this very card was learnt."""
-        fits = self.fits(pyramid, size, corners)
+        return self._names(self.fits(pyramid, size, corners))
+
+    def _names(self, fits: list[Fit]) -> set[str]:
         wholly = self._best([(_quality(fit, np.s_[:]), fit.name) for fit in fits])
         names = wholly or self._best([(_quality_in_part(fit), fit.name) for fit in fits])
         # Faint print clashes with nothing, so it must not win because the best fit is covered.
@@ -146,8 +148,9 @@ class Memory:
             return sightings
         pyramid, size = Pyramid(picture), (picture.shape[1], picture.shape[0])
         known: dict[Sighting, str] = {}
+        fits = {s: self.fits(pyramid, size, s.corners) if s.is_outlined else [] for s in sightings}
         for seen in sightings:
-            if seen.is_outlined and len(names := self.names(pyramid, size, seen.corners)) == 1:
+            if len(names := self._names(fits[seen])) == 1:
                 known[seen] = names.pop()
         known = {seen: name for seen, name in known.items() if not self._may_be_a_twin(seen, name)}
         given = list(known.values())
@@ -157,6 +160,8 @@ class Memory:
                 mirrored = seen.mirrored if seen.card == name else USUALLY_MIRRORED
                 named = replace(seen, card=name, confidence=_SURE, odds={name: _SURE}, shape=None)
                 return replace(named, mirrored=mirrored, is_learnt=True)
+            alike = frozenset(fit.name for fit in fits[seen] if fit.quality > _RESEMBLANCE)
+            seen = replace(seen, resembles=alike)
             return doubted(seen) if seen.card in given and not name else seen
 
         return list(map(renamed, sightings))

@@ -9,15 +9,15 @@ from vision.reading.patch_readers import CardReading, IndexReading
 from vision.sighting import UNKNOWN, Sighting
 
 # Roman numerals and ornaments in a corner can pass for an index, though seldom for a clear one.
-_CLEAR = 0.7
+_CLEAR, _VERY_CLEAR = 0.7, 0.9
 # A suit sign in a corner is tiny and many-coloured, and often not there at all.
 _SIGN_WEIGHT = 0.4
 _LEAST_ACCORD = 0.1
 _PIP_CARDS = np.arange(len(RANKS)) <= RANKS.index("T")
 
 
-def clear_ones(indices: list[IndexReading]) -> list[IndexReading]:
-    return [index for index in indices if index.is_index * index.letters.max() > _CLEAR]
+def clear_ones(indices: list[IndexReading], least: float = _CLEAR) -> list[IndexReading]:
+    return [index for index in indices if index.is_index * index.letters.max() > least]
 
 
 def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
@@ -26,7 +26,7 @@ def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
     They sum to a half where the indices overrule the picture.
     """
     clear = clear_ones(indices)
-    by_picture = card.odds["rank"].copy()
+    by_picture, favourite = card.odds["rank"].copy(), card.odds["rank"].argmax()
     if len(clear) > 1:
         # A double-headed card shows more than half of its pips twice, so counting them misleads.
         by_picture[_PIP_CARDS] = 0.5 * (by_picture[_PIP_CARDS] + by_picture[_PIP_CARDS].sum())
@@ -38,8 +38,9 @@ def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
     rank[: RANKS.index("6")] = -np.inf
     joint = np.exp(rank[:, None] + suit[None, :]).ravel()
     accord = min(by_picture[rank.argmax()], card.odds["suit"][suit.argmax()])
-    is_overruled_by_one = len(clear) == 1 and rank.argmax() != by_picture.argmax()
-    is_doubtful = accord <= _LEAST_ACCORD or is_overruled_by_one
+    # It takes two very clear indices to overrule the picture.
+    may_overrule = len(clear_ones(indices, _VERY_CLEAR)) > 1
+    is_doubtful = accord <= _LEAST_ACCORD or (rank.argmax() != favourite and not may_overrule)
     return np.asarray(joint / joint.sum() * (0.5 if is_doubtful else 1))
 
 

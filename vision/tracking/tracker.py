@@ -115,9 +115,15 @@ class Tracker:
     def _is_replaced(self, track: Track, seen: Sighting, corners: np.ndarray) -> bool:
         """A face that cannot be read is still another card, if it looks nothing like this one."""
         is_face = seen.is_face_up and seen.is_outlined and track.is_face_up
-        if not is_face or track.state is not State.HIDDEN or track.likeness > UNLIKE:
+        if not (is_face and track.is_suspect) or any(
+            h.touches(corners) for h in self._scanner.hands
+        ):
             return False
-        return not any(hand.touches(corners) for hand in self._scanner.hands)
+        # Patches are coarse, and alike for many cards. A learnt card's picture tells more.
+        is_stranger = track.has_picture and track.likeliest not in seen.resembles
+        return track.likeness < UNLIKE or (
+            is_stranger and self._steadier.is_at_rest(corners, LONG_REST)
+        )
 
     def _track_of(self, seen: Sighting, corners: np.ndarray) -> Track | None:
         width = geometry.length(corners[1] - corners[0])

@@ -83,6 +83,11 @@ class Track:
     def is_sure(self) -> bool:
         return self.odds[self.likeliest] > _SURE
 
+    @property
+    def has_picture(self) -> bool:
+        """Whether the deck's reader has learnt this card."""
+        return self._was_recognised or bool(self.pinned and self.portrait)
+
     def wants_look(self, time: float) -> bool:
         """An unsure card is read again, ever more rarely: the light on it may have changed."""
         is_due = time - self.read > 0.15 * 2 ** min(self.looks, _MOST_LOOKS)

@@ -111,3 +111,20 @@ def test_a_name_that_is_undone_or_given_twice_is_asked_for_again(slip):
     assert sorted(match.timeline.entries[0].event.cards) == sorted(MIDDLE)
     assert set(kept_deck.load().pictures) == {card[0] for card in Round().cards}
     assert [answer for _, answer in asked].count("7h") == 1
+
+
+def test_an_unlearnt_card_that_takes_the_place_of_a_learnt_one_is_asked_for():
+    class Swap(Round):
+        def frames(self):
+            for at, frame in enumerate(super().frames()):
+                if at == 25:
+                    self.cards[1] = ("Qd", *self.cards[1][1:])
+                    swapped = table(self.cards[:3], (1280, 720), 80)[0]
+                if at < 25:
+                    yield frame
+                elif at < 60:
+                    yield Frame.of_picture(frame.time, swapped + np.uint8(at % 2))
+
+    match, asked = play(source=Swap())
+    assert [answer for _, answer in asked][:4] == [*MIDDLE, "Qd"]
+    assert "Qd for 8s" in str(match.timeline.entries[-1].event)

@@ -46,6 +46,13 @@ def test_indices_that_overrule_a_court_leave_the_card_unsure():
     assert (name, chance <= 0.5) == ("9d", True)
 
 
+def test_it_takes_two_very_clear_indices_to_overrule_the_picture():
+    ace = picture("Ad")
+    ace.odds["rank"][-2:] = 0.35, 0.62
+    assert best(ace, index("Kd"), index("Kd", 0.8))[1] <= 0.5
+    assert best(ace, index("Kd"), index("Kd"))[1] > 0.9
+
+
 def test_the_picture_tells_the_suit_better_than_the_tiny_sign_does():
     assert best(picture("Kd"), index("Kc"), index("Kc"))[0] == "Kd"
 
