@@ -29,6 +29,9 @@ def is_given_up(history: Round, hands: list[Shown], seen: Evidence) -> bool:
     # Other cards in its place are swaps that this history lacks, unless a gap hid the clearing.
     is_bare = len(seen.middle.lying) < 2 or seen.unseen_since(history.memory.moved) > TURN
     is_cleared = is_bare and not any(middle.comparison(history, seen).slots)
+    # One hand may be a fan held still, while a middle that all have passed on is replaced.
+    if len(hands) == 1 and not seen.unseen_since(history.memory.moved):
+        is_cleared &= all(seen.time > gone.time + BETWEEN_ROUNDS for gone in seen.left(MIDDLE))
     is_all_but_one = len(hands) >= max(1, len(now.yet_to_show) - 1)
     waited = seen.time - max(hand.since for hand in hands)
     has_waited = waited > LAST_HAND * (1 if len(hands) > 1 else 3)

@@ -88,7 +88,8 @@ def laid(
             laid = laid.charged(history.cost - laid.cost + passes + cost + COSTS.move)
             began = first if is_new else history.memory.began
             # Players who lay their hands down early do so before the middle, in a late start.
-            began = -1 if is_new and history.memory.began < 0 else began
+            if is_new and history.memory.began < 0:
+                began = first - BETWEEN_ROUNDS if first > BETWEEN_ROUNDS else -1
             laid = laid.noting(middle=cards, known=known, began=began, scored=None)
             yield laid.noting(moved=time, laying=first, renewed=time)
 

@@ -337,3 +337,23 @@ def test_two_cards_swapped_by_an_arm_from_between_two_seats_accuse_nobody(table)
     table.middle("Qh 8s 9c", by="between")
     assert (table.fouls, len(swaps(table))) == ([], 2)
     assert any("could not tell by whom" in text for text in table.spoken)
+
+
+def test_cards_that_lay_aside_before_the_first_deal_are_no_hand():
+    table = Table("schnauz", "Anna Ben")
+    table.show("Anna", "7c 8c")
+    table.wait(8)
+    table.middle("Qc 7s Ac")
+    table.wait(25)
+    assert table.scores == [0, 0] and not table.question
+
+
+def test_a_fan_held_still_while_the_middle_is_replaced_ends_no_round():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("Qd Td Qs")
+    table.middle("Ks 8h As", by="Anna")
+    table.show("Anna", "Qd Td")
+    table.middle("", then=2.5)
+    table.show("Anna", "")
+    table.middle("Th Qh Ad", then=8)
+    assert table.scores == [0, 0] and not table.question
