@@ -1,8 +1,6 @@
 """Follow the cards on a table from frame to frame. It reports evidence, and knows no rules."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import compress, count
+from itertools import count
 
 import numpy as np
 
@@ -14,7 +12,6 @@ from vision.sighting import BACK, Sighting
 from vision.sources.frames import Frame
 from vision.tracking import patches
 from vision.tracking.dozing import Doze
-from vision.tracking.hands import Hand
 from vision.tracking.looking import Looker
 from vision.tracking.names import GivenNames
 from vision.tracking.patches import SAME, SLIP, UNCHANGED, UNLIKE
@@ -22,55 +19,11 @@ from vision.tracking.plane import Plane
 from vision.tracking.scanning import SWEEP, Scanner
 from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, SECONDS_BETWEEN_LOOKS, Steadier
 from vision.tracking.tracks import Held, Portrait, State, Track, odds_of
+from vision.tracking.view import TableView, outlines_of
 
 __all__ = ["SECONDS_BETWEEN_LOOKS", "TableView", "Tracker"]
 
 _READ = 0.8
-
-
-def _outlines(*groups: Iterable[Track | Held | Hand]) -> list[np.ndarray]:
-    return [thing.corners for group in groups for thing in group]
-
-
-@dataclass(frozen=True, eq=False)
-class TableView:
-    """The table at one frame. `to_frame` maps the table's pixels to the frame's."""
-
-    frame: Frame
-    to_frame: np.ndarray
-    plane: Plane
-    tracks: tuple[Track, ...]
-    held: tuple[Held, ...] = ()
-    hands: tuple[Hand, ...] = ()
-    # The picture is black, or something covers the table.
-    is_blind: bool = False
-    # Nothing has moved for seconds.
-    is_still: bool = False
-
-    @property
-    def centre(self) -> np.ndarray:
-        """The middle of the picture, on the table."""
-        return project(np.linalg.inv(self.to_frame), np.array(self.frame.size) / 2)
-
-    def in_the_picture(self) -> list[Track]:
-        """The tracks but those that the camera has turned away from."""
-        centres = (project(self.to_frame, track.corners.mean(axis=0)) for track in self.tracks)
-        inside = (((at >= 0) & (at < self.frame.size)).all() for at in centres)
-        return list(compress(self.tracks, inside))
-
-    def is_clear(self, track: Track) -> bool:
-        """Whether it shows in this frame, with nothing over it."""
-        over = _outlines(self.held, self.hands)
-        is_covered = geometry.covered_share(track.corners, over) > 0.03
-        return track.state is State.LYING and not (is_covered or self.is_blind)
-
-    def is_whole(self, track: Track) -> bool:
-        """Whether it has a portrait, and no other card has come to lie across it since."""
-        others = [t.corners for t in self.tracks if t is not track and t.state is State.LYING]
-        return bool(track.portrait) and geometry.covered_share(track.corners, others) < 0.03
-
-    def sighting(self, track: Track) -> Sighting:
-        return track.sighting(project(self.to_frame, track.corners))
 
 
 class Tracker:
@@ -193,7 +146,7 @@ class Tracker:
         track = Track(next(self.serials), corners, shot.patch(corners), seen, since)
         track.add(seen, shot.time)
         self.names.recognise(track)
-        self._steadier.backdrop.paint_out(corners, _outlines(self._tracks, self._scanner.held))
+        self._steadier.backdrop.paint_out(corners, outlines_of(self._tracks, self._scanner.held))
         self._tracks.append(track)
 
     def _read(self, frame: Frame) -> None:
@@ -204,7 +157,7 @@ class Tracker:
             track.read = frame.time
         to_frame, known = self._steadier.to_frame, {track.likeliest for track in self._tracks}
         read = self._looker.read_in_a_mirror if self.is_mirrored else self._looker.read
-        due = [project(to_frame, corners) for corners in _outlines(loose, again)]
+        due = [project(to_frame, corners) for corners in outlines_of(loose, again)]
         sightings = read(frame, due, [project(to_frame, corners) for corners in self._lying()])
         faces = [seen for seen in sightings if seen.is_face_up and seen.card not in known]
         before = list(self._tracks)
@@ -233,7 +186,7 @@ class Tracker:
             corners = project(to_table, seen.corners)
             if (track := self._track_of(seen, corners)) and track.state is State.LYING:
                 others = (project(to_table, one.corners) for one in sightings if one is not seen)
-                over = [*self._lying(but=track), *_outlines(self._scanner.hands), *others]
+                over = [*self._lying(but=track), *outlines_of(self._scanner.hands), *others]
                 if geometry.covered_share(corners, over) < 0.03:
                     track.portrait = Portrait.of(frame.picture, seen, self.is_mirrored)
 
@@ -283,7 +236,7 @@ class Tracker:
         if not (is_blind := steadier.is_dark or is_covered):
             for track in list(filter(self._is_gone, self._tracks)):
                 self._remove(track)
-            things = _outlines(self._tracks, scanner.held)
+            things = outlines_of(self._tracks, scanner.held)
             backdrop.learn([*things, *(hand.arm for hand in scanner.hands)])
         self._is_blind = is_blind
         return self._view(frame)

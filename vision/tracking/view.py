@@ -1,0 +1,60 @@
+"""What the tracker reports of one frame."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from vision import geometry
+from vision.reading.crops import project
+from vision.sighting import Sighting
+from vision.sources.frames import Frame
+from vision.tracking.hands import Hand
+from vision.tracking.plane import Plane
+from vision.tracking.tracks import Held, State, Track
+
+
+def outlines_of(*groups: Iterable[Track | Held | Hand]) -> list[np.ndarray]:
+    return [thing.corners for group in groups for thing in group]
+
+
+@dataclass(frozen=True, eq=False)
+class TableView:
+    """The table at one frame. `to_frame` maps the table's pixels to the frame's."""
+
+    frame: Frame
+    to_frame: np.ndarray
+    plane: Plane
+    tracks: tuple[Track, ...]
+    held: tuple[Held, ...] = ()
+    hands: tuple[Hand, ...] = ()
+    # The picture is black, or something covers the table.
+    is_blind: bool = False
+    # Nothing has moved for seconds.
+    is_still: bool = False
+
+    @property
+    def centre(self) -> np.ndarray:
+        """The middle of the picture, on the table."""
+        return project(np.linalg.inv(self.to_frame), np.array(self.frame.size) / 2)
+
+    def in_the_picture(self) -> list[Track]:
+        """The tracks but those that the camera has turned away from."""
+        centres = (project(self.to_frame, track.corners.mean(axis=0)) for track in self.tracks)
+        inside = (((at >= 0) & (at < self.frame.size)).all() for at in centres)
+        return list(compress(self.tracks, inside))
+
+    def is_clear(self, track: Track) -> bool:
+        """Whether it shows in this frame, with nothing over it."""
+        over = outlines_of(self.held, self.hands)
+        is_covered = geometry.covered_share(track.corners, over) > 0.03
+        return track.state is State.LYING and not (is_covered or self.is_blind)
+
+    def is_whole(self, track: Track) -> bool:
+        """Whether it has a portrait, and no other card has come to lie across it since."""
+        others = [t.corners for t in self.tracks if t is not track and t.state is State.LYING]
+        return bool(track.portrait) and geometry.covered_share(track.corners, others) < 0.03
+
+    def sighting(self, track: Track) -> Sighting:
+        return track.sighting(project(self.to_frame, track.corners))
