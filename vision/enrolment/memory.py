@@ -24,6 +24,8 @@ _LEAST_LIKENESS, _RESEMBLANCE = 0.2, 0.6
 # Two suits' small pips can fit each other nearly this well. Less will do once all suits are known.
 _LEAST_QUALITY, _LEAST_AMONG_KNOWN, _CLEAR_LEAD = 0.91, 0.87, 0.04
 _MOST_CLASH = 0.003
+# Over these shares of a card, agreeing print is ever less likely chance, and ever more blurred.
+_RICH_PRINT, _RICH_BONUS = (0.45, 0.6), 0.04
 _SURE, _IN_DOUBT = 0.999, 0.5
 # In columns. A fingertip or a slip of the outline spoils the rim, and a neighbour covers a strip.
 _RIM, _STRIP = SIZE[0] // 7, SIZE[0] * 3 // 8
@@ -52,7 +54,8 @@ def _quality(fit: Fit, columns: slice) -> float:
     telling = part * (cv2.dilate(light, np.ones((7, 7))) > _PAPER)
     quality = replace(fit, weight=fit.weight * part).quality
     clash = replace(fit, agreement=np.where(telling, fit.agreement, 1)).clash
-    return quality * (clash < _MOST_CLASH)
+    richness = float(np.interp(fit.support, _RICH_PRINT, (0, 1)))
+    return (quality + richness * _RICH_BONUS) * (clash < _MOST_CLASH * (1 + richness))
 
 
 def _quality_in_part(fit: Fit) -> float:
