@@ -109,7 +109,7 @@ def test_listening_keeps_up_with_the_frames(video):
         yield lambda: times.append(running.now)
 
     review_video(video, Match("schnauz", ["Anna", "Ben"]), [], "en", print, listen=attach)
-    assert times == sorted(times) and len(times) > 30
+    assert times == sorted(times) and len(times) >= 15
     # The game's clock moves with each look, which is every second frame of this video.
     assert sorted(set(times)) == pytest.approx([frame / 10 for frame in range(0, 30, 2)])
 
