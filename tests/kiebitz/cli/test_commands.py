@@ -103,8 +103,9 @@ def test_rules_only_commands_load_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize("game", ["schnauz", "niet-twijfelen", "kraak-de-code"])
-def test_each_demo_finds_the_true_winner(kiebitz, game):
+# One with calls and one without. test_films.py follows all three.
+@pytest.mark.parametrize("game", ["schnauz", "niet-twijfelen"])
+def test_a_demo_finds_the_true_winner(kiebitz, game):
     from kiebitz.cli.setups import DEMO
     from referee import read_record
 
