@@ -40,8 +40,9 @@ def _loser(truth: Match, time: float) -> str:
 
 def _third_card(truth: Match, question: Question) -> str | None:
     beside = set(question.message.values["beside"].values["cards"])
-    shown = (entry for entry in truth.timeline.entries if isinstance(entry.event, Show))
-    for entry in sorted(shown, key=lambda entry: abs((entry.time or 0) - question.time)):
+    for entry in sorted(
+        truth.timeline.entries, key=lambda entry: abs((entry.time or 0) - question.time)
+    ):
         if isinstance(entry.event, Show) and beside < set(entry.event.cards):
             return (set(entry.event.cards) - beside).pop()
     return None

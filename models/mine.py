@@ -24,7 +24,6 @@ _MOST = 6
 
 @cache
 def _models() -> tuple[Locator, CardReader, IndexReader]:
-    cv2.setNumThreads(1)
     return Locator(), CardReader(), IndexReader()
 
 
@@ -34,9 +33,7 @@ def false_finds(picture: np.ndarray, label: dict[str, Any]) -> dict[str, list[An
     true = [np.array(card["corners"]) for card in label["cards"]]
 
     def is_apart(corners: np.ndarray) -> bool:
-        return geometry.covered_share(corners, true) < 0.2 and all(
-            geometry.overlap(corners, card) < 0.2 for card in true
-        )
+        return geometry.covered_share(corners, true) < 0.2
 
     def is_outside(point: np.ndarray) -> bool:
         return all(geometry.depth_inside(card, point) < -3 for card in true)

@@ -80,8 +80,10 @@ class DeckReader(TableReader):
         pyramid, size = Pyramid(picture), (picture.shape[1], picture.shape[0])
         for card in self._learnt_gallery.beyond_doubt(picture, seen, places.cards):
             is_new = not any(s.is_learnt and (s.card == card.card or _is_at(s, card)) for s in seen)
-            fits = self._memory.fits(pyramid, size, card.corners) if is_new else []
-            if is_new and card.card in safe and all(fit.name == card.card for fit in fits[:1]):
+            if not is_new or card.card not in safe:
+                continue
+            fits = self._memory.fits(pyramid, size, card.corners)
+            if not fits or fits[0].name == card.card:
                 seen = [*(s for s in seen if not _is_at(s, card)), replace(card, is_learnt=True)]
         return seen
 

@@ -103,7 +103,8 @@ class TableReader:
     def _begin_deck(self) -> None:
         """Forget what the cards so far have shown of their deck."""
         self._lettering = Lettering()
-        self._plain_names, self._indexed_names = set[str](), set[str]()
+        self._plain_names: set[str] = set()
+        self._has_indices = False
 
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
@@ -177,8 +178,8 @@ class TableReader:
             if card.sureness > 0.9 and not card.is_german:
                 rest[at] = self._cards.both_ways_up(pyramid, card)
         others = merged(rest, read, None, list(plain))
-        self._indexed_names.update(seen.card for seen in others if len(seen.indices) > 1)
-        if self._indexed_names - {UNKNOWN}:
+        self._has_indices |= any(len(seen.indices) > 1 and seen.card != UNKNOWN for seen in others)
+        if self._has_indices:
             others = list(map(in_a_deck_with_indices, others))
         return without_repeats([*plain.values(), *others])
 

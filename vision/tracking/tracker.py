@@ -14,7 +14,7 @@ from vision.tracking import patches
 from vision.tracking.dozing import Doze
 from vision.tracking.looking import Looker
 from vision.tracking.names import GivenNames
-from vision.tracking.patches import SAME, SLIP, UNCHANGED, UNLIKE
+from vision.tracking.patches import SAME, SLIP, UNLIKE
 from vision.tracking.plane import Plane
 from vision.tracking.scanning import SWEEP, Scanner
 from vision.tracking.steadying import LONG_REST, LONGEST_REST, REST, SECONDS_BETWEEN_LOOKS, Steadier
@@ -44,8 +44,7 @@ class Tracker:
         """Whether the card still shows at its place. One that keeps slipping is in a hand."""
         shot = self._steadier.shot
         match, track.checked = patches.find(track.patch, shot, track.corners), shot.time
-        # Two cards share their rim, so a fair likeness may be that of another card.
-        track.is_suspect, track.likeness = match.likeness < UNCHANGED, match.likeness
+        track.likeness = match.likeness
         if match.likeness < SAME or (track.is_suspect and track.state is State.HIDDEN):
             track.state = State.HIDDEN
             return
@@ -90,12 +89,10 @@ class Tracker:
             is_beside &= not (track.state is State.HIDDEN and seen.is_outlined and overlap < 0.55)
             is_there = overlap > 0.72
             is_kept = not track.is_suspect or seen.confidence < _READ and track.is_sure
-            if not is_named and self._is_replaced(track, seen, corners):
-                continue
-            if (is_named and is_beside) or (is_there and track.could_be(seen)):
-                return track
+            is_same = (is_named and is_beside) or (is_there and track.could_be(seen))
             is_there |= track.could_be(seen) and overlap > 0.55
-            if is_there and track.state is State.LYING and is_kept:
+            is_same |= is_there and track.state is State.LYING and is_kept
+            if is_same and (is_named or not self._is_replaced(track, seen, corners)):
                 return track
         return None
 
@@ -108,7 +105,7 @@ class Tracker:
                 return
             track.corners = corners if seen.is_outlined else track.corners
             track.patch, track.state = shot.patch(track.corners), State.LYING
-            track.is_suspect, track.bare_looks = False, 0
+            track.likeness, track.bare_looks = 1, 0
         if seen.is_face_up == track.is_face_up:
             track.add(seen, shot.time)
 

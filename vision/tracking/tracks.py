@@ -10,6 +10,7 @@ import numpy as np
 from vision import geometry
 from vision.reading.merging import named
 from vision.sighting import BACK, Sighting
+from vision.tracking.patches import UNCHANGED
 
 _SURE = 0.98
 _MOST_LOOKS = 5
@@ -54,8 +55,7 @@ class Track:
     first: Sighting
     since: float
     state: State = State.LYING
-    # Its place has changed so much that it must be read again.
-    is_suspect: bool = False
+    # Of its place to its patch, when they were last compared.
     likeness: float = 1
     # When its place was last compared, when it was last read, and when it last slipped.
     checked: float = 0
@@ -82,6 +82,11 @@ class Track:
     @property
     def is_sure(self) -> bool:
         return self.odds[self.likeliest] > _SURE
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whether it must be read again. Two cards share their rim, so they are fairly alike."""
+        return self.likeness < UNCHANGED
 
     @property
     def has_picture(self) -> bool:

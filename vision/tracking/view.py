@@ -53,8 +53,10 @@ class TableView:
 
     def is_whole(self, track: Track) -> bool:
         """Whether it has a portrait, and no other card has come to lie across it since."""
+        if not track.portrait:
+            return False
         others = [t.corners for t in self.tracks if t is not track and t.state is State.LYING]
-        return bool(track.portrait) and geometry.covered_share(track.corners, others) < 0.03
+        return geometry.covered_share(track.corners, others) < 0.03
 
     def sighting(self, track: Track) -> Sighting:
         return track.sighting(project(self.to_frame, track.corners))

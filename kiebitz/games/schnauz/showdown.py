@@ -122,8 +122,9 @@ def _doubt(history: Round, endings: list[_Ending], time: float) -> Doubt:
         guesses = tuple(name for name, _ in hand.unread.odds if name in free) if hand.unread else ()
         key, message = card_question(history, player), phrase("ask.hand-card", beside=beside)
         track = hand.unread.track if hand.unread else None
-        which_card = Doubt(key, time, message, None, "card", guesses, fixes, track, patience=0.7)
-        return replace(which_card, instead=who_lost)
+        return Doubt(
+            key, time, message, None, "card", guesses, fixes, track, patience=0.7, instead=who_lost
+        )
     return who_lost
 
 
