@@ -9,6 +9,8 @@ import numpy as np
 import onnx
 from onnxruntime import quantization
 
+from models.streamline import streamline
+
 _BATCHES = 32
 
 
@@ -66,3 +68,5 @@ def quantise(source: Path, target: Path, batches: Iterator[np.ndarray]) -> None:
             weight_type=quantization.QuantType.QInt8,
             extra_options={"CalibMovingAverage": True},
         )
+    streamline(model := onnx.load(target), is_locator=target.stem == "locator")
+    onnx.save(model, target)

@@ -53,11 +53,12 @@ class Places:
 
 
 def _best(rows: np.ndarray, scores: np.ndarray, least: float, overlap: float) -> list[int]:
-    boxes = np.c_[rows[:, :2] - rows[:, 2:4] / 2, rows[:, 2:4]]
-    if not (scores > least).any():
+    if not len(good := np.flatnonzero(scores > least)):
         return []
-    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), least, overlap)
-    return [int(number) for number in kept][:_MOST_OF_A_KIND]
+    boxes = rows[good]
+    boxes[:, :2] -= boxes[:, 2:] / 2
+    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores[good].tolist(), least, overlap)
+    return [int(good[number]) for number in kept][:_MOST_OF_A_KIND]
 
 
 def _hand(centre: np.ndarray, to_tip: np.ndarray, half_width: float) -> np.ndarray:
@@ -86,14 +87,14 @@ class Locator:
         height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
         while picture.shape[1] > 2.2 * width and min(picture.shape[:2]) > 1:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_LINEAR)
-        small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_LINEAR)
+        is_sized = picture.shape[:2] == (height, width)
+        small = picture if is_sized else cv2.resize(picture, (width, height))
         if min(cv2.mean(small)[:3]) > _WASHED_OUT:
             small = cv2.LUT(small, _DARKER)
         padded = cv2.copyMakeBorder(
             small, 0, -height % _STRIDE, 0, -width % _STRIDE, cv2.BORDER_CONSTANT, value=(110,) * 3
         )
-        found, first_point = self._network.run([padded], gain=1 / 255)[0], 4 + len(LOCATOR_CLASSES)
-        rows = found[:, found[4:first_point].max(axis=0) > least / 2].T
+        rows, first_point = self._network.run_on_bytes(padded), 4 + len(LOCATOR_CLASSES)
         face, back, index, hand = rows[:, 4:first_point].T
         boxes, points = (
             rows[:, :4] / scale,

@@ -42,10 +42,13 @@ class Network:
     def __init__(self, name: str) -> None:
         self._session = open_model(_weights(name))
 
-    def run(self, pictures: Sequence[np.ndarray], gain: float = 1) -> np.ndarray:
+    def run_on_bytes(self, picture: np.ndarray) -> np.ndarray:
+        return np.asarray(self._session.run(None, {"pixels": picture[None]})[0])
+
+    def run(self, pictures: Sequence[np.ndarray]) -> np.ndarray:
         outputs = []
         for start in range(0, len(pictures), _LARGEST_BATCH):
-            pixels = cv2.dnn.blobFromImages(list(pictures[start : start + _LARGEST_BATCH]), gain)
+            pixels = cv2.dnn.blobFromImages(list(pictures[start : start + _LARGEST_BATCH]))
             outputs.append(self._session.run(None, {"pixels": pixels})[0])
         return np.concatenate(outputs)
 
