@@ -53,8 +53,9 @@ def pictures(video: Path, every: int = 1) -> Iterator[np.ndarray]:
 
 
 def count_frames(video: Path) -> int:
-    """Decode every frame, and do nothing with it."""
+    """Decode every frame on all cores, and do nothing with it."""
     with av.open(str(video)) as container:
+        container.streams.video[0].thread_type = "AUTO"
         return sum(1 for _ in container.decode(video=0))
 
 

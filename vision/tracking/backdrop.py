@@ -81,7 +81,7 @@ class Backdrop:
         """Let the table drift towards the picture, where nothing is known to lie or move."""
         free = (self._changed_at < self._time - 0.3).astype(np.uint8)
         self._fill(free, [_scaled(outline, 1.25) for outline in taken], 0)
-        difference = self._now - self._gain - self._table
+        difference = cv2.subtract(self._now - self._table, self._gain.astype(float))
         step = np.clip(difference, -_LEARNING_STEP, _LEARNING_STEP)
         # The table under a card is not seen, so it follows the light on the table around it.
         is_light = cv2.inRange(difference, np.full(3, -_UNLIKE), np.full(3, _UNLIKE))
@@ -121,6 +121,8 @@ class Backdrop:
         if not even_restless:
             mask = mask & (self._changed_at == self._time) & (self._unrest < _RESTLESS)
             mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECK)
+        if not mask.any():
+            return []
         boxes = cv2.connectedComponentsWithStats(cv2.dilate(mask, _NEARBY))[2][1:, :4]
         margin = len(_NEARBY) // 2 - 1
         corners = (

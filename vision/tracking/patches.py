@@ -1,6 +1,6 @@
 """Compare a card's place with how it looked before, with the light divided out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -26,20 +26,30 @@ class Shot:
     time: float
     picture: np.ndarray
     from_table: np.ndarray
+    # Whether a card is at rest is asked of the same shots again and again.
+    _surroundings: dict[bytes, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def grey(self) -> np.ndarray:
         return cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY)
 
-    def patch(self, corners: np.ndarray, margin: int = _RIM) -> np.ndarray:
-        """The card at these corners, upright. Shadows and exposure leave it as it is."""
+    def _cut(self, corners: np.ndarray) -> np.ndarray:
         in_shot = project(self.from_table, corners).astype(np.float32) - 0.5
         matrix = cv2.getPerspectiveTransform(in_shot, _CARD + _RIM + _SEARCH)
         size = _WIDTH + 2 * (_RIM + _SEARCH), _HEIGHT + 2 * (_RIM + _SEARCH)
         cut = cv2.warpPerspective(self.grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         logs = cv2.GaussianBlur(cv2.LUT(cut, _LOG), (3, 3), 0)
-        trim = _RIM + _SEARCH - margin
-        return np.asarray(logs - cv2.blur(logs, (9, 9)))[trim : -trim or None, trim : -trim or None]
+        return np.asarray(logs - cv2.blur(logs, (9, 9)))
+
+    def surroundings(self, corners: np.ndarray) -> np.ndarray:
+        """The patch, and as much around it as a card may have slipped."""
+        if (key := corners.tobytes()) not in self._surroundings:
+            self._surroundings[key] = self._cut(corners)
+        return self._surroundings[key]
+
+    def patch(self, corners: np.ndarray) -> np.ndarray:
+        """The card at these corners, upright. Shadows and exposure leave it as it is."""
+        return self.surroundings(corners)[_SEARCH:-_SEARCH, _SEARCH:-_SEARCH]
 
 
 @dataclass(frozen=True)
@@ -67,7 +77,7 @@ def _peak(values: np.ndarray, at: int) -> float:
 
 def find(patch: np.ndarray, shot: Shot, corners: np.ndarray) -> Match:
     """Look for a patch at and around these corners."""
-    scores = cv2.matchTemplate(shot.patch(corners, _RIM + _SEARCH), patch, cv2.TM_CCOEFF_NORMED)
+    scores = cv2.matchTemplate(shot.surroundings(corners), patch, cv2.TM_CCOEFF_NORMED)
     _, best, _, (x, y) = cv2.minMaxLoc(scores)
     return Match(best, (np.array([_peak(scores[y], x), _peak(scores[:, x], y)]) - _SEARCH) / _WIDTH)
 

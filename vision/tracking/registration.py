@@ -26,11 +26,13 @@ def _camera_motion(before: np.ndarray, after: np.ndarray, width: int) -> np.ndar
     """The motion that the table's features share, or None where they share none."""
     if len(before) < _FEWEST_INLIERS:
         return None
+    stayed = np.count_nonzero(np.linalg.norm(after - before, axis=1) < _NOISE)
+    if stayed > 0.5 * len(before) and stayed >= _FEWEST_INLIERS:
+        return np.eye(3)
     motion, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=_TOLERANCE)
     if motion is None:
         return None
     table = before[inliers.ravel() > 0]
-    stayed = np.count_nonzero(np.linalg.norm(after - before, axis=1) < _NOISE)
     if stayed > 0.5 * len(table) >= _FEWEST_INLIERS / 2:
         return np.eye(3)
     # An arm that moves leaves something else where it was.
