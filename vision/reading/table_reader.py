@@ -7,6 +7,7 @@ import numpy as np
 from referee.deck_file import NUMBERS, PLAYING, DeckFile
 from referee.number_deck import HIGHEST_NUMBER
 from vision import geometry
+from vision.reading import second_look
 from vision.reading.alphabet import CARD_HEADS
 from vision.reading.crops import Pyramid
 from vision.reading.german import in_a_deck_with_indices
@@ -25,9 +26,7 @@ from vision.reading.pattern_reader import PatternReader
 from vision.sighting import UNKNOWN, Sighting
 
 # The locator knows cards 25 to 160 pixels wide, so these lengths cover whole tables and close-ups.
-_FIRST_LONG_SIDE = 640
-_LONG_SIDES = (1024, _FIRST_LONG_SIDE, 384, 224)
-_GOOD_WIDTHS = 34, 120
+_LONG_SIDES = (640, 224, 384, 1024)
 # The width in pixels below which cards are too small to be read reliably.
 SMALLEST_CARD = 55
 _PLAIN = 0.99
@@ -106,15 +105,16 @@ class TableReader:
         self._plain_names: set[str] = set()
         self._has_indices = False
 
+    def _scales(self, picture: np.ndarray) -> list[float]:
+        longest = max(picture.shape[:2])
+        return list(dict.fromkeys(min(1.25, side / longest) for side in self._long_sides))
+
     def locate(
         self, picture: np.ndarray, scale: float | None = None, region: Region | None = None
     ) -> Places:
         """Without a scale, search at several, and leave even faint outlines to the reader."""
-        longest, places = max(picture.shape[:2]), Places()
-        if scale:
-            self._locator.locate(picture, scale, places, region, self._least_score)
-            return places
-        for each in sorted({min(1.25, side / longest) for side in self._long_sides}):
+        places = Places()
+        for each in [scale] if scale else sorted(self._scales(picture)):
             self._locator.locate(picture, each, places, region, self._least_score)
         return places
 
@@ -214,25 +214,24 @@ class TableReader:
     def read_at(self, picture: np.ndarray, places: Places) -> list[Sighting]:
         return self._named(picture, self._read_at(picture, places), places)
 
+    def _search(self, picture: np.ndarray) -> tuple[list[Sighting], Places]:
+        """At one scale, and then at the others wherever that has left a doubt."""
+        first, *others = self._scales(picture)
+        seen = self._read_at(picture, places := self.locate(picture, first))
+        settled = second_look.settled_cards(seen, places, first)
+        if settled and len(settled) == len(seen):
+            return seen, places
+        region = second_look.around([s for s in seen if s not in settled]) if settled else None
+        for scale in others:
+            self._locator.locate(picture, scale, places, region, self._least_score)
+        rest = self._read_at(picture, second_look.beside(places, settled))
+        return without_repeats(settled + rest), places
+
     def read(self, picture: np.ndarray) -> list[Sighting]:
         """All cards in a photo, from left to right. Each photo may show another deck."""
         self._begin_deck()
-        scale, sightings = min(1.25, _FIRST_LONG_SIDE / max(picture.shape[:2])), None
         if self._numbers is None:
-            sightings = self._read_at(picture, places := self.locate(picture, scale))
-        if sightings is None or not _is_plain(sightings, places, scale):
+            sightings, places = self._search(picture)
+        else:
             sightings = self._read_at(picture, places := self.locate(picture))
         return sorted(self._named(picture, sightings, places), key=lambda seen: seen.centre)
-
-
-def _is_plain(sightings: list[Sighting], places: Places, scale: float) -> bool:
-    """Whether one scale was enough: cards of a good size, apart, and each found with ease."""
-    low, high = _GOOD_WIDTHS
-    sure = (
-        seen.is_outlined and seen.confidence > 0.97 and low < seen.width * scale < high
-        for seen in sightings
-    )
-    if not sightings or not all(sure) or sum(p.score > 0.5 for p in places.cards) < len(sightings):
-        return False
-    pairs = ((one, other) for at, one in enumerate(sightings) for other in sightings[:at])
-    return all(geometry.overlap(one.corners, other.corners) < 0.06 for one, other in pairs)
