@@ -263,7 +263,9 @@ def main(arguments: list[str]) -> int | str:
     except KeyboardInterrupt:
         return 1
     if is_test:
-        return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT).returncode
+        # A file's tests share their rendered films, so each file stays with one process.
+        words = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:]]
+        return subprocess.run(words, cwd=ROOT).returncode
     process = subprocess.Popen([PYTHON, "-P", "-m", "kiebitz", *arguments])
     while True:
         try:

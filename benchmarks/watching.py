@@ -28,6 +28,7 @@ from vision.sources.frames import Frame
 
 _HD, _FULL_HD = (1280, 720), (1920, 1080)
 _SAMPLED_FRAMES, _SETTLED = 40, 5
+_COLD_FRAMES, _TURN = 200, 20
 # A move shows no sooner than this before the time that the film's record gives it.
 _EARLY = 2.0
 
@@ -151,9 +152,12 @@ def ten_bit() -> None:
 
 
 def stock() -> None:
-    pictures = _twelve_cards(_SAMPLED_FRAMES)
-    theirs = _warm_times(_stock_detector(), pictures)
-    ours = _warm_times(TableReader().read, pictures)
+    pictures = _twelve_cards(_COLD_FRAMES)
+    detect, read, theirs, ours = _stock_detector(), TableReader().read, [], []
+    # In turns, so that a busy moment of the machine slows both.
+    for start in range(0, len(pictures), _TURN):
+        theirs += _warm_times(detect, pictures[start : start + _TURN])
+        ours += _warm_times(read, pictures[start : start + _TURN])
     for title, middle in (("median", np.median), ("mean", np.mean)):
         own, other = float(middle(ours)) * 1000, float(middle(theirs)) * 1000
         print(f"Cold frame, 12 cards, {title}: {own:.1f} ms to {other:.1f} ms, {other / own:.2f}x")

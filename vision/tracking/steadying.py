@@ -22,6 +22,11 @@ def _zoom(picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return np.diag([picture.shape[1] / size[0], picture.shape[0] / size[1], 1])
 
 
+def _is_same(one: np.ndarray, other: np.ndarray) -> bool:
+    """A few rows mostly tell."""
+    return np.array_equal(one[::32], other[::32]) and np.array_equal(one, other)
+
+
 class Steadier:
     def __init__(self, size: tuple[int, int]) -> None:
         self._size, self._registration = size, Registration()
@@ -43,7 +48,7 @@ class Steadier:
 
     def is_frozen(self, picture: np.ndarray) -> bool:
         """Whether a picture that had been changing repeats itself exactly."""
-        is_repeated = bool(self._shots) and np.array_equal(picture, self.shot.picture)
+        is_repeated = bool(self._shots) and _is_same(picture, self.shot.picture)
         self._has_changed |= bool(self._shots) and not is_repeated
         return is_repeated and self._has_changed
 
