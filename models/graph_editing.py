@@ -22,7 +22,7 @@ class Graph:
         return next(tensor for tensor in self._graph.initializer if tensor.name == name)
 
     def get(self, name: str) -> np.ndarray:
-        return numpy_helper.to_array(self._stored(name))
+        return np.asarray(numpy_helper.to_array(self._stored(name)))
 
     def set(self, name: str, values: np.ndarray) -> None:
         self._stored(name).CopyFrom(numpy_helper.from_array(values, name))

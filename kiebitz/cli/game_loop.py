@@ -129,9 +129,9 @@ class Attendant:
     def _await_answer(self) -> None:
         """A video may end before someone at the terminal has answered."""
         keyboard, goes_on = self._keyboard, not self._options.is_from_page
-        wish, asked = self._wish, self._running.questions.open
+        wish, learner = self._wish, self._running.learner
         # Whoever quits has one last thing to decide: whether the cards that they named are kept.
-        if wish and wish.word == "quit" and asked and asked.message.key == "ask.keep-deck":
+        if wish and wish.word == "quit" and learner and learner.is_offering:
             self._wish = None
         while goes_on and self._running.questions.open and keyboard.is_terminal:
             goes_on = not keyboard.is_closed and self._attend(IDLE_SECONDS)

@@ -50,17 +50,20 @@ def _warnings(learnt: Sequence[Learnt], deck: DeckFile) -> list[Message]:
 def checked(learnt: Sequence[Learnt], order: Order, force: bool = False) -> Enrolment:
     """Refuse names that sure readings contradict, unless the user insists with `force`."""
     across = min(13, max(map(len, order.rows(len(learnt)))))
-    check = check_picture.named_cards(learnt, across)
+    marked = {card.name for card in layout.contradicted(learnt)}
+    check = check_picture.named_cards(learnt, across, marked)
     if not force and (wrong := layout.misplaced(learnt, bool(order.labels))):
         key = "labels-contradicted" if order.labels else "out-of-order"
-        error = refusal(key, name=wrong[0].name, other=wrong[0].reading.card, count=len(wrong))
+        names = wrong[0].name, wrong[0].reading.card
+        name, other = names if order.labels else map(layout.in_words, names)
+        error = refusal(key, name=name, other=other, count=len(wrong))
         raise RefusedError(error, check)
     deck = replace(order.deck, pictures={card.name: encoded(card.picture) for card in learnt})
     return Enrolment(deck, check, _warnings(learnt, order.deck))
 
 
 def enrol(
-    pictures: Sequence[tuple[str, np.ndarray]],
+    pictures: Sequence[tuple[str | Message, np.ndarray]],
     order: Order,
     mirror: bool | None = None,
     force: bool = False,

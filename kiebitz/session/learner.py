@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from kiebitz.decoding.observations import Look, Named, Slot
 from kiebitz.i18n.phrases import phrase
@@ -65,9 +66,10 @@ class Learner:
         self._whole: dict[int, Sighting] = {}
         self._asking: tuple[int, Question] | None = None
         self._withdrawn_at = -math.inf
-        self._ignored, self._has_offered = 0, False
-        # Once the players have said yes to this deck, what is learnt or mended later is kept too.
-        self._keeps = False
+        self._ignored = 0
+        self._offer: Question | None = None
+        # None until the players say. After a yes, what is learnt or mended later is kept too.
+        self._keeps: bool | None = None
         # For each answer about a card that the models had named, whether they were right.
         self._hits: list[bool] = []
 
@@ -147,19 +149,32 @@ class Learner:
             self._keeps = False
             sitting.tell(error.message)
 
+    @property
+    def has_cards_to_keep(self) -> bool:
+        """It has learnt one, and the players have neither decided nor named a deck file."""
+        return self._reader.has_learnt and self._keeps is None and not self._reader.deck.pictures
+
+    @property
+    def is_offering(self) -> bool:
+        return self._offer is not None and self._questions.open is self._offer
+
+    def decide(self, sitting: Sitting, keeps: bool | None) -> None:
+        """Whether the learnt cards are kept. None leaves it open."""
+        if self.is_offering:
+            self._questions.open = None
+        self._keeps = keeps
+        if keeps:
+            self._keep(sitting)
+        if self._keeps:
+            sitting.tell(phrase("watch.deck-kept"))
+
     def offer_to_keep(self, sitting: Sitting, time: float) -> None:
-        """Once, if it has learnt a card and the players have named no deck of their own."""
-
-        def answered(is_wanted: bool | None) -> None:
-            if is_wanted:
-                self._keeps = True
-                self._keep(sitting)
-            if self._keeps:
-                sitting.tell(phrase("watch.deck-kept"))
-
-        if self._reader.has_learnt and not (self._has_offered or self._reader.deck.pictures):
-            self._has_offered, question = True, phrase("ask.keep-deck")
-            self._questions.ask(question, YES_OR_NO, answered, time, math.inf, is_noted=False)
+        """Only once."""
+        if self.has_cards_to_keep and not self._offer:
+            question, answered = phrase("ask.keep-deck"), partial(self.decide, sitting)
+            self._offer = self._questions.ask(
+                question, YES_OR_NO, answered, time, math.inf, is_noted=False
+            )
 
     def see(
         self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
@@ -168,8 +183,8 @@ class Learner:
         self._whole = {track: cards[track] for track in whole & cards.keys()}
         follower.holds_questions = is_asking = self._learn(follower, cards, whole, time)
         follower.asks_for_cards = not self.is_active
-        if self._reader.knows_this_deck and not (self._has_offered or self._reader.deck.pictures):
-            self._keeps = self._has_offered = True
+        if self._reader.knows_this_deck and self._keeps is None and not self._reader.deck.pictures:
+            self._keeps = True
         if self._keeps and self._reader.has_learnt:
             self._keep(follower.sitting)
         if follower.is_settled and not (is_asking or self._questions.open):

@@ -25,6 +25,7 @@ from referee.errors import shown
 from referee.events import Call, Claim, Correction, Event, Guess
 
 if TYPE_CHECKING:
+    from kiebitz.session.learner import Learner
     from kiebitz.session.scene import Scene
     from kiebitz.session.watcher import Watcher
     from vision.sources.frames import Frame
@@ -206,6 +207,10 @@ class RunningGame:
             except InputError as error:
                 self._complain(error.message)
             self._waiting.popleft()
+
+    @property
+    def learner(self) -> "Learner | None":
+        return self.watcher.learner if self.watcher else None
 
     def table(self) -> tuple[Message, ...]:
         return self.watcher.follower.table() if self.watcher else self.sitting.match.view.table

@@ -1,4 +1,4 @@
-"""Teach Kiebitz a deck from the start page: photos in, a picture to check, a deck file out."""
+"""Teach Kiebitz a deck from the start page: pictures in, one to check, a deck file out."""
 
 from datetime import datetime
 from pathlib import Path
@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 from starlette.requests import Request
 from starlette.routing import Route
 
+from kiebitz.i18n.phrases import phrase
 from kiebitz.storage import archive
 from kiebitz.storage.safe_writing import write_new
 from kiebitz.web import choices
 from kiebitz.web.endpoints import Endpoints, file_name, photo_landing
+from kiebitz.web.house import House
 from kiebitz.web.picture import as_address, uploaded_photo
-from kiebitz.web.refusals import Refusal
+from kiebitz.web.refusals import Refusal, field
 from kiebitz.web.wording import Json
+from referee import Message
 from referee.deck_file import DeckFile
 from referee.games import find_game
 
@@ -24,16 +27,30 @@ _MOST_PHOTOS = 4
 
 
 class DeckEnrolment:
-    def __init__(self, endpoints: Endpoints) -> None:
-        self._endpoints = endpoints
-        self._photos: list[tuple[str, np.ndarray]] = []
+    def __init__(self, endpoints: Endpoints, house: House) -> None:
+        self._endpoints, self._house = endpoints, house
+        self._photos: list[tuple[str | Message, np.ndarray]] = []
         self._learnt: DeckFile | None = None
 
-    def _add(self, request: Request, file: Path) -> None:
-        earlier = [] if request.query_params.get("place", "0") == "0" else self._photos
+    def _add(self, name: str | Message, picture: "np.ndarray", is_first: bool) -> None:
+        earlier = [] if is_first else self._photos
         if len(earlier) >= _MOST_PHOTOS:
             raise Refusal(422, "too-many-photos", count=_MOST_PHOTOS)
-        self._photos = [*earlier, (file_name(request), uploaded_photo(file))]
+        self._photos = [*earlier, (name, picture)]
+
+    def _add_photo(self, request: Request, file: Path) -> None:
+        is_first = request.query_params.get("place", "0") == "0"
+        self._add(file_name(request), uploaded_photo(file), is_first)
+
+    def _add_shot(self, _: Request, body: Json) -> None:
+        chosen, place = choices.read_choices(body), field(body, "place", int, 0)
+        picture = self._house.snapshot(chosen)
+        if not 0 <= place <= len(self._photos):
+            raise Refusal(409, "stale")
+        # A double tap takes the same picture again, and not a further one.
+        self._photos = self._photos[:place]
+        picture = picture[:, ::-1].copy() if chosen.is_mirrored else picture
+        self._add(phrase("enrol.shot", place=place + 1), picture, not place)
 
     def _check(self, _: Request, body: Json) -> Json:
         from kiebitz.decks.enrolling import RefusedError, enrol
@@ -66,7 +83,8 @@ class DeckEnrolment:
 
     def routes(self) -> list[Route]:
         return [
-            self._endpoints.upload("deck/photo", photo_landing, self._add),
+            self._endpoints.upload("deck/photo", photo_landing, self._add_photo),
+            self._endpoints.route("POST", "deck/shot", self._add_shot),
             self._endpoints.route("POST", "deck/check", self._check),
             self._endpoints.route("POST", "deck/save", self._save),
         ]

@@ -17,6 +17,8 @@ from kiebitz.web.wording import Json, worded
 from referee.deck_file import DeckFile
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from kiebitz.session.doctor import Finding
     from kiebitz.web.preview import Preview
     from vision.sources.source import Source
@@ -110,6 +112,14 @@ class House:
                 self._close_preview()
                 self._preview = Preview(choices)
             return self._preview.look()
+
+    def snapshot(self, choices: Choices) -> "np.ndarray":
+        """What the start page's preview shows, at the camera's full size."""
+        preview = self._preview
+        picture = preview.full_picture if preview and preview.serves(choices) else None
+        if picture is None:
+            raise Refusal(422, "no-camera")
+        return picture
 
     def framing_advice(self) -> "list[Finding] | None":
         """What the preview has found. None while a game runs."""

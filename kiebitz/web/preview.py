@@ -5,6 +5,7 @@ import time
 from contextlib import closing, suppress
 
 import cv2
+import numpy as np
 
 from kiebitz.session import doctor
 from kiebitz.session.new_match import open_deck
@@ -27,6 +28,7 @@ class Preview:
     def __init__(self, choices: Choices) -> None:
         self._choices, self._asked = choices, time.monotonic()
         self._picture: str | None = None
+        self.full_picture: np.ndarray | None = None
         self.findings: list[doctor.Finding] = []
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -54,6 +56,9 @@ class Preview:
         for frame in source.frames():
             if not self._is_wanted(after=0 if source.is_live else 0.09):
                 return
+            self.full_picture = frame.picture if frame else self.full_picture
+            if source.is_stalled:
+                self.full_picture = None
             if frame:
                 scale = min(1, _WIDTH / frame.picture.shape[1])
                 self._picture = as_address(cv2.resize(frame.picture, None, fx=scale, fy=scale))
@@ -62,6 +67,7 @@ class Preview:
                     checked = time.monotonic()
         if source.is_live or not self._picture:
             self._picture, self.findings = None, [doctor.no_picture(self._choices.source)]
+            self.full_picture = None
 
     def _run(self) -> None:
         choices = self._choices

@@ -37,6 +37,7 @@ _AT_TABLE: dict[str, Callable[[Table, Json], Json | None]] = {
     "pause": Table.pause,
     "mute": Table.mute,
     "repeat": Table.repeat,
+    "deck/keep": Table.keep_cards,
 }
 
 
@@ -176,7 +177,7 @@ class Routes:
             route("GET", "camera", lambda _, __: {"cameras": list(choices.cameras().items())}),
             route("GET", "listening", lambda _, __: lobby.listening_status()),
             *(route("POST", path, handle) for path, handle in posts.items()),
-            *DeckEnrolment(self._endpoints).routes(),
+            *DeckEnrolment(self._endpoints, house).routes(),
             *ReviewPage(self._endpoints, house.review).routes(),
             *SeasonPage(self._endpoints).routes(),
             *past_games.PastGames(self._endpoints).routes(),

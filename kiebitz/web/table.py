@@ -141,6 +141,7 @@ class Table:
                 "isPaused": running.is_paused,
                 "isMuted": self._loudspeaker.is_muted,
                 "canRepeatGame": self.can_repeat_game,
+                "hasCardsToKeep": bool(running.learner and running.learner.has_cards_to_keep),
             }
 
     def moves(self) -> list[Json]:
@@ -250,6 +251,12 @@ class Table:
     def mute(self, body: Json) -> None:
         self._loudspeaker.mute(field(body, "on", bool))
         self._changed()
+
+    def keep_cards(self, body: Json) -> None:
+        is_wanted = field(body, "keep", bool)
+        with self.running.changing():
+            if (learner := self.running.learner) and learner.has_cards_to_keep:
+                learner.decide(self.running.sitting, is_wanted)
 
     def repeat(self, _: Json) -> None:
         self.running.sitting.repeat()

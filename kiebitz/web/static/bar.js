@@ -6,6 +6,7 @@ import { showCameraChange } from "./camera.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { h, labelled, redraw, select } from "./dom.js";
 import { icon } from "./icons.js";
+import { afterOfferingDeck } from "./leaving.js";
 import { post, speak } from "./link.js";
 import { chosenLook, chooseLook } from "./look.js";
 import { LANGUAGES, t, words } from "./words.js";
@@ -54,7 +55,9 @@ function showRules() {
 function showMenu() {
   const { table, isAtHome, language } = state;
   const looks = ["auto", "light", "dark"].map((look) => [look, t(`look-${look}`)]);
-  const closing = (path) => () => post(path).then(closeDialog, complain);
+  const closing = (path) => afterOfferingDeck(() => post(path).then(closeDialog, complain));
+  const again = afterOfferingDeck(() => send("again"));
+  const changeCamera = afterOfferingDeck(showCameraChange);
   const content = [
     state.screen !== "start" && labelled(t("language"), select({}, LANGUAGES, language, speak)),
     labelled(t("look"), select({}, looks, chosenLook(), chooseLook)),
@@ -63,9 +66,9 @@ function showMenu() {
       "div.stack",
       {},
       table && large("how-to-play", showRules),
-      table?.canChangeCamera && isAtHome && large("change-camera", showCameraChange),
+      table?.canChangeCamera && isAtHome && large("change-camera", changeCamera),
       (isAtHome || state.invitations.length > 0) && large("phones-title", showPhones),
-      table?.canRepeatGame && isAtHome && large("again", () => send("again")),
+      table?.canRepeatGame && isAtHome && large("again", again),
       table && isAtHome && large(table.isDemo ? "to-start" : "leave", closing("leave")),
       isAtHome && large("quit", closing("quit")),
     ),

@@ -4,6 +4,7 @@ import { act, complain, send } from "./acting.js";
 import { numberCard } from "./cards.js";
 import { h, replace, spoken } from "./dom.js";
 import { icon } from "./icons.js";
+import { afterOfferingDeck } from "./leaving.js";
 import { post } from "./link.js";
 import { photoButton } from "./photo.js";
 import { enterAnyMove, makeCall } from "./picker.js";
@@ -13,11 +14,12 @@ import { t } from "./words.js";
 const call = (line) => send("call", { line });
 
 function wayOut(table, isAtHome) {
-  const leave = () => post("leave").catch(complain);
+  const leave = afterOfferingDeck(() => post("leave").catch(complain));
+  const again = afterOfferingDeck(() => send("again"));
   return h(
     "div.stack",
     {},
-    table.canRepeatGame && act("button.main.huge", "again", () => send("again"), t("again")),
+    table.canRepeatGame && act("button.main.huge", "again", again, t("again")),
     isAtHome && act("button.large", "leave", leave, t("to-start")),
   );
 }

@@ -1,22 +1,65 @@
-// Teach Kiebitz the players' own cards from photos. `saved` is told the new deck file.
+// Teach Kiebitz the players' own cards, with its camera or from photos.
 
 import { complain } from "./acting.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { fileButton, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { post, upload } from "./link.js";
+import { poll, post, upload } from "./link.js";
 import { t } from "./words.js";
 
-export function showEnrolment(game, saved) {
+const MOST_PICTURES = 4;
+
+function liveView(chosen) {
+  const image = h("img", { alt: t("preview") });
+  const view = h("div.preview", {}, h("p", {}, t("looking")));
+  poll(view, 200, async () => {
+    if (!view.closest("dialog")?.open) return;
+    const { picture, findings } = await post("preview", chosen);
+    if (picture) image.src = picture;
+    const shown = picture ? image : h("p", {}, findings[0]?.text ?? t("looking"));
+    if (!view.contains(shown)) view.replaceChildren(shown);
+  });
+  return view;
+}
+
+// `saved` is told the new deck file. Only a page with a preview has its camera running.
+export function showEnrolment(game, choices, saved) {
+  const { source, decks, mirror } = choices;
+  const chosen = { source, decks, mirror, game: game.name };
+  const hasCamera = Boolean(source) && source !== "none" && document.querySelector(".preview");
   const photos = { accept: "image/*", multiple: true };
-  const chooser = (style) => fileButton(style, photos, learn, icon("camera"), t("enrol-choose"));
+  const large = (style, label, onclick) => h(`button.button.large${style}`, { onclick }, t(label));
+  const ways = (style) => [
+    hasCamera && large(style, "enrol-camera", () => aim(0)),
+    fileButton(`button.large${hasCamera ? "" : style}`, photos, fromFiles, t("enrol-choose")),
+  ];
   const ask = () =>
-    showDialog(t("enrol"), [h("p", {}, t(`enrol-${game.deckKind}`)), chooser("button.main.large")]);
+    showDialog(t("enrol"), [h("p", {}, t(`enrol-${game.deckKind}`)), ways(".main")]);
   const keep = () => post("deck/save").then(({ file }) => closeDialog(saved(file)), complain);
 
-  async function learn(files) {
-    showDialog(t("enrol"), h("p", {}, t("photo-reading")));
-    try {
+  function aim(place) {
+    const take = (then) => () => post("deck/shot", { ...chosen, place }).then(then, complain);
+    const content = [
+      h("p", {}, t(place ? "enrol-next-rows" : "enrol-aim", { count: place })),
+      liveView(chosen),
+      h(
+        "button.button.main.large",
+        { onclick: take(() => learn()) },
+        icon("camera"),
+        t("enrol-take"),
+      ),
+      place + 1 < MOST_PICTURES &&
+        large(
+          "",
+          "enrol-take-part",
+          take(() => aim(place + 1)),
+        ),
+    ];
+    showDialog(t("enrol"), content, { back: ask });
+  }
+
+  function fromFiles(files) {
+    learn(async () => {
       for (const [place, file] of files.entries())
         await upload("deck/photo", file, {
           query: [
@@ -24,13 +67,20 @@ export function showEnrolment(game, saved) {
             ["name", file.name],
           ],
         });
+    });
+  }
+
+  async function learn(sendPictures) {
+    showDialog(t("enrol"), h("p", {}, t("photo-reading")));
+    try {
+      await sendPictures?.();
       const { picture, notes, isFit } = await post("deck/check", { game: game.name });
       showDialog(t("enrol"), [
         isFit && h("p.prompt", {}, t("enrol-check")),
         notes.map((note) => h("p", {}, note)),
         h("img.replay", { src: picture, alt: t("enrol-picture") }),
-        isFit && h("button.button.main.large", { onclick: keep }, t("enrol-save")),
-        chooser("button.large"),
+        isFit && large(".main", "enrol-save", keep),
+        ways(""),
       ]);
     } catch (error) {
       ask();

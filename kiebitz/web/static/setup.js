@@ -103,7 +103,8 @@ function settings(game, livesFields) {
     spellcheck: "false",
     onchange: () => (choices.decks[game.name] = deck.value),
   });
-  const enrol = () => showEnrolment(game, (file) => (choices.decks[game.name] = deck.value = file));
+  const enrol = () =>
+    showEnrolment(game, choices, (file) => (choices.decks[game.name] = deck.value = file));
   const hasOwnRules = game.rules.some(({ name, usual }) => (rules[name] ?? usual) !== usual);
   return [
     game.rules.length > 0 &&
