@@ -23,6 +23,7 @@ NO_LIKENESS, _OUTLINED = 0.05, 0.65
 _PLAIN_PICTURE, _PLAIN_COURT = 0.98, 0.999
 # Over this range of strangeness, a card's name is believed ever less.
 _STRANGE = 0.3, 0.7
+_FEWEST_UNREAD, _BEYOND_CHANCE = 3, 0.97
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -260,6 +261,18 @@ def without_repeats(sightings: list[Sighting]) -> list[Sighting]:
         if sighting.is_outlined or sighting.card != UNKNOWN:
             kept.append(sighting)
     return kept
+
+
+def wary_of_a_strange_deck(sightings: list[Sighting]) -> list[Sighting]:
+    """Where most faces cannot be read, a fair likeness to some card is often chance."""
+    faces = [seen for seen in sightings if seen.is_face_up]
+    unread = sum(seen.card == UNKNOWN for seen in faces)
+    if unread < max(_FEWEST_UNREAD, 2 * (len(faces) - unread)):
+        return sightings
+    return [
+        replace(seen, card=UNKNOWN) if seen in faces and seen.confidence < _BEYOND_CHANCE else seen
+        for seen in sightings
+    ]
 
 
 def merged(

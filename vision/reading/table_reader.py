@@ -14,7 +14,14 @@ from vision.reading.german import in_a_deck_with_indices
 from vision.reading.ground import shows_the_table
 from vision.reading.lettering import Lettering
 from vision.reading.locator import LEAST_SCORE, CardPlace, IndexPlace, Locator, Places, Region
-from vision.reading.merging import Evidence, merged, misfit, sighting_of, without_repeats
+from vision.reading.merging import (
+    Evidence,
+    merged,
+    misfit,
+    sighting_of,
+    wary_of_a_strange_deck,
+    without_repeats,
+)
 from vision.reading.patch_readers import (
     CardReader,
     CardReading,
@@ -232,6 +239,7 @@ class TableReader:
         self._begin_deck()
         if self._numbers is None:
             sightings, places = self._search(picture)
+            sightings = wary_of_a_strange_deck(sightings)
         else:
             sightings = self._read_at(picture, places := self.locate(picture))
         return sorted(self._named(picture, sightings, places), key=lambda seen: seen.centre)

@@ -78,7 +78,7 @@ export function showEnrolment(game, choices, saved) {
       showDialog(t("enrol"), [
         isFit && h("p.prompt", {}, t("enrol-check")),
         notes.map((note) => h("p", {}, note)),
-        h("img.replay", { src: picture, alt: t("enrol-picture") }),
+        h("img.check-picture", { src: picture, alt: t("enrol-picture") }),
         isFit && large(".main", "enrol-save", keep),
         ways(""),
       ]);

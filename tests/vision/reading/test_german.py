@@ -5,9 +5,9 @@ import pytest
 
 from vision.reading import german
 from vision.reading.alphabet import FRENCH_SUITS, KINDS, RANKS
-from vision.reading.merging import merged
+from vision.reading.merging import merged, wary_of_a_strange_deck
 from vision.reading.patch_readers import CardReading, IndexReading
-from vision.sighting import Sighting
+from vision.sighting import UNKNOWN, Sighting
 
 NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 
@@ -81,3 +81,12 @@ def test_a_numeral_between_the_pips_is_no_covered_card():
 def test_a_king_with_no_index_may_be_an_ace_where_other_cards_have_one(name, indices, said):
     seen = Sighting(name, 0.9, (0, 0), np.zeros((4, 2)), {name: 0.9}, indices=indices)
     assert german.in_a_deck_with_indices(seen).card == said
+
+
+@pytest.mark.parametrize(("unread", "names"), [(3, ["Ah", "7c"]), (4, ["Ah", UNKNOWN])])
+def test_a_fair_likeness_names_no_card_where_most_are_unread(unread, names):
+    def card(name, confidence):
+        return Sighting(name, confidence, (0, 0), np.zeros((4, 2)))
+
+    seen = [card("Ah", 0.99), card("7c", 0.9), *(card(UNKNOWN, 0.3) for _ in range(unread))]
+    assert [one.card for one in wary_of_a_strange_deck(seen)[:2]] == names
