@@ -138,7 +138,10 @@ def of_player(
             time = max(min(when, turned - _VISIT / 2), memory.played + 0.01)
             shown = shape or (shape_of(top) if top else None)
             claim = Claim(player, None, shape=shown)
-            move = Move(claim, time, bearing=look.bearing if look else None)
+            # A card that went long ago, and never showed on the pile, may only be overlooked.
+            is_guess = not top and when < memory.played - NEWS
+            doubts = (_lost(time),) * is_guess
+            move = Move(claim, time, bearing=look.bearing if look else None, doubts=doubts)
             # A wrong shape is a foul only where it was seen on the pile.
             is_wrong = game_of(history).pile and pile_shape not in (None, shown) and shown
             for played in _played(model, history.charged(cost), move, seen):

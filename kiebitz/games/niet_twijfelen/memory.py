@@ -71,7 +71,8 @@ def counted(row: Shapes, look: Look | None, heaps: frozenset[int]) -> Count:
     wild = min(unseen[None], extra.total()) + min(extra[None], unseen.total())
     hidden = Counter(shape_of(slot) for slot in slots if slot.is_hidden)
     gone = unseen - hidden
-    spare = (hidden - unseen).total() if gone[None] else (hidden - unseen)[None]
+    # Players close their gaps, so a hidden place that the row does not need may hold any card.
+    spare = (hidden - unseen).total()
     lacks, surplus = max(0, gone.total() - wild - spare), extra.total() - wild
     cost = COSTS.missing_card * lacks + COSTS.stray_card * surplus
     missing = frozenset(gone if lacks else ())

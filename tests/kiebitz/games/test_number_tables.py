@@ -1,10 +1,11 @@
 """Niet twijfelen and Kraak de code, decoded from observations."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
-from kiebitz.decoding.observations import Seated
+from kiebitz.decoding.observations import Look, Seated
 from tests.tables import Table
 
 ROWS = {
@@ -66,6 +67,26 @@ def test_numbers_that_come_after_the_next_card_keep_their_order(table):
         ["Ben", "claim", "6"],
         ["Anna", "claim", "14"],
     ]
+
+
+def test_a_card_that_is_pushed_under_an_arm_was_not_played(table):
+    *lying, last = table.zones["Ben"]
+    # The gap is closed: the triangle has a new place, and a square lies hidden at its old one.
+    lying.remove(next(slot for slot in lying if slot.name == "square"))
+    table.zones["Ben"] = [*lying, replace(last, track=900), replace(last, is_hidden=True)]
+    table.report(Look(table.time, "Ben", tuple(table.zones["Ben"]), table.seats["Ben"]))
+    table.wait(20)
+    assert (table.scores, table.is_certain) == ([9, 10], True)
+
+
+def test_a_card_that_was_lost_from_sight_long_ago_is_not_counted_for_certain(table):
+    table.play("Ben", "square", 6)
+    table.turn("Anna", 6, taken_by="Anna")
+    table.without("Anna", "circle")
+    table.wait(8)
+    table.play("Ben", "circle", 29)
+    table.wait(15)
+    assert (table.scores, table.is_certain) == ([10, 8], False)
 
 
 def test_a_peek_is_no_move_and_its_face_is_not_public(table):
