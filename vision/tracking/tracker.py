@@ -45,8 +45,8 @@ class Tracker:
         shot = self._steadier.shot
         match, track.checked = patches.find(track.patch, shot, track.corners), shot.time
         track.likeness = match.likeness
-        if match.likeness < SAME or (track.is_suspect and track.state is State.HIDDEN):
-            track.state = State.HIDDEN
+        if match.likeness < SAME or (track.looks_changed and track.state is State.HIDDEN):
+            track.state, track.was_hidden = State.HIDDEN, True
             return
         track.state = State.LYING
         if match.distance > SLIP:
@@ -105,7 +105,7 @@ class Tracker:
                 return
             track.corners = corners if seen.is_outlined else track.corners
             track.patch, track.state = shot.patch(track.corners), State.LYING
-            track.likeness, track.bare_looks = 1, 0
+            track.likeness, track.bare_looks, track.was_hidden = 1, 0, False
         if seen.is_face_up == track.is_face_up:
             track.add(seen, shot.time)
 
@@ -138,7 +138,7 @@ class Tracker:
                 self._remove(track)
         for track in self._tracks:
             if track.is_suspect and geometry.overlap(corners, track.corners) > 0.72:
-                track.state = State.HIDDEN
+                track.state, track.likeness = State.HIDDEN, min(track.likeness, SAME)
         since = shot.time - max(REST, self._steadier.rested(corners, LONGEST_REST))
         track = Track(next(self.serials), corners, shot.patch(corners), seen, since)
         track.add(seen, shot.time)
@@ -165,6 +165,8 @@ class Tracker:
             else:
                 others = [other.corners for other in faces if other is not seen]
                 self._begin(seen, corners, geometry.covered_share(seen.corners, others) > 0.5)
+        for track in again:
+            track.was_hidden = track.state is State.HIDDEN
         self._portray(frame, sightings)
         new = (
             track for track in self._tracks if track not in before and track.first.confidence > 0.9

@@ -57,6 +57,8 @@ class Track:
     state: State = State.LYING
     # Of its place to its patch, when they were last compared.
     likeness: float = 1
+    # Whether it has been out of sight since it was last read.
+    was_hidden: bool = False
     # When its place was last compared, when it was last read, and when it last slipped.
     checked: float = 0
     read: float = 0
@@ -84,9 +86,14 @@ class Track:
         return self.odds[self.likeliest] > _SURE
 
     @property
-    def is_suspect(self) -> bool:
-        """Whether it must be read again. Two cards share their rim, so they are fairly alike."""
+    def looks_changed(self) -> bool:
+        """Two cards share their rim, so they are fairly alike."""
         return self.likeness < UNCHANGED
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whether it must be read again. A patch cannot tell two nines apart."""
+        return self.looks_changed or (self.was_hidden and self.is_face_up)
 
     @property
     def has_picture(self) -> bool:

@@ -68,6 +68,13 @@ def test_a_card_under_an_arm_is_hidden_and_keeps_its_track(table):
     assert before["Ks"].state is State.LYING
 
 
+def test_a_look_alike_that_is_laid_under_an_arm_is_a_new_card(table):
+    table.arm = OVER_THE_KING
+    table.wait(1)
+    table.cards[1].read_as, table.arm = "Kc", None
+    assert set(table.wait(3)) == {"Ah", "Kc", "7d"}
+
+
 def test_a_card_taken_under_an_arm_is_gone_only_once_bare_table_shows(table):
     table.cards.append(Card("9c", 320, 70))
     nine = table.wait()["9c"]
