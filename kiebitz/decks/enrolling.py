@@ -33,11 +33,13 @@ class Enrolment:
     warnings: Sequence[Message]
 
 
-def _warnings(learnt: Sequence[Learnt], deck: DeckFile) -> list[Message]:
-    warnings = [
-        phrase("enrol.looks-like", name=card.name, other=card.reading.card)
-        for card in layout.contradicted(learnt)
-    ]
+def _warnings(learnt: Sequence[Learnt], order: Order) -> list[Message]:
+    deck, warnings = order.deck, []
+    for card in layout.contradicted(learnt):
+        names = card.name, card.reading.card
+        name, other = names if order.labels else map(layout.in_words, names)
+        key = "enrol.looks-like" if order.labels else "enrol.seems-misplaced"
+        warnings.append(phrase(key, name=name, other=other))
     if deck.kind == NUMBERS:
         numbers = {int(card.name) for card in learnt}
         if strangers := numbers - deck.numbers.keys():
@@ -59,7 +61,7 @@ def checked(learnt: Sequence[Learnt], order: Order, force: bool = False) -> Enro
         error = refusal(key, name=name, other=other, count=len(wrong))
         raise RefusedError(error, check)
     deck = replace(order.deck, pictures={card.name: encoded(card.picture) for card in learnt})
-    return Enrolment(deck, check, _warnings(learnt, order.deck))
+    return Enrolment(deck, check, _warnings(learnt, order))
 
 
 def enrol(

@@ -48,6 +48,8 @@ class RunningGame:
         self.sitting, self._complain = sitting, complain
         self.lock, self.questions = threading.RLock(), Questions(sitting)
         self.watcher: Watcher | None = None
+        # It outlasts the watcher, so that its cards can be kept after a video has ended.
+        self.learner: Learner | None = None
         self.scene: Scene | None = None
         self.album = Album.beside(sitting.journal.path) if sitting.journal else Album.temporary()
         self._photographer = Photographer(self.album)
@@ -208,10 +210,6 @@ class RunningGame:
                 self._complain(error.message)
             self._waiting.popleft()
 
-    @property
-    def learner(self) -> "Learner | None":
-        return self.watcher.learner if self.watcher else None
-
     def table(self) -> tuple[Message, ...]:
         return self.watcher.follower.table() if self.watcher else self.sitting.match.view.table
 
@@ -276,8 +274,9 @@ class RunningGame:
         follower = Follower(self.sitting, self.questions)
         watcher = Watcher(follower, deck, mirror, LogWriter(path, match) if path else None)
         if learns:
-            watcher.learner = Learner(self.questions, watcher.reader, watcher.name_card)
-            watcher.learner.recall(self._complain)
+            self.learner = Learner(self.questions, watcher.reader, watcher.name_card)
+            self.learner.recall(self._complain)
+            watcher.learner = self.learner
         with self.changing():
             self._elapsed, self._read_at = 0, time.monotonic()
             self._source, self.watcher = source, watcher

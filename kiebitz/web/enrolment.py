@@ -1,5 +1,6 @@
 """Teach Kiebitz a deck from the start page: pictures in, one to check, a deck file out."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from kiebitz.storage import archive
 from kiebitz.storage.safe_writing import write_new
 from kiebitz.web import choices
 from kiebitz.web.endpoints import Endpoints, file_name, photo_landing
+from kiebitz.web.guard import Visitor
 from kiebitz.web.house import House
 from kiebitz.web.picture import as_address, uploaded_photo
 from kiebitz.web.refusals import Refusal, field
@@ -31,6 +33,7 @@ class DeckEnrolment:
         self._endpoints, self._house = endpoints, house
         self._photos: list[tuple[str | Message, np.ndarray]] = []
         self._learnt: DeckFile | None = None
+        self._game = ""
 
     def _add(self, name: str | Message, picture: "np.ndarray", is_first: bool) -> None:
         earlier = [] if is_first else self._photos
@@ -68,10 +71,10 @@ class DeckEnrolment:
             made = enrol(photos, Order(DeckFile(find_game(chosen.game).deck_kind)))
         except RefusedError as error:
             return {"picture": as_address(error.check), "notes": [error.message], "isFit": False}
-        self._learnt = made.deck
+        self._learnt, self._game = made.deck, chosen.game
         return {"picture": as_address(made.check), "notes": made.warnings, "isFit": True}
 
-    def _save(self, _: Request, __: Json) -> Json:
+    def _save(self, request: Request, __: Json) -> Json:
         if not (deck := self._learnt):
             raise Refusal(409, "stale")
         path = (
@@ -79,6 +82,10 @@ class DeckEnrolment:
         )
         write_new(path, deck.text.encode())
         self._learnt = None
+        last = choices.remembered() or choices.first(
+            self._house.language_for(Visitor.of(request.scope))
+        )
+        choices.remember(replace(last, decks={**last.decks, self._game: str(path)}))
         return {"file": str(path)}
 
     def routes(self) -> list[Route]:

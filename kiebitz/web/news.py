@@ -68,10 +68,12 @@ def _answer(kind: str, choice: str, players: Sequence[str]) -> Json:
     return {"value": choice, "label": button(choice)["label"]}
 
 
-def _other_answer(asked: Question, view: GameView) -> Json | bool:
+def _other_answer(asked: Question, view: GameView, has_guesses: bool) -> Json | bool:
     if asked.kind == "players":
         names = [name for name in view.match.players if name in asked.choices]
         return button("tie", pick_players("losers", names))
+    if asked.kind == "card" and not has_guesses:
+        return button("name-card", view.parts.pick_any_card())
     is_card = asked.kind in ("card", "number")
     return is_card and button(f"other-{asked.kind}", view.parts.pick_any_card())
 
@@ -84,7 +86,7 @@ def question(asked: Question, view: GameView, picture: str | None) -> Json:
         "text": view.told([for_tapping(asked.message)])[0],
         "picture": picture,
         "answers": [_answer(kind, choice, view.match.players) for choice in likely],
-        "other": _other_answer(asked, view),
+        "other": _other_answer(asked, view, bool(likely)),
         # Until this one is answered, no other call makes sense.
         "isAlone": kind == "place",
     }

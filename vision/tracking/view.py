@@ -45,9 +45,15 @@ class TableView:
         inside = (((at >= 0) & (at < self.frame.size)).all() for at in centres)
         return list(compress(self.tracks, inside))
 
+    def _is_a_lying_card(self, outline: np.ndarray) -> bool:
+        """The scan may outline a strange card roughly. One held over it would change its looks."""
+        unchanged = (t.corners for t in self.tracks if t.state is State.LYING and not t.is_suspect)
+        return any(geometry.overlap(outline, corners) > 0.4 for corners in unchanged)
+
     def is_clear(self, track: Track) -> bool:
         """Whether it shows in this frame, with nothing over it."""
-        over = outlines_of(self.held, self.hands)
+        over = [at for at in outlines_of(self.held) if not self._is_a_lying_card(at)]
+        over += outlines_of(self.hands)
         is_covered = geometry.covered_share(track.corners, over) > 0.03
         return track.state is State.LYING and not (is_covered or self.is_blind)
 

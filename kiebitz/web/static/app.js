@@ -15,6 +15,7 @@ const SCREENS = { start: homeScreen, table: tableScreen, wait: waitScreen };
 let latest = null;
 let screen = null;
 let shown = {};
+let devices = null;
 
 function showConnection(key) {
   const [box, text] = [document.getElementById("connection"), key ? t(key) : ""];
@@ -25,6 +26,9 @@ function showConnection(key) {
 
 function draw(state) {
   const { table, language } = state;
+  // Kiebitz was started anew, and the scripts of its last run no longer reach it.
+  if (devices && state.devices && state.devices !== devices) return location.reload();
+  devices ||= state.devices;
   if (state.devices) import(`${state.devices}static/devices.js`);
   // While a game starts, the start page stays, so that it can tell why that failed.
   const name = state.screen === "wait" && shown.name === "start" ? "start" : state.screen;

@@ -4,6 +4,8 @@ import { h, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./words.js";
 
+const DOUBLE_TAP_MILLISECONDS = 600;
+
 const dialog = document.getElementById("dialog");
 let onState = null;
 let lastTapped = null;
@@ -27,6 +29,13 @@ export function showDialog(title, content, { back, follow = null } = {}) {
     dialog.showModal();
   }
   heading.focus();
+}
+
+// For a button that may come up under the second tap of a double tap.
+export function afterAMoment(button) {
+  button.disabled = true;
+  setTimeout(() => (button.disabled = false), DOUBLE_TAP_MILLISECONDS);
+  return button;
 }
 
 export function closeDialog() {

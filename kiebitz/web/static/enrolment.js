@@ -1,9 +1,8 @@
 // Teach Kiebitz the players' own cards, with its camera or from photos.
 
 import { complain } from "./acting.js";
-import { closeDialog, showDialog } from "./dialog.js";
+import { afterAMoment, closeDialog, showDialog } from "./dialog.js";
 import { fileButton, h } from "./dom.js";
-import { icon } from "./icons.js";
 import { poll, post, upload } from "./link.js";
 import { t } from "./words.js";
 
@@ -38,24 +37,17 @@ export function showEnrolment(game, choices, saved) {
   const keep = () => post("deck/save").then(({ file }) => closeDialog(saved(file)), complain);
 
   function aim(place) {
-    const take = (then) => () => post("deck/shot", { ...chosen, place }).then(then, complain);
+    const take = (style, label, then) =>
+      afterAMoment(
+        large(style, label, () => post("deck/shot", { ...chosen, place }).then(then, complain)),
+      );
     const content = [
       h("p", {}, t(place ? "enrol-next-rows" : "enrol-aim", { count: place })),
       liveView(chosen),
-      h(
-        "button.button.main.large",
-        { onclick: take(() => learn()) },
-        icon("camera"),
-        t("enrol-take"),
-      ),
-      place + 1 < MOST_PICTURES &&
-        large(
-          "",
-          "enrol-take-part",
-          take(() => aim(place + 1)),
-        ),
+      take(".main", "enrol-take", () => learn()),
+      place + 1 < MOST_PICTURES && take("", "enrol-take-part", () => aim(place + 1)),
     ];
-    showDialog(t("enrol"), content, { back: ask });
+    showDialog(t("enrol"), content, { back: place ? () => aim(place - 1) : ask });
   }
 
   function fromFiles(files) {
@@ -71,10 +63,13 @@ export function showEnrolment(game, choices, saved) {
   }
 
   async function learn(sendPictures) {
-    showDialog(t("enrol"), h("p", {}, t("photo-reading")));
+    const waiting = h("p", {}, t("photo-reading"));
+    const isAwaited = () => waiting.closest("dialog")?.open;
+    showDialog(t("enrol"), waiting);
     try {
       await sendPictures?.();
       const { picture, notes, isFit } = await post("deck/check", { game: game.name });
+      if (!isAwaited()) return;
       showDialog(t("enrol"), [
         isFit && h("p.prompt", {}, t("enrol-check")),
         notes.map((note) => h("p", {}, note)),
@@ -83,6 +78,7 @@ export function showEnrolment(game, choices, saved) {
         ways(""),
       ]);
     } catch (error) {
+      if (!isAwaited()) return;
       ask();
       complain(error);
     }

@@ -1,7 +1,7 @@
 // What ends the game or its camera first offers to keep the cards that were learnt in it.
 
 import { complain, currentTable } from "./acting.js";
-import { closeDialog, showDialog } from "./dialog.js";
+import { afterAMoment, closeDialog, showDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { post } from "./link.js";
 import { t } from "./words.js";
@@ -11,7 +11,7 @@ export const afterOfferingDeck = (leave) => () => {
   const answer = (classes, label, keep) => {
     const goOn = () => leave(closeDialog());
     const onclick = () => post("deck/keep", { keep }).then(goOn, complain);
-    return h(`button.button.large${classes}`, { onclick }, t(label));
+    return afterAMoment(h(`button.button.large${classes}`, { onclick }, t(label)));
   };
   showDialog(t("keep-cards"), [
     answer(".main", "keep-cards-yes", true),

@@ -24,18 +24,16 @@ function answerButton(choice, shapes) {
 export function questionBox({ question, shapes, isDemo }) {
   if (!question || isDemo) return null;
   const isDue = (table) => table.question?.serial === question.serial;
-  const other = () => enter(question.other, (answer) => send("answer", { answer }), { isDue });
+  const closeUp = () =>
+    question.picture && h("img.close-up", { src: question.picture, alt: t("asked-card") });
+  const other = () =>
+    enter(question.other, (answer) => send("answer", { answer }), { isDue, above: closeUp() });
   const areCards = question.answers.some((choice) => !choice.label);
   return h(
     "div.news.question",
     {},
     h("h2.caption", {}, icon("question"), t("question")),
-    h(
-      "div.told",
-      {},
-      question.picture && h("img.close-up", { src: question.picture, alt: t("asked-card") }),
-      h("p", {}, question.text),
-    ),
+    h("div.told", {}, closeUp(), h("p", {}, question.text)),
     h(
       areCards ? "div.card-few" : question.isAlone ? "div.choices.places" : "div.choices",
       {},

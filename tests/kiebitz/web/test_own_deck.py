@@ -31,6 +31,7 @@ def test_a_deck_is_learnt_with_the_camera(evening, visit, tmp_path):
     page.get_by_role("img", name="The cards that Kiebitz found").wait_for(timeout=300_000)
     tap(page, "Yes, use this deck")
     expect(page.get_by_label("Deck file")).not_to_have_value("")
+    page.reload()
     assert len(read_deck_file(Path(page.get_by_label("Deck file").input_value())).pictures) == 32
 
 
@@ -46,27 +47,29 @@ def test_a_deck_may_be_shown_in_parts_and_no_picture_is_refused(evening, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("answer", "kept"), [("Yes, know them next time", {"7h"}), ("No, forget them", None)]
+    ("answer", "kept", "halts"),
+    [("Yes, know them next time", {"7h"}, False), ("No, forget them", None, True)],
 )
 def test_leaving_a_game_offers_to_keep_its_cards(
-    evening, visit, tmp_path, monkeypatch, answer, kept
+    evening, visit, tmp_path, monkeypatch, answer, kept, halts
 ):
     watch = RunningGame.watch
 
-    def halt_once_learnt(running, source, between_frames, *more, **named):
+    def name_one_card(running, source, between_frames, *more, **named):
         def between():
             if running.questions.open and not running.learner.has_cards_to_keep:
                 running.enter("7h")
-            running.is_paused = running.learner.has_cards_to_keep
+            running.is_paused = halts and running.learner.has_cards_to_keep
             return between_frames()
 
         watch(running, source, between, *more, **named)
 
-    monkeypatch.setattr(RunningGame, "watch", halt_once_learnt)
+    monkeypatch.setattr(RunningGame, "watch", name_one_card)
     middle = [(name, 540 + 100 * at, 360, 0) for at, name in enumerate(["7h", "8s", "9c"])]
     video = filmed(tmp_path / "game.mp4", table(middle, (1280, 720), 80)[0], 8)
     evening.play("schnauz", ["Anna", "Ben"], source=video)
     evening.until(lambda: evening.table["hasCardsToKeep"])
+    evening.until(lambda: halts or not evening.running.watcher)
     page = visit()
     tap(page, "Menu", "Save and go to the start page")
     tap(page, answer)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -6,7 +8,7 @@ from tests.vision.tracking.fake_table import SIZE, Card, FakeTable
 from vision.reading.crops import project
 from vision.sighting import BACK
 from vision.tracking.steadying import Steadier
-from vision.tracking.tracks import State
+from vision.tracking.tracks import Held, State
 
 OVER_THE_KING = (275, 365)
 
@@ -66,6 +68,13 @@ def test_a_card_under_an_arm_is_hidden_and_keeps_its_track(table):
     table.arm = None
     assert table.wait(0.4) == before
     assert before["Ks"].state is State.LYING
+
+
+@pytest.mark.parametrize(("shift", "is_clear"), [(12, True), (36, False)])
+def test_a_rough_outline_of_a_card_does_not_cover_it(table, shift, is_clear):
+    king = table.wait()["Ks"]
+    view = replace(table.view, held=(Held(king.corners + (shift, 0), 0.5, 0),))
+    assert view.is_clear(king) == is_clear
 
 
 def test_a_look_alike_that_is_laid_under_an_arm_is_a_new_card(table):
