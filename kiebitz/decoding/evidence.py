@@ -46,6 +46,8 @@ class Evidence:
     reaches: tuple[Reach, ...] = ()
     calls: tuple[Said | Told, ...] = ()
     gaps: tuple[Blind, ...] = ()
+    # The last stretch of time in which the middle had cards, and all of them were hidden.
+    covered: tuple[float, float] = (0, 0)
     is_over: bool = False
     # What a table model has worked out from this evidence, for all its histories.
     derived: dict[object, Any] = field(default_factory=dict)
@@ -54,6 +56,9 @@ class Evidence:
         time = max(self.time, seen.time)
         changes: dict[str, Any] = {"time": time, "derived": {}}
         oldest = time - _REMEMBERED_SECONDS
+        if self.middle.slots and not self.middle.lying:
+            is_new = self.covered[1] < self.middle.time or not self.covered[1]
+            changes["covered"] = self.middle.time if is_new else self.covered[0], time
         match seen:
             case Look(zone=zone):
                 tracks, before = {slot.track for slot in seen.slots}, self.looks.get(zone, _NOTHING)

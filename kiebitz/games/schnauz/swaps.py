@@ -117,6 +117,9 @@ def of_cards(
     assert now
     time = max(slot.since for slot in given)
     was_blind = seen.unseen_since(min(memory.moved, time - TURN)) > TURN / 2
+    # Several turns may have passed under an arm that lay across the middle.
+    start, end = seen.covered
+    was_blind |= end - start > UNFINISHED and abs(end - time) < TURN
     free = [at for at, slot in enumerate(match.slots) if not slot or slot.is_hidden]
     lying = [slot for slot in match.slots if slot and not slot.is_hidden]
     is_plain = sum(map(bool, match.slots)) == len(lying) == 1 and len(match.strays) == 2

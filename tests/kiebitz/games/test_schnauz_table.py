@@ -1,8 +1,10 @@
 """Schnauz, decoded from observations."""
 
+from dataclasses import replace
+
 import pytest
 
-from kiebitz.decoding.observations import Named
+from kiebitz.decoding.observations import MIDDLE, Look, Named
 from kiebitz.session.open_points import note_open_points, noted
 from tests.tables import Table
 
@@ -69,6 +71,16 @@ def test_two_cards_swapped_and_put_back_are_a_foul(table):
     table.middle("Qh 8s 9c", by="Ben")
     table.hands(Anna="7h Ah Kh", Ben="7d Tc Jc", Cem="Kd Qd Ad")
     assert (table.fouls, table.scores) == ([("Ben", "swap-two")], [0, 1, 0])
+
+
+def test_two_cards_changed_under_a_resting_arm_are_no_foul(table):
+    table.report(
+        Look(table.time, MIDDLE, tuple(replace(s, is_hidden=True) for s in table.zones[MIDDLE]))
+    )
+    table.wait(12)
+    table.middle("Tc Jc 9c", by="Ben", then=8)
+    table.end()
+    assert (table.fouls, len(swaps(table))) == ([], 4)
 
 
 def test_two_cards_changed_by_no_arm_that_was_seen_are_no_foul(table):
