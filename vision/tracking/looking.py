@@ -35,6 +35,12 @@ def _neighbourhoods(outlines: list[np.ndarray], margin: float) -> list[np.ndarra
     return boxes
 
 
+def _is_chance(seen: Sighting, unconfirmed: list[np.ndarray]) -> bool:
+    """An unread face with no index, whose outline a closer look does not find again."""
+    is_unread = seen.is_face_up and not seen.indices and seen.confidence < 0.5
+    return is_unread and any(geometry.overlap(seen.corners, at) > 0.5 for at in unconfirmed)
+
+
 class Looker:
     def __init__(self, reader: TableReader, plane: Plane) -> None:
         self._reader, self._plane = reader, plane
@@ -97,12 +103,14 @@ class Looker:
                 if any(geometry.depth_inside(at, index.centre) > -0.5 * width for at in due)
                 and all(geometry.depth_inside(at, index.centre) < 0 for at in places.known)
             ]
-        places.cards += [
-            CardPlace(outline, outline.mean(axis=0), 0.45)
+        unconfirmed = [
+            outline
             for outline in due
             if all(geometry.overlap(outline, place.corners) < 0.5 for place in places.cards)
         ]
-        return self._reader.read_at(frame.picture, places)
+        places.cards += [CardPlace(at, at.mean(axis=0), 0.45) for at in unconfirmed]
+        sightings = self._reader.read_at(frame.picture, places)
+        return [seen for seen in sightings if not _is_chance(seen, unconfirmed)]
 
     def read_in_a_mirror(
         self, frame: Frame, due: list[np.ndarray], lying: list[np.ndarray]

@@ -6,6 +6,7 @@ import pytest
 
 from tests.vision.tracking.fake_table import SIZE, Card, FakeTable
 from vision.reading.crops import project
+from vision.reading.locator import Places
 from vision.sighting import BACK
 from vision.tracking.steadying import Steadier
 from vision.tracking.tracks import Held, State
@@ -221,3 +222,14 @@ def test_a_card_laid_where_another_was_just_lifted_is_read_at_once(table):
         pass
     table.cards[1] = Card("9c", 320, 180)
     assert "9c" in table.wait(0.8)
+
+
+@pytest.mark.parametrize("is_found_again", [True, False])
+def test_an_unread_face_counts_only_if_a_closer_look_finds_it_too(table, is_found_again):
+    locate = table.locate
+    if not is_found_again:
+        table.locate = lambda picture, scale, region: (
+            locate(picture, scale, region) if scale == 1 else Places()
+        )
+    table.cards.append(Card("9c", 320, 70, confidence=0.2))
+    assert ("9c" in table.wait(4)) == is_found_again
