@@ -33,13 +33,18 @@ class Enrolment:
     warnings: Sequence[Message]
 
 
+def _both_names(card: Learnt, order: Order) -> dict[str, str | Message]:
+    """The name given and the one read. Whoever typed no labels need not know the notation."""
+    names = {"name": card.name, "other": card.reading.card}
+    return {
+        gap: name if order.labels or name.isdecimal() else phrase("name.card", card=name)
+        for gap, name in names.items()
+    }
+
+
 def _warnings(learnt: Sequence[Learnt], order: Order) -> list[Message]:
-    deck, warnings = order.deck, []
-    for card in layout.contradicted(learnt):
-        names = card.name, card.reading.card
-        name, other = names if order.labels else map(layout.in_words, names)
-        key = "enrol.looks-like" if order.labels else "enrol.seems-misplaced"
-        warnings.append(phrase(key, name=name, other=other))
+    deck, key = order.deck, "enrol.looks-like" if order.labels else "enrol.seems-misplaced"
+    warnings = [phrase(key, **_both_names(card, order)) for card in layout.contradicted(learnt)]
     if deck.kind == NUMBERS:
         numbers = {int(card.name) for card in learnt}
         if strangers := numbers - deck.numbers.keys():
@@ -56,9 +61,7 @@ def checked(learnt: Sequence[Learnt], order: Order, force: bool = False) -> Enro
     check = check_picture.named_cards(learnt, across, marked)
     if not force and (wrong := layout.misplaced(learnt, bool(order.labels))):
         key = "labels-contradicted" if order.labels else "out-of-order"
-        names = wrong[0].name, wrong[0].reading.card
-        name, other = names if order.labels else map(layout.in_words, names)
-        error = refusal(key, name=name, other=other, count=len(wrong))
+        error = refusal(key, count=len(wrong), **_both_names(wrong[0], order))
         raise RefusedError(error, check)
     deck = replace(order.deck, pictures={card.name: encoded(card.picture) for card in learnt})
     return Enrolment(deck, check, _warnings(learnt, order))

@@ -9,7 +9,6 @@ import numpy as np
 
 from kiebitz.decks.order import Order, Rows
 from kiebitz.decks.refusals import refusal
-from kiebitz.i18n.phrases import phrase
 from referee import Message
 from vision.enrolment import layout
 from vision.enrolment.search import twins
@@ -50,11 +49,6 @@ class Learnt:
     name: str
     picture: np.ndarray
     reading: Sighting
-
-
-def in_words(name: str) -> str | Message:
-    """For those who have typed no labels, and need not know the notation."""
-    return name if name.isdecimal() else phrase("name.card", card=name)
 
 
 def _lengths(rows: Sequence[Sequence[object]]) -> str:

@@ -35,25 +35,24 @@ class DeckEnrolment:
         self._learnt: DeckFile | None = None
         self._game = ""
 
-    def _add(self, name: str | Message, picture: "np.ndarray", is_first: bool) -> None:
-        earlier = [] if is_first else self._photos
-        if len(earlier) >= _MOST_PHOTOS:
+    def _before(self, place: int) -> "list[tuple[str | Message, np.ndarray]]":
+        """The pictures that stay when a new one takes this place."""
+        if place >= _MOST_PHOTOS:
             raise Refusal(422, "too-many-photos", count=_MOST_PHOTOS)
-        self._photos = [*earlier, (name, picture)]
+        return self._photos[:place]
 
     def _add_photo(self, request: Request, file: Path) -> None:
-        is_first = request.query_params.get("place", "0") == "0"
-        self._add(file_name(request), uploaded_photo(file), is_first)
+        place = 0 if request.query_params.get("place", "0") == "0" else len(self._photos)
+        self._photos = [*self._before(place), (file_name(request), uploaded_photo(file))]
 
     def _add_shot(self, _: Request, body: Json) -> None:
         chosen, place = choices.read_choices(body), field(body, "place", int, 0)
         picture = self._house.snapshot(chosen)
         if not 0 <= place <= len(self._photos):
             raise Refusal(409, "stale")
-        # A double tap takes the same picture again, and not a further one.
-        self._photos = self._photos[:place]
         picture = picture[:, ::-1].copy() if chosen.is_mirrored else picture
-        self._add(phrase("enrol.shot", place=place + 1), picture, not place)
+        # A double tap takes the same picture again, and not a further one.
+        self._photos = [*self._before(place), (phrase("enrol.shot", place=place + 1), picture)]
 
     def _check(self, _: Request, body: Json) -> Json:
         from kiebitz.decks.enrolling import RefusedError, enrol

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -50,11 +51,14 @@ class TableView:
         unchanged = (t.corners for t in self.tracks if t.state is State.LYING and not t.is_suspect)
         return any(geometry.overlap(outline, corners) > 0.4 for corners in unchanged)
 
+    @cached_property
+    def _above_the_table(self) -> list[np.ndarray]:
+        held = [at for at in outlines_of(self.held) if not self._is_a_lying_card(at)]
+        return held + outlines_of(self.hands)
+
     def is_clear(self, track: Track) -> bool:
         """Whether it shows in this frame, with nothing over it."""
-        over = [at for at in outlines_of(self.held) if not self._is_a_lying_card(at)]
-        over += outlines_of(self.hands)
-        is_covered = geometry.covered_share(track.corners, over) > 0.03
+        is_covered = geometry.covered_share(track.corners, self._above_the_table) > 0.03
         return track.state is State.LYING and not (is_covered or self.is_blind)
 
     def is_whole(self, track: Track) -> bool:
