@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 
 import numpy as np
@@ -18,7 +18,7 @@ _GROUND, _FOUL_GROUND, _INK = (23, 73, 58), (160, 30, 24), (255, 255, 255)
 _FOUL_SECONDS = 4.0
 _SYSTEM_FONTS = ("DejaVuSans.ttf", "segoeui.ttf", "Arial Unicode.ttf")
 _RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc]"
-_NAME_END = re.compile(f"(?<={_RIGHT_TO_LEFT})(?! ?{_RIGHT_TO_LEFT})")
+_NAME_END = re.compile(f"(?<={_RIGHT_TO_LEFT})(?![ '’\u200c-]?{_RIGHT_TO_LEFT})")
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
@@ -51,12 +51,14 @@ def captions(match: Match, language: str) -> Iterator[Caption]:
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
     """The system's fonts know more alphabets; ReportLab's is always there."""
+    # Pillow's other layout needs a library that Windows and macOS lack, and orders text itself.
+    load = partial(ImageFont.truetype, size=size, layout_engine=ImageFont.Layout.BASIC)
     for name in _SYSTEM_FONTS:
         try:
-            return ImageFont.truetype(name, size)
+            return load(name)
         except OSError:
             continue
-    return ImageFont.truetype(str(files("reportlab") / "fonts" / "Vera.ttf"), size)
+    return load(str(files("reportlab") / "fonts" / "Vera.ttf"))
 
 
 def _wrapped(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
@@ -69,10 +71,14 @@ def _wrapped(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
     return lines
 
 
-def in_reading_order(line: str) -> str:
-    """A Hebrew or Arabic name must not turn the line round, or take the next number with it."""
-    marked = _NAME_END.sub(_LEFT_TO_RIGHT_MARK, line)
-    return line if marked == line else _LEFT_TO_RIGHT_MARK + marked
+def as_drawn(line: str) -> str:
+    """The glyphs from left to right. A Hebrew or Arabic name takes no next number with it."""
+    if (marked := _NAME_END.sub(_LEFT_TO_RIGHT_MARK, line)) == line:
+        return line
+    from arabic_reshaper import reshape
+    from bidi import get_display
+
+    return str(get_display(reshape(marked), base_dir="L")).replace(_LEFT_TO_RIGHT_MARK, "")
 
 
 @lru_cache(maxsize=2)
@@ -86,5 +92,5 @@ def band(text: str, width: int, height: int, is_foul: bool = False) -> np.ndarra
     draw = ImageDraw.Draw(picture)
     for at, line in enumerate(lines):
         y = height / 2 + (at - (len(lines) - 1) / 2) * size * 1.25
-        draw.text((width / 2, y), in_reading_order(line), _INK, _font(size), anchor="mm")
+        draw.text((width / 2, y), as_drawn(line), _INK, _font(size), anchor="mm")
     return np.asarray(picture)[..., ::-1]

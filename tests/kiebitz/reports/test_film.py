@@ -9,7 +9,7 @@ import av
 import numpy as np
 import pytest
 
-from kiebitz.reports.captions import captions, in_reading_order
+from kiebitz.reports.captions import as_drawn, captions
 from kiebitz.reports.film import secret_from, write_film
 from kiebitz.reports.outline_log import OutlineLog
 from kiebitz.reports.progress import progress_bar
@@ -133,5 +133,8 @@ def test_the_demo_video_gives_every_output(kiebitz, tmp_path):
 
 
 def test_a_right_to_left_name_leaves_the_rest_of_its_caption_in_order():
-    assert in_reading_order("דנה כהן: 3 | Ben: 4") == "\u200eדנה כהן\u200e: 3 | Ben: 4"
-    assert in_reading_order("Zoë: 3") == "Zoë: 3"
+    one, other = "דנה בן-דוד", "נועה"
+    assert as_drawn(f"{one}: 3 | {other}: 4") == f"{one[::-1]}: 3 | {other[::-1]}: 4"
+    # Ali, in the letters' final, medial and initial forms.
+    assert as_drawn("علي: 3") == "\ufef2\ufee0\ufecb: 3"
+    assert as_drawn("Zoë: 3") == "Zoë: 3"
