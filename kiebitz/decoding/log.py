@@ -78,7 +78,7 @@ def is_log(head: str) -> bool:
 
 
 class LogReader:
-    """`match` is the game as it stood when the log began."""
+    """`match` is the game as it stood when the log began. Lines are read with its names."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -80,6 +80,9 @@ class Seats:
         ]
         return Seats.at({**self.bearings, **bearings}, own)
 
+    def renamed(self, names: Mapping[str, str]) -> "Seats":
+        return Seats([names.get(n, n) for n in self._players], self._means, self._covariance)
+
     def admitting(self, players: Sequence[str]) -> "Seats":
         """A newcomer squeezes in between the neighbours."""
         bearings = dict(self.bearings)

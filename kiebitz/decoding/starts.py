@@ -1,12 +1,13 @@
 """The histories with which the decoder goes on from a record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.routes import judged
-from kiebitz.decoding.table_model import Card, TableModel
+from kiebitz.decoding.table_model import Card, TableModel, Zone
 from kiebitz.decoding.weights import Weights
 from referee import Match
 from referee.events import Dealer, Lives
@@ -22,6 +23,20 @@ def as_of(history: History, move: Move) -> History:
             loose += tuple(tracks - {0})
         calls += (later.call,) if later.call else ()
     return history._replace(last=move, cards=tuple(cards), loose=loose, calls=calls)
+
+
+def renamed(history: History, names: Mapping[str, str]) -> History:
+    """Its seats, cards and open calls, with other names for their players."""
+
+    def zone(old: Zone) -> Zone:
+        return old._replace(owner=names.get(old.owner, old.owner))
+
+    return history._replace(
+        seats=history.seats.renamed(names),
+        cards=tuple(card._replace(zone=zone(card.zone)) for card in history.cards),
+        places={zone(old): at for old, at in history.places.items()},
+        calls=tuple(replace(c, player=names.get(c.player or "", c.player)) for c in history.calls),
+    )
 
 
 def _matched(expected: list[Card], history: History) -> History:

@@ -93,7 +93,7 @@ def read_calls(path: Path, match: Match) -> list[str]:
             parts = replace(parts, words=in_notation(parts.words, trial))
             if parts.words and parts.time is None:
                 raise InputError(phrase("review.untimed"))
-            if len(parts.words) > 1 and parts.words[1].casefold() == "join":
+            if "join" in map(str.casefold, parts.words[1:2]) or parts.words[:1] == ["rename"]:
                 trial.play(trial.parse(parts))
             elif len(parts.words) > 1 and not loose_call(parts.words, trial):
                 trial.parse(parts)
@@ -173,17 +173,20 @@ def review_log(
 
     reader = log.LogReader(path)
     recast = Recast(reader, game, players, rules or {})
-    scorekeeper = Scorekeeper(recast.match, language)
+    reader.match, scorekeeper = recast.match, Scorekeeper(recast.match, language)
     evening = Evening(Follower(scorekeeper, Questions(scorekeeper)))
     for line, seen in reader.observations():
         try:
-            evening.observe(recast.observation(seen))
+            evening.observe(seen)
+            reader.match = evening.current.match
         except InputError:
             # The correction names a line that this release has not written.
             scorekeeper.remark(seen.time, phrase("log.correction-lost", line=line))
         except (TypeError, ValueError, KeyError, ArithmeticError):
             raise reader.damaged(line) from None
     evening.current.finish()
+    for follower in evening.games:
+        recast.name_players(follower.match)
     return _of_games(evening.games)
 
 

@@ -185,9 +185,7 @@ class PageParts(Generic[Rules]):
             for verb in self.game.verbs
         ]
 
-    def renaming(self) -> Json | None:
-        if self.has_camera:
-            return None
+    def renaming(self) -> Json:
         who = pick_player("who", self.match.players)
         return button("rename", "rename", who, pick("name", "new-name", ()))
 

@@ -111,10 +111,11 @@ class Follower:
         self.decoder = Decoder(self.model, self._weights, histories, seen)
         self._committer = Committer(self.match, self.decoder, self._write)
 
-    def _start_again(self) -> None:
+    def _start_again(self, renamed: Mapping[str, str] | None = None) -> None:
         written = set(self._committer.written)
         last = next(m for m in self.best.last.back_to(-1) if m in written or not m.before)
-        self._start(starts.as_of(self.best, last), self.decoder.seen)
+        table = starts.as_of(self.best, last)
+        self._start(starts.renamed(table, renamed) if renamed else table, self.decoder.seen)
         self._commit()
 
     def _write(self, step: Event | Correction, time: float, notes: Mapping[str, str]) -> Ruling:
@@ -191,13 +192,18 @@ class Follower:
     def _correct(self, corrected: Corrected) -> None:
         self.decoder.catch_up()
         self._committer.choose()
-        corrections = self._undone(corrected)
+        corrections, names = self._undone(corrected), self.match.names
         first, *others = (Step(each, corrected.time, corrected.source) for each in corrections)
         self.scorekeeper.enter(first)
         self.scorekeeper.record(others)
         if corrections != [corrected.correction]:
             self._last_line = len(self.match.lines)
-        self._start_again()
+        renamed = {
+            old: new for old, new in zip(names, self.match.names, strict=False) if old != new
+        }
+        if renamed:
+            self.asker.put_off()
+        self._start_again(renamed)
 
     def _lead_to(self, event: Event) -> tuple[Event, ...] | None:
         """The fewest silent moves after which this one is legal."""

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.input.vocabulary import translated
 from referee import InputError, Match, Message
-from referee.events import Claim, Correction, Event, Give, Guess, Reveal
+from referee.afterwards.replay import after_each
+from referee.events import Claim, Correction, Event, Give, Guess, Join, Lives, Reveal, players_of
 from referee.notation import CORRECTIONS, FORMS, WITHOUT_PLAYER
 from referee.players import find_player
 from referee.schnauz.game import Schnauz
@@ -85,3 +86,18 @@ def slip(step: Event | Correction | LooseCall, match: Match) -> Message | None:
     if move.number is None or move.number in match.deck or is_free:
         return None
     return phrase("typed.slip", number=move.number)
+
+
+def names_one_who_was_out(correction: Correction, match: Match) -> Message | None:
+    """Such a name is a slip too. Taken as it is, it would settle the move's open question."""
+    event, game = correction.event, match.timeline.opening
+    if not event or isinstance(event, Join | Lives) or not isinstance(game, Schnauz):
+        return None
+    still_in, corrected = game.still_in, match.timeline.entry_on(correction.line or 0)
+    for entry in after_each(match, game):
+        if entry is corrected:
+            known = (*still_in, *players_of(entry.event))
+            out = [name for name in players_of(event) if name not in known]
+            return phrase("typed.was-out", player=out[0], players=still_in) if out else None
+        still_in = game.still_in
+    return None

@@ -29,9 +29,13 @@ class NoCamera:
         return bool(asked and asked.message.key in (_NUMBER, _BLUFF))
 
     def _ask_hit_or_miss(self, player: str, number: int | None, time: float, source: str) -> None:
+        # The player may be renamed before the answer comes.
+        seat = self._match.names.index(player)
+
         def answered(place: int | None) -> None:
             if place is not None:
-                self._scorekeeper.enter(Step(Guess(player, number, place or None), time, source))
+                guess = Guess(self._match.names[seat], number, place or None)
+                self._scorekeeper.enter(Step(guess, time, source))
 
         message = phrase("ask.hit-or-miss", player=player, number=number)
         answers = Answers("place", _read_place, ("miss", *"123456"))

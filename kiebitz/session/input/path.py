@@ -9,7 +9,13 @@ from kiebitz.games import registry
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.answering import settle, standings
 from kiebitz.session.input.advice import in_own_words
-from kiebitz.session.input.calls import LooseCall, completed, loose_call, slip
+from kiebitz.session.input.calls import (
+    LooseCall,
+    completed,
+    loose_call,
+    names_one_who_was_out,
+    slip,
+)
 from kiebitz.session.input.no_camera import NoCamera
 from kiebitz.session.input.vocabulary import translated
 from kiebitz.session.scorekeeper import Step
@@ -52,8 +58,8 @@ class Input:
     def _take_step(self, step: Step) -> None:
         event, match = step.event, self._table.match
         self._refuse_slip(event)
-        if isinstance(event, Correction) and event.names and self._table.camera:
-            raise InputError(phrase("typed.rename-with-camera"))
+        if isinstance(event, Correction) and (objection := names_one_who_was_out(event, match)):
+            raise InputError(objection)
         # No move follows the game's end, so this penalty goes in before the move that proved it.
         if isinstance(event, Call) and (proof := match.last_proof(event)):
             step = replace(step, event=Correction("insert", proof.line, event))

@@ -4,6 +4,7 @@ import pytest
 
 from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.table import Table
+from kiebitz.storage.questions import noted_questions
 from referee import InputError, Match, parse_record
 from referee.cards import refuse_two_readings
 
@@ -80,3 +81,20 @@ def test_a_player_is_renamed_in_all_moves_until_that_is_undone():
     table.input.type(["undo", "undo"])
     assert table.match.scores == dict.fromkeys(NAMES, 0) | {"Uschi": 1}
     assert parse_record(table.match.record).scores == table.match.scores
+
+
+def test_a_correction_that_names_a_player_who_was_out_leaves_the_question_open():
+    table, _ = typed("Uschi Leben 1", "Uschi verliert")
+    line = table.match.play("lose Zoë ask=loser").line
+    with pytest.raises(InputError, match="Uschi was not in the game then"):
+        table.input.enter(f"fix {line} lose Uschi")
+    assert [question.line for question in noted_questions(table.match)] == [line]
+    table.input.enter(f"fix {line - 1} lose Uschi Jürgen")
+    assert table.match.scores["Jürgen"] == 1
+
+
+def test_a_guess_that_waits_for_its_answer_follows_a_renaming():
+    table = Table(Scorekeeper(Match("kraak-de-code", ["Anna", "Ben"])), print)
+    for line in ("Anna give 15 after 2", "Anna guess 17", "rename Anna Anne", "miss"):
+        table.input.enter(line)
+    assert events(table)[-1] == "Anne guess 17 miss"
