@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from referee import rule_words
 from referee.cards import NUMBERS, PLAYING, SKAT_DECK
-from referee.errors import InputError, shown, unknown
+from referee.errors import InputError, nearest, shown, unknown
 from referee.events import Event
 from referee.explaining import explain_number, factors_by_shape
 from referee.messages import Kind, Message, routine, say
@@ -30,9 +31,6 @@ class Foul:
 
     def text(self, language: str = "en") -> str:
         return self.message.text(language)
-
-
-_YES_OR_NO = {"ja": "yes", "nein": "no", "nee": "no"}
 
 
 def foul(rule: str, player: str | None, variant: str = "", /, **values: object) -> Foul:
@@ -107,15 +105,20 @@ class Game(ABC):
     @classmethod
     def house_rule(cls, name: str, value: str) -> tuple[str, str]:
         name, value = (word.strip().casefold().replace("_", "-") for word in (name, value))
-        if name not in cls.house_rules:
-            raise unknown(say("unknown.house-rule", game=cls.name), name, cls.house_rules)
-        value = _YES_OR_NO.get(value, value)
-        if value not in (values := cls.house_rules[name]):
-            choices = say("error.either", first=", ".join(values[:-1]), last=values[-1])
+        if name not in (names := rule_words.spellings(cls.house_rules)):
+            what = say("unknown.house-rule", game=cls.name)
+            if nearest(name, names):
+                raise unknown(what, name, names)
+            known = list(map(rule_words.worded, cls.house_rules))
+            raise InputError(say("error.choose-from", what=what, text=shown(name), choices=known))
+        values = cls.house_rules[names[name]]
+        if value not in (spelt := rule_words.spellings(values)):
+            *first, last = map(rule_words.worded, values)
+            choices = say("error.either", first=first, last=last)
             if len(values) > 9:
                 choices = say("error.range", low=1, high=len(values))
             raise InputError(say("error.rule-value", name=name, choices=choices, text=shown(value)))
-        return name, value
+        return names[name], spelt[value]
 
     def objection(self, event: Event) -> Foul | None:
         """Why the event is illegal now, or None. Changes nothing."""

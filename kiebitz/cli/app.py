@@ -10,9 +10,10 @@ from typing import NoReturn
 
 import typer
 
+from kiebitz.cli import help
 from kiebitz.cli.commands import decks, doctor, hearing, lists, photos, play, review
 from kiebitz.cli.commands.options import warn
-from kiebitz.i18n.phrases import phrase
+from kiebitz.i18n.phrases import command_language, phrase
 from kiebitz.storage.journal import CannotRecord
 from referee import InputError, Message, text_file
 from referee.errors import DiskFull
@@ -59,8 +60,10 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    commands, language = typer.main.get_command(app), command_language()
+    help.translate(commands, language)
     try:
-        status = app(sys.argv[1:], prog_name="kiebitz", standalone_mode=False)
+        status = commands(sys.argv[1:], prog_name="kiebitz", standalone_mode=False)
         sys.stdout.flush()
         sys.exit(status)
     except (CannotRecord, DiskFull) as error:
@@ -80,4 +83,4 @@ def main() -> None:
         # Typer's usage errors have no public base class in every version.
         if not hasattr(error, "format_message"):
             raise
-        _stop(phrase("usage.command", cause=error.format_message()), 2)
+        _stop(phrase("usage.command", cause=help.reworded(error.format_message(), language)), 2)

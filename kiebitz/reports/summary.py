@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from kiebitz.games.page_parts.base import house_rule
 from kiebitz.i18n.phrases import phrase
 from kiebitz.storage.questions import OpenQuestion
-from referee import Foul, Match, Message, View
+from referee import Foul, Match, Message, View, rule_words
 from referee.afterwards import Insight, insights
 from referee.cards import NUMBERS
 from referee.explaining import factors_by_shape
@@ -155,5 +155,6 @@ def rules_text(game: type[Game], language: str) -> str:
     for name, values in game.house_rules.items():
         label, usual = house_rule(name, values[0])
         lines.append("  " + phrase("name.rule", label=label, usual=usual).text(language))
-        lines.append(f"    {name}={values[0]}  ({say(f'house-rule.{name}').text(language)})")
+        default = "=".join(rule_words.typed(word, language) for word in (name, values[0]))
+        lines.append(f"    {default}  ({say(f'house-rule.{name}').text(language)})")
     return "\n".join(lines)

@@ -32,7 +32,13 @@ def read(
 
 
 def score(
-    cards: Annotated[list[str], typer.Argument(metavar="CARD CARD CARD | PHOTO")],
+    cards: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="CARD CARD CARD | PHOTO",
+            help="Three cards, such as Ah Kh 10h, or a photo of the showdown.",
+        ),
+    ],
     deck: DeckPath = None,
     players: Annotated[str | None, typer.Option(help=PLAYERS)] = None,
     as_json: AsJson = False,
