@@ -127,7 +127,7 @@ def pattern_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) 
             corners = np.roll(np.array(card["corners"]), rng.choice([0, 2]), axis=0)
             patch = crops.cut_pattern(pyramid, _misplaced(corners, rng.choice([0.3, 0.5, 1]), rng))
             # Printers' inks differ in depth.
-            tones = np.linspace(0, 1, 256) ** rng.uniform(0.8, 1.7) * 255
+            tones = np.linspace(0, 1, 256) ** rng.uniform(0.8, 1.45) * 255
             yield cv2.LUT(patch, tones.astype(np.uint8)), _pattern_truth(card)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from datasets.assets import art, tell
 from datasets.assets.drawing import Colour, filled, hsv, sized
+from datasets.assets.printing import bent
 from datasets.assets.surfaces import Sprite
 from vision.reading.alphabet import FRENCH_SUITS, GERMAN_SUITS
 
@@ -72,6 +73,10 @@ def _bell(rng: Random, inks: dict[str, Colour]) -> Sprite:
         cv2.ellipse(paint, (32, y), (33, rng.randint(0, 6)), 0, 0, 180, INK, rng.randint(1, 2))
     for x in range(10, 60, rng.choice([11, 15, 99])):
         cv2.circle(paint, (x, bottom + rng.choice([-7, 4])), 4, rng.choice([INK, inks["yellow"]]))
+    if rng.random() < 0.4:
+        scallop = inks[rng.choice(["green", "yellow", "red"])]
+        for x in range(8, 60, 12):
+            cv2.fillPoly(paint, [np.array([(x - 5, bottom), (x + 5, bottom), (x, 64)])], scallop)
     cv2.line(paint, (32, 8), (32, rng.randint(8, 22)), INK, 3)
     return (paint, mask) if rng.random() < 0.6 else (paint[::-1].copy(), mask[::-1].copy())
 
@@ -79,7 +84,7 @@ def _bell(rng: Random, inks: dict[str, Colour]) -> Sprite:
 def _acorn(rng: Random, inks: dict[str, Colour]) -> Sprite:
     left, right = rng.choice(
         [("yellow", "red"), ("yellow",) * 2, ("red",) * 2, ("brown", "yellow"), ("brown",) * 2]
-        + [("red", "yellow"), ("green", "yellow"), ("red", "green")]
+        + [("red", "yellow"), ("green", "yellow"), ("red", "green"), ("lime", "brown")]
     )
     paint, mask = filled(_WIDTH, _HEIGHT, inks[left]), _blank()
     paint[:, 32:] = inks[right]
@@ -123,7 +128,7 @@ def _printed(suit: str, tell_folder: Path | None) -> list[Sprite]:
     french = FRENCH_SUITS[GERMAN_SUITS.index(suit)]
     signs = [cut_out(art.picture(art.GERMAN, f"A{french}")[105:165, 94:146])]
     if tell_folder:
-        signs.append(cut_out(tell.picture(tell_folder, f"Q{french}")[tell.HIGH_SIGN]))
+        signs.append(cut_out(tell.half(tell_folder, f"Q{french}")[tell.HIGH_SIGN]))
     return signs
 
 
@@ -145,5 +150,12 @@ def sign(suit: str, rng: Random, tell_folder: Path | None = None) -> Sprite:
         paint[sized((grain < rng.uniform(0.1, 0.5)).astype(np.uint8), _WIDTH, len(mask)) > 0] //= 3
     if draw in (_acorn, _leaf) and rng.random() < 0.25:
         paint, mask = _on_a_sprig((paint, mask), rng)
+    if rng.random() < 0.4:
+        light = np.linspace(1.15, rng.uniform(0.45, 0.9), mask.shape[1])[None, :, None]
+        paint = cv2.convertScaleAbs(paint * light)
+    both = cv2.copyMakeBorder(np.dstack([paint, mask]), 6, 6, 6, 6, cv2.BORDER_CONSTANT)
+    both = bent(both, rng, rng.uniform(0, 2))[:, :: rng.choice([1, -1])]
+    both = sized(both, both.shape[1] * rng.uniform(0.85, 1.15), len(both))
+    paint, mask = both[..., :3].copy(), both[..., 3].copy()
     x, y, width, height = cv2.boundingRect(mask)
     return paint[y : y + height, x : x + width], mask[y : y + height, x : x + width]

@@ -22,7 +22,9 @@ from datasets.assets.drawing import (
     to_height,
     turned,
 )
+from datasets.assets.printing import recoloured
 from datasets.assets.rasterise import HEIGHT, WIDTH
+from datasets.assets.strange_signs import dingbat
 from vision.reading.alphabet import SHAPES
 
 _CROSS = [(1, 3), (1, 1), (3, 1), (3, -1), (1, -1), (1, -3)]
@@ -69,7 +71,66 @@ def _numeral(number: int, font_number: int, rng: Random) -> np.ndarray:
     return mask
 
 
+def _illustration(rng: Random) -> np.ndarray:
+    """A ground that competes with the number: a photo, a figure, rays or scattered signs."""
+    if (choice := rng.random()) < 0.25:
+        return sized(surfaces.table(rng, 256, 256), WIDTH, HEIGHT)
+    picture = filled(WIDTH, HEIGHT, rng.choice([paper_colour, strong_colour, any_colour])(rng))
+    if choice < 0.5:
+        court = art.picture(rng.choice(art.COURTS), rng.choice("JQK") + rng.choice("cdhs"))
+        court = sized(recoloured(court[70:-70, 55:-55], rng), WIDTH, HEIGHT)
+        return cv2.addWeighted(court, share := rng.uniform(0.3, 0.9), picture, 1 - share, 0)
+    ink = any_colour(rng)
+    if choice < 0.7:
+        step = 360 / rng.randint(6, 24)
+        for angle in np.arange(0, 360, step):
+            cv2.ellipse(picture, (120, 180), (300, 300), angle, 0, step / 2, ink, -1)
+    else:
+        motif = to_height(dingbat(rng)[1], rng.uniform(18, 60))
+        for _ in range(rng.randint(5, 50)):
+            stamp(picture, motif, rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT), ink)
+    return picture
+
+
+def _outlined(
+    card: np.ndarray, mask: np.ndarray, x: float, y: float, inks: tuple[Colour, Colour], rim: int
+) -> None:
+    padded = cv2.copyMakeBorder(mask, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=0)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * rim + 1,) * 2)
+    stamp(card, cv2.dilate(padded, disc), x, y, inks[1])
+    stamp(card, mask, x, y, inks[0])
+
+
+def _illustrated_face(number: int, rng: Random) -> Face:
+    """As games from the shop have them: outlined numerals over a picture or a mascot."""
+    card = filled(WIDTH, HEIGHT, paper_colour(rng))
+    inside = rounded(WIDTH, HEIGHT, 8, rng.choice([0, rng.randint(6, 18)]))
+    stamp(card, inside, WIDTH / 2, HEIGHT / 2, _illustration(rng))
+    if rng.random() < 0.5:
+        mascot = sized(dingbat(rng)[1], rng.uniform(150, 215), rng.uniform(150, 240))
+        stamp(card, mascot, WIDTH / 2, HEIGHT / 2, any_colour(rng))
+    light = hsv(rng.random(), rng.choice([0, rng.uniform(0, 0.8)]), rng.uniform(0.9, 1))
+    dark = hsv(rng.random(), rng.random(), rng.uniform(0, 0.45))
+    inks, rim = rng.choice([(light, dark), (dark, light)]), rng.randint(2, 7)
+    if rng.random() < 0.3:
+        is_pale = card[120:240, 60:180].mean() > 128
+        inks, rim = ((dark, light) if is_pale else (light, dark)), 0
+        card = cv2.addWeighted(card, 0.7, filled(WIDTH, HEIGHT, inks[1]), 0.3, 0)
+    numeral = _numeral(number, rng.randrange(len(fonts(slanted=True))), rng)
+    numeral = cv2.dilate(numeral, np.ones((rng.randint(1, 3),) * 2, np.uint8))
+    large = to_height(numeral, rng.uniform(65, 160), rng.uniform(0.8, 1.2))
+    large = sized(large, min(large.shape[1], rng.uniform(140, 195)), len(large))
+    _outlined(card, large, WIDTH / 2, HEIGHT / 2 + rng.choice([0, rng.uniform(-45, 25)]), inks, rim)
+    small = to_height(numeral, rng.uniform(22, 46))
+    x, y = small.shape[1] / 2 + rng.uniform(12, 24), len(small) / 2 + rng.uniform(12, 26)
+    for at in art.corner_indices(x, y, 0, rng.random() < 0.6) * (rng.random() < 0.9):
+        _outlined(card, small if at.upright else turned(small), at.x, at.y, inks, min(rim, 3))
+    return Face(card, "number", number=number)
+
+
 def number_face(number: int, rng: Random) -> Face:
+    if rng.random() < 0.45:
+        return _illustrated_face(number, rng)
     colour, white = strong_colour(rng), paper_colour(rng)
     dark = rng.choice([colour, hsv(0, 0, rng.uniform(0, 0.25))])
     pale = hsv(rng.random(), rng.uniform(0.1, 0.5), rng.uniform(0.85, 1))

@@ -6,12 +6,11 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets.assets import art
+from datasets.assets import art, strange_signs
 from datasets.assets.art import Face
 from datasets.assets.drawing import (
     filled,
     hsv,
-    lettering,
     noise,
     sized,
     stamp,
@@ -22,30 +21,9 @@ from datasets.assets.drawing import (
 from datasets.assets.faces import PIP_PLACES
 from datasets.assets.german_faces import GermanDeck
 from datasets.assets.german_signs import INK
-from datasets.assets.materials import DEBIAN
+from datasets.assets.printing import WHITE
 from datasets.assets.rasterise import HEIGHT, WIDTH
-from datasets.assets.surfaces import Sprite
 from vision.reading.alphabet import GERMAN_SUITS
-
-# None is like a suit, or like a shape on the back of a number card.
-_SIGNS = "☀☁☂☃☎☕☠☢☮☯☸☺☽♔♜♞♫⚑⚒⚓⚔⚖⚙⚜⚡✂✈✉✎✺✿❀❁❂❄❉➤☗⚱⚘"
-_WHITE = (255, 255, 255)
-
-
-def _sign(rng: Random) -> Sprite:
-    """A dingbat in one ink, or coloured in like a woodcut."""
-    font = next(DEBIAN.glob("fonts/truetype/dejavu/DejaVuSans.ttf"))
-    lines = sized(lettering(rng.choice(_SIGNS), font), 64, rng.randint(60, 80))
-    paint = filled(64, len(lines), rng.choice([INK, strong_colour(rng), strong_colour(rng)]))
-    if rng.random() < 0.35:
-        return paint, lines
-    edges = cv2.findContours(lines // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    mask = cv2.drawContours(np.zeros_like(lines), edges, -1, 255, -1)
-    paint[lines < 128] = strong_colour(rng)
-    if rng.random() < 0.5:
-        paint[rng.randint(20, 50) :, rng.choice([0, 32]) :] = strong_colour(rng)
-    cv2.drawContours(paint, edges, -1, INK, rng.randint(1, 3))
-    return paint, mask
 
 
 def _coloured_in(subject: np.ndarray, rng: Random) -> np.ndarray:
@@ -56,7 +34,7 @@ def _coloured_in(subject: np.ndarray, rng: Random) -> np.ndarray:
     paint = np.array(inks, np.uint8)[np.digitize(noise(rng, width, height, 4), levels)]
     x, y = np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height))
     body = np.hypot(x / rng.uniform(0.5, 1.3), (y - rng.uniform(0, 0.4)) / rng.uniform(0.8, 1.5))
-    paint[body + 0.2 * noise(rng, width, height, 6) > 1] = _WHITE
+    paint[body + 0.2 * noise(rng, width, height, 6) > 1] = WHITE
     paint[round(height * rng.uniform(0.85, 1.1)) :] = rng.choice(inks)
     grey = cv2.cvtColor(subject, cv2.COLOR_BGR2GRAY)
     lines = cv2.adaptiveThreshold(
@@ -70,14 +48,18 @@ def _coloured_in(subject: np.ndarray, rng: Random) -> np.ndarray:
 class StrangeDeck(GermanDeck):
     """Invented suits, or pictures alone. A face's label holds only what its print tells."""
 
+    tell_share = 0
+
     def __init__(self, rng: Random, tell_folder: Path | None = None) -> None:
         super().__init__(rng, tell_folder)
         self.letters = rng.choice(["UOKA", "JQKA", "BDKA"])
         self.layout = rng.choices(["double", "single", "french"], [1, 2, 3])[0]
-        self.picture_share = rng.choice([0.1, 0.4, 0.4, 1])
+        self.picture_share = rng.choice([0.1, 0.3, 0.4, 0.8])
         self.is_stencilled = rng.random() < 0.55
+        # Swiss decks share acorns and bells with German ones, but not the rules of their courts.
+        self.familiar = {suit: self.sprites[suit] for suit in ("acorns", "bells")}
         for suit in GERMAN_SUITS:
-            self.sprites[suit] = _sign(rng)
+            self.sprites[suit] = strange_signs.sign(rng)
             self.pips[suit] = self.sprites[suit][1]
             self.inks[suit] = rng.choice([INK, strong_colour(rng)])
 
@@ -86,13 +68,15 @@ class StrangeDeck(GermanDeck):
         choice = rng.random()
         if choice < 0.3:
             whole = art.picture("guyenne-classic", rng.choice("JQK") + rng.choice("cdhs")).copy()
-            whole[:95, :85] = whole[:95, -85:] = _WHITE
+            whole[:95, :85] = whole[:95, -85:] = WHITE
             return whole[14:-14, 14:-14]
-        if choice < 0.65:
-            return self._figure(rng.choice("JKA"))
-        subject = filled(200, 300, _WHITE)
+        if choice < 0.45:
+            return self.pictures.for_an_ace()
+        if choice < 0.75:
+            return self.pictures.person(rng.random() < 0.4)
+        subject = filled(200, 300, WHITE)
         for _ in range(count := rng.choice([1, 1, 2, 3, 6])):
-            paint, mask = (to_height(part, 190 / count**0.5) for part in _sign(rng))
+            paint, mask = (to_height(part, 190 / count**0.5) for part in strange_signs.sign(rng))
             spread = 12 * min(count, 4)
             stamp(subject, mask, rng.gauss(100, spread * 0.7), rng.gauss(150, spread * 1.4), paint)
         return subject
@@ -109,8 +93,12 @@ class StrangeDeck(GermanDeck):
         area[:] = cv2.multiply(area, subject, scale=1 / 255)
         if self.is_framed:
             cv2.rectangle(card, (margin,) * 2, (WIDTH - margin, HEIGHT - margin), INK, 2)
-        for across, down in rng.sample(PIP_PLACES["4"], rng.choice([0, 1, 1, 2])):
-            self.stamp_pip(card, suit, WIDTH / 2 + across * 70, HEIGHT / 2 + down * 125, 64)
+        sign = rng.choice([self.sprites[suit], self.familiar.get(suit, self.sprites[suit])])
+        height = rng.uniform(50, 85)
+        paint, mask = (to_height(part, height) for part in sign)
+        for across, down in rng.sample(PIP_PLACES["6"], rng.choice([0, 1, 1, 1, 2])):
+            x, y = across * rng.uniform(35, 75), down * rng.uniform(80, 130)
+            stamp(card, mask, WIDTH / 2 + x, HEIGHT / 2 + y, paint)
         return card if rng.random() < 0.5 else turned(card)
 
     def face(self, name: str) -> Face:

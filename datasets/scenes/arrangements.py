@@ -62,6 +62,13 @@ def _grid(rng: Random, width: float) -> Placements:
         yield np.array([column * across, row * down]), rng.gauss(0, 0.04)
 
 
+def sheet(rng: Random, step: tuple[float, float], side: float) -> Placements:
+    """Rows and columns that fill a square."""
+    columns, rows = (np.arange(side // each) - (side // each - 1) / 2 for each in step)
+    for row, column in product(rows, columns):
+        yield (np.array([column, row]) + rng.gauss(0, 0.02)) * step, rng.gauss(0, 0.05)
+
+
 def _crossed(rng: Random, width: float) -> Placements:
     yield np.zeros(2), 0
     yield np.array([0, rng.uniform(0, 0.7) * width]), rng.gauss(1.57, 0.2)

@@ -12,7 +12,6 @@ from datasets.assets.german_faces import GermanDeck
 from datasets.assets.large_faces import LargePrintDeck
 from datasets.assets.number_faces import number_face, printed_face, shape_back
 from datasets.assets.strange_faces import StrangeDeck
-from datasets.assets.tell import TellDeck
 from referee.number_deck import HIGHEST_NUMBER
 from vision.reading.alphabet import RANKS, SHAPES
 
@@ -23,11 +22,8 @@ def strange_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
 
 
 def _german_deck(rng: Random, tell: Path | None) -> Callable[[], Face]:
-    if tell and rng.random() < 0.14:
-        face, ranks = TellDeck(rng, tell).face, "789TJQKA"
-    else:
-        face = GermanDeck(rng, tell).face if rng.random() < 0.94 else art.packaged_german_face
-        ranks = "6" + 2 * "789TJQKA" + "JQA"
+    face = GermanDeck(rng, tell).face if rng.random() < 0.98 else art.packaged_german_face
+    ranks = "6" + 3 * "789TJQKA" + "JQQKA"
     return lambda: face(rng.choice(ranks) + rng.choice("cdhs"))
 
 
@@ -43,7 +39,7 @@ def dealer(rng: Random, held_out: bool, tell: Path | None) -> Callable[[], Face]
             )
 
         return printed
-    if not held_out and rng.random() < 0.13:
+    if not held_out and rng.random() < 0.2:
         highest = rng.choice([9, 60, 60, HIGHEST_NUMBER])
         return lambda: (
             number_face(rng.randint(0, highest), rng)
@@ -61,9 +57,9 @@ def pattern_dealer(rng: Random, tell: Path | None) -> Callable[[], Face]:
     """Each card from another deck, and most of them German."""
 
     def deal() -> Face:
-        if (choice := rng.random()) < 0.12:
+        if (choice := rng.random()) < 0.08:
             return _french_deck(rng, held_out=False)()
-        return (strange_deck if choice < 0.24 else _german_deck)(rng, tell)()
+        return (strange_deck if choice < 0.22 else _german_deck)(rng, tell)()
 
     return deal
 

@@ -200,10 +200,17 @@ class _Table:
         taken.append(spot)
         heading = rng.choice([rng.uniform(0, 7), rng.randrange(4) * np.pi / 2 + rng.gauss(0, 0.1)])
         kind = rng.choices(list(arrangements.KINDS), list(arrangements.KINDS.values()))[0]
-        if self.art.patterns and rng.random() < 0.8:
-            kind = "row"
+        if self.art.low and rng.random() < 0.35:
+            kind = "tossed"
         closed = rng.random() < (0.7 if kind == "pile" else 0.12)
         self._lay_cards(arrangements.arranged(kind, rng, self.width), spot, heading, closed)
+
+    def lay_sheet(self) -> None:
+        """As many cards as show whole, so that few are drawn in vain."""
+        rng = self.rng
+        step = self.width * rng.triangular(0.7, 1.3, 1.15), self.height * rng.uniform(1, 1.15)
+        placements = arrangements.sheet(rng, step, SIZE)
+        self._lay_cards(placements, np.zeros(2), rng.randrange(4) * np.pi / 2, closed=False)
 
     def _lay_fan(self, tip: np.ndarray, angle: float) -> None:
         rng = self.rng
@@ -258,6 +265,9 @@ def scene(seed: int, art: Art) -> tuple[np.ndarray, Label]:
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         table.lay_tokens()
     groups = min(6, round(rng.uniform(0.1, 1.1) * (SIZE / table.width) ** 1.5 / 2) + 1)
+    if art.patterns:
+        table.lay_sheet()
+        groups = rng.random() < 0.2
     for _ in range(groups if rng.random() > 0.05 else 0):
         table.lay_group()
     for _ in range(rng.choice([0, 0, 0, 0, 0, 1, 2])):
@@ -266,7 +276,8 @@ def scene(seed: int, art: Art) -> tuple[np.ndarray, Label]:
         table.lay_glass()
     for _ in range(rng.choice([0, 0, 1, 2]) if art.low else 0):
         table.stand_glass()
-    for _ in range(rng.choice([0, 1, 1, 2, 2, 3] if table.width < 100 else [0, 0, 0, 1, 1])):
+    is_wide = table.width < 100 and not art.patterns
+    for _ in range(rng.choice([0, 1, 1, 2, 2, 3] if is_wide else [0, 0, 0, 1, 1])):
         table.lay_arm()
     canvas = table.canvas
     picture = camera.shaded(canvas.picture, rng) if rng.random() < 0.3 else canvas.picture
