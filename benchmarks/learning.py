@@ -25,7 +25,7 @@ from kiebitz.session.camera.pipeline import Camera
 from kiebitz.session.questions import Question
 from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.table import Table
-from kiebitz.storage import kept_deck
+from kiebitz.storage import archive
 from referee import Match, read_record
 from referee.cards import SKAT_DECK
 from referee.outcomes import RoundEnded
@@ -65,7 +65,7 @@ def play(family: str, seed: int) -> tuple[bool, Counter[str]]:
         if question.card:
             asked[name := studio.card_at(complex(*question.card.middle), question.time) or ""] += 1
             return name
-        answers = {"ask.keep-deck": "yes", "ask.was-foul": "no"}
+        answers = {"ask.was-foul": "no"}
         is_loser = question.message.key == "ask.who-lost"
         return _loser(truth, question.time) if is_loser else answers.get(question.message.key)
 
@@ -90,7 +90,7 @@ def main() -> None:
     before: Counter[str] = Counter()
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch.object(kept_deck, "path", lambda: Path(folder) / "learnt.deck"),
+        patch.object(archive, "data_folder", lambda: Path(folder)),
     ):
         for seed in range(given.first_seed, given.first_seed + 6, 2):
             is_right, asked = play(given.family, seed)

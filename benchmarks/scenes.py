@@ -2,8 +2,8 @@
 
 python -m benchmarks.scenes [MEASURE ...] [--count N] [--first-seed S]
 
-The measures: held-out, german, large-print, letters, printed, rows, numbers, empty, cloths, sizes;
-and by the camera's angle: edge, tossed, edge-backs, edge-numbers, edge-shapes.
+The measures: held-out, patterns, german, large-print, letters, printed, rows, numbers, empty,
+cloths, sizes; and by the camera's angle: edge, tossed, edge-backs, edge-numbers, edge-shapes.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from datasets.assets import lookalikes, printed_deck, surfaces
+from datasets.assets import held_out_german, lookalikes, printed_deck, surfaces
 from datasets.assets.backs import any_back
 from datasets.assets.faces import OwnDeck
 from datasets.assets.german_faces import GermanDeck
@@ -96,6 +96,16 @@ def _designed(rngs: list[Random], design: Callable[[Random], OwnDeck], title: st
 
     scenes = (table_of(cards(r), r, r.uniform(55, 100), (1280, 720), 4) for r in rngs)
     _count(TableReader(), scenes, f"{title}, 55 to 100 px")
+
+
+def _patterns(rngs: list[Random]) -> None:
+    def cards(pattern: str, rng: Random) -> list[Card]:
+        return [(n, held_out_german.picture(pattern, n)) for n in rng.sample(SKAT_DECK, 12)]
+
+    for at, pattern in enumerate(held_out_german.PRINTINGS):
+        own = rngs[at :: len(held_out_german.PRINTINGS)]
+        scenes = (table_of(cards(pattern, r), r, r.uniform(65, 120), (1280, 720), 4) for r in own)
+        _count(TableReader(), scenes, f"Drawn after the {pattern} pattern, 65 to 120 px")
 
 
 def _with_a_v(rng: Random) -> OwnDeck:
@@ -192,6 +202,7 @@ def _backs(rng: Random) -> list[Card]:
 _held_out_twelve = partial(held_out_cards, count=12)
 _MEASURES: dict[str, Callable[[list[Random]], None]] = {
     "held-out": _held_out,
+    "patterns": _patterns,
     "german": partial(_designed, design=GermanDeck, title="German suits"),
     "large-print": partial(_designed, design=LargePrintDeck, title="Large print"),
     "letters": partial(_designed, design=_with_a_v, title="French and Dutch letters"),

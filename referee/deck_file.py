@@ -1,6 +1,7 @@
 """Deck files: other numbers and shapes, and the pictures of an enrolled deck. See docs/decks.md."""
 
 import base64
+import json
 import os
 import re
 import tomllib
@@ -17,11 +18,13 @@ from referee.errors import InputError, shown, unknown
 from referee.messages import say
 from referee.number_deck import DEFAULT_DECK, SHAPES, NumberDeck, add_number, parse_shape
 
-FORMAT_VERSION = 1
+# Version 2 added the name.
+FORMAT_VERSION = 2
 SUIT_KINDS = ("french", "german")
 _VERSION_KEY = "kiebitz-deck"
-_KEYS = (_VERSION_KEY, "kind", "suits", "shapes", "pictures")
+_KEYS = (_VERSION_KEY, "name", "kind", "suits", "shapes", "pictures")
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+_ESCAPED_QUOTES = {sign: f"\\u{sign:04x}" for sign in _STRAIGHT_QUOTES}
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,15 @@ class DeckFile:
     shapes_line: int = 1
     # With "german", a game calls the cards Eichel-Ober and Schellen-Sau.
     suits: str = "french"
+    name: str = ""
 
     @property
     def text(self) -> str:
-        lines = [f"{_VERSION_KEY} = {FORMAT_VERSION}", f'kind = "{self.kind}"']
+        lines = [f"{_VERSION_KEY} = {FORMAT_VERSION if self.name else 1}", f'kind = "{self.kind}"']
+        if self.name:
+            # Reading straightens curly quotes, so they are written as escapes.
+            quoted = json.dumps(self.name, ensure_ascii=False)
+            lines.append(f"name = {quoted.translate(_ESCAPED_QUOTES)}")
         if self.suits != SUIT_KINDS[0]:
             lines.append(f'suits = "{self.suits}"')
         if self.kind == NUMBERS:
@@ -111,7 +119,7 @@ class _Parser:
             self.go_to_key(spelt.get(key, key))
             return document[spelt[key]] if key in spelt else default
 
-        if str(version := part(_VERSION_KEY, FORMAT_VERSION)) != str(FORMAT_VERSION):
+        if str(version := part(_VERSION_KEY, FORMAT_VERSION)) not in ("1", "2"):
             raise InputError(
                 say("error.deck-version", version=str(version)[:20], known=FORMAT_VERSION)
             )
@@ -124,9 +132,9 @@ class _Parser:
             raise unknown("word", suits, SUIT_KINDS)
         shapes, shapes_line = part("shapes", None), self.line
         numbers = self.shapes(shapes) if kind == NUMBERS else DEFAULT_DECK
-        return DeckFile(
-            kind, numbers, self.pictures(part("pictures", {}), kind), path, shapes_line, suits
-        )
+        name = " ".join(str(part("name", "")).split())
+        pictures = self.pictures(part("pictures", {}), kind)
+        return DeckFile(kind, numbers, pictures, path, shapes_line, suits, name)
 
 
 def read_deck_file(path: Path) -> DeckFile:

@@ -28,6 +28,7 @@ class Sighting:
     indices: tuple[np.ndarray, ...] = ()
     # The log odds that the print is mirrored; the default is what a card that cannot tell gets.
     mirrored: float = USUALLY_MIRRORED
+    has_german_suit: bool = False
     # Its name came from a player, now or when its picture was learnt.
     is_learnt: bool = False
     # The learnt cards that it may be, if something covers a part of it.

@@ -119,14 +119,6 @@ class Console:
             return self._keyboard.is_closed
         return not (runner.table.questions.open and self._is_at_terminal)
 
-    def _offer_learnt_cards(self, runner: Runner) -> None:
-        """Whoever quits has yet to decide whether the cards that they named are kept."""
-        runner.halt()
-        learner = runner.table.learner
-        while learner and learner.is_offering and self._is_at_terminal:
-            if not self._read_keyboard(IDLE_SECONDS):
-                return
-
     def _attend(self) -> float:
         """Returns how long the voice may take for its last words."""
         self._first_table()
@@ -141,8 +133,6 @@ class Console:
                 if is_over:
                     return _LAST_WORDS_SECONDS
             goes_on = self._read_keyboard(IDLE_SECONDS)
-        if not goes_on and (runner := self.tables.first):
-            self._offer_learnt_cards(runner)
         return 0
 
     def run(self, hub: "Hub | None") -> None:

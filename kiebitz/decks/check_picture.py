@@ -1,9 +1,11 @@
 """Pictures by which the user checks what was found."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from importlib.resources import files
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from kiebitz.decks.layout import Learnt, Photo
 from vision.enrolment import layout
@@ -11,30 +13,34 @@ from vision.reading.drawing import draw_label, draw_outline
 
 _GAP, _LABEL = 12, 34
 _FELT, _INK, _WARNING = (58, 73, 23), (255, 255, 255), (30, 30, 200)
-_FONT = cv2.FONT_HERSHEY_SIMPLEX
+_FONT = str(files("reportlab") / "fonts" / "Vera.ttf")
 _PHOTO_WIDTH = 1400
 
 
-def _write(picture: np.ndarray, text: str, x: float, y: float) -> None:
-    width = cv2.getTextSize(text, _FONT, 0.8, 2)[0][0]
-    cv2.putText(picture, text, (round(x - width / 2), round(y)), _FONT, 0.8, _INK, 2, cv2.LINE_AA)
+def _with_labels(sheet: np.ndarray, labels: dict[tuple[float, float], str]) -> np.ndarray:
+    """OpenCV's own type has no umlauts."""
+    image, font = Image.fromarray(sheet), ImageFont.truetype(_FONT, 17)
+    for centre, label in labels.items():
+        ImageDraw.Draw(image).text(centre, label, _INK, font, "mm")
+    return np.array(image)
 
 
-def named_cards(learnt: Sequence[Learnt], across: int, marked: Collection[str]) -> np.ndarray:
+def named_cards(
+    learnt: Sequence[Learnt], across: int, marked: Collection[str], label: Callable[[str], str]
+) -> np.ndarray:
     """Each card above the name that it was given. The marked ones stand on red."""
     height, width = learnt[0].picture.shape[:2]
     step_x, step_y = width + _GAP, height + _LABEL + _GAP
     size = -(-len(learnt) // across) * step_y + _GAP, across * step_x + _GAP, 3
-    sheet = np.full(size, _FELT, np.uint8)
+    sheet, labels = np.full(size, _FELT, np.uint8), {}
     for at, card in enumerate(learnt):
         x, y = _GAP + at % across * step_x, _GAP + at // across * step_y
         if card.name in marked:
             rim = _GAP // 2 - 1
             sheet[y - rim : y + height + _LABEL, x - rim : x + width + rim] = _WARNING
         sheet[y : y + height, x : x + width] = cv2.resize(card.picture, (width, height))
-        name = card.name.replace("T", "10")
-        _write(sheet, name, x + width / 2, y + height + _LABEL - 8)
-    return sheet
+        labels[x + width / 2, y + height + _LABEL / 2] = label(card.name)
+    return _with_labels(sheet, labels)
 
 
 def outlined_photos(photos: Sequence[Photo]) -> np.ndarray:

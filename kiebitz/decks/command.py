@@ -39,7 +39,7 @@ def enrol_deck(
         print(prefix + message.text(language), file=sys.stderr, flush=True)
 
     check_outputs(out)
-    order = read_order(labels, deck)
+    order = replace(read_order(labels, deck), language=language)
     if suits:
         order = replace(order, deck=replace(order.deck, suits=suits))
     try:

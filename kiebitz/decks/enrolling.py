@@ -58,7 +58,7 @@ def checked(learnt: Sequence[Learnt], order: Order, force: bool = False) -> Enro
     """Refuse names that sure readings contradict, unless the user insists with `force`."""
     across = min(13, max(map(len, order.rows(len(learnt)))))
     marked = {card.name for card in layout.contradicted(learnt)}
-    check = check_picture.named_cards(learnt, across, marked)
+    check = check_picture.named_cards(learnt, across, marked, order.label)
     if not force and (wrong := layout.misplaced(learnt, bool(order.labels))):
         key = "labels-contradicted" if order.labels else "out-of-order"
         error = refusal(key, count=len(wrong), **_both_names(wrong[0], order))

@@ -19,8 +19,17 @@ from vision.sighting import BACK, UNKNOWN, Sighting
 
 SMALLEST_CARD = 45
 _LONG_SIDE = 2600
-_SURE = 0.9
+SURE = 0.9
 _LEAST_SHUFFLED = 6
+
+
+def packed(picture: np.ndarray) -> np.ndarray:
+    """As a JPEG, no larger than it is read."""
+    return cv2.imencode(".jpg", narrowed(picture, _LONG_SIDE), [cv2.IMWRITE_JPEG_QUALITY, 97])[1]
+
+
+def unpacked(data: np.ndarray) -> np.ndarray:
+    return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
 
 
 @dataclass(frozen=True)
@@ -120,7 +129,7 @@ def check_distinct(learnt: Sequence[Learnt]) -> None:
 def contradicted(learnt: Sequence[Learnt]) -> list[Learnt]:
     """Cards that plainly show a name which no other card has a better claim to."""
     confirmed = {card.name for card in learnt if card.reading.card == card.name}
-    sure = (card for card in learnt if card.reading.confidence > _SURE)
+    sure = (card for card in learnt if card.reading.confidence > SURE)
     return [card for card in sure if card.reading.card not in (UNKNOWN, BACK, *confirmed)]
 
 

@@ -14,11 +14,16 @@ from referee.match import LINE_BREAK
 from referee.number_deck import HIGHEST_NUMBER
 
 # As Skat players rank them.
-_SUITS = "cshd"
+SUIT_ORDER = "cshd"
 SKAT_SIZE = 32
 PLAYING_SIZES = (SKAT_SIZE, 36, 52)
 _NUMBERS_IN_A_ROW = 10
 Rows = list[list[str]]
+
+
+def spoken_name(name: str, suits: str, language: str) -> str:
+    """As players say it, such as Eichel-Ober."""
+    return name if name.isdecimal() else phrase("name.card", card=name, suits=suits).text(language)
 
 
 def _names(parts: Sequence[str], kind: str) -> list[str]:
@@ -36,7 +41,9 @@ def _check_complete(names: Sequence[str], deck: DeckFile, is_deck_stated: bool) 
     """A card left out would later be taken for the one that looks most like it."""
     if deck.kind == PLAYING:
         ranks, suits = {name[0] for name in names}, {name[1] for name in names}
-        due = [rank + suit for suit in _SUITS if suit in suits for rank in RANKS if rank in ranks]
+        due = [
+            rank + suit for suit in SUIT_ORDER if suit in suits for rank in RANKS if rank in ranks
+        ]
     else:
         due = list(map(str, sorted(deck.numbers))) if is_deck_stated and deck.path else []
     doubled = [name for name, count in Counter(names).items() if count > 1]
@@ -52,6 +59,10 @@ class Order:
 
     deck: DeckFile
     labels: Rows | None = None
+    language: str = "en"
+
+    def label(self, name: str) -> str:
+        return spoken_name(name, self.deck.suits, self.language)
 
     def rows(self, count: int = SKAT_SIZE) -> Rows:
         """Playing cards come in several sizes of deck; `count` chooses the nearest."""
@@ -61,7 +72,7 @@ class Order:
             names, step = list(map(str, sorted(self.deck.numbers))), _NUMBERS_IN_A_ROW
             return [names[start : start + step] for start in range(0, len(names), step)]
         size = min(PLAYING_SIZES, key=lambda size: abs(size - count))
-        return [[rank + suit for rank in RANKS[-size // 4 :]] for suit in _SUITS]
+        return [[rank + suit for rank in RANKS[-size // 4 :]] for suit in SUIT_ORDER]
 
 
 def read_order(labels: Path | None, deck_name: str | None) -> Order:

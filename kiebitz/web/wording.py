@@ -47,7 +47,7 @@ def vocabulary(language: str) -> Json:
     """What the browser needs to label things by itself."""
     cards = [UNSEEN, *(rank + suit for rank in RANKS for suit in SUITS)]
     return {
-        "ui": section("ui", language) | section("club-ui", language),
+        "ui": section("ui", language) | section("club-ui", language) | section("deck-ui", language),
         "cards": {card: phrase("name.card", card=card).text(language) for card in cards},
         "shapes": catalogue(language)["words"]["shapes"],
         "rules": {game: _how_to_play(game, language) for game in GAMES},

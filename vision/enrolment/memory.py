@@ -20,7 +20,7 @@ from vision.reading.crops import Pyramid
 from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, USUALLY_MIRRORED, Sighting
 
-_LEAST_LIKENESS, _RESEMBLANCE = 0.2, 0.6
+_LEAST_LIKENESS, RESEMBLANCE = 0.2, 0.6
 # Two suits' small pips can fit each other nearly this well. Less will do once all suits are known.
 _LEAST_QUALITY, _LEAST_AMONG_KNOWN, _CLEAR_LEAD = 0.91, 0.87, 0.04
 _MOST_CLASH = 0.003
@@ -92,11 +92,19 @@ class Memory:
         self._templates.pop(name, None)
         self._shelf = None
 
+    def _shelved(self) -> Shelf:
+        self._shelf = self._shelf or Shelf(list(self._templates.values()))
+        return self._shelf
+
+    def likeness(self, patch: Patch) -> float:
+        """At a glance, to the picture that is most like it."""
+        return float(self._shelved().likeness(patch).max()) if self._templates else 0
+
     def fits(self, pyramid: Pyramid, size: tuple[int, int], corners: np.ndarray) -> list[Fit]:
         """The likeliest pictures, laid onto the card in this outline; the best first."""
         if not self._templates or not geometry.is_plausible(corners):
             return []
-        self._shelf = shelf = self._shelf or Shelf(list(self._templates.values()))
+        shelf = self._shelved()
         search = Search(shelf, pyramid, size)
         patch = Patch(cut(pyramid, corners), search.visible(corners))
         likeness = shelf.likeness(patch)
@@ -163,7 +171,7 @@ class Memory:
                 mirrored = seen.mirrored if seen.card == name else USUALLY_MIRRORED
                 named = replace(seen, card=name, confidence=_SURE, odds={name: _SURE}, shape=None)
                 return replace(named, mirrored=mirrored, is_learnt=True)
-            alike = frozenset(fit.name for fit in fits[seen] if fit.quality > _RESEMBLANCE)
+            alike = frozenset(fit.name for fit in fits[seen] if fit.quality > RESEMBLANCE)
             seen = replace(seen, resembles=alike)
             return doubted(seen) if seen.card in given and not name else seen
 

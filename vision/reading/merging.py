@@ -234,6 +234,7 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
         odds,
         indices=tuple(index.centre for index in indices),
         mirrored=mirrored,
+        has_german_suit=card.is_german,
     )
 
 

@@ -167,9 +167,12 @@ class TableReader:
                 plain[card] = seen
         return plain
 
+    @property
+    def _is_french_suited(self) -> bool:
+        return len(self._plain_names) >= _FRENCH_PROOF
+
     def _may_be_foreign(self, card: CardReading) -> bool:
-        is_french = card.is_french and len(self._plain_names) >= _FRENCH_PROOF
-        return card.is_a("playing") > 0.5 and not is_french
+        return card.is_a("playing") > 0.5 and not (card.is_french and self._is_french_suited)
 
     def _playing_cards(
         self, pyramid: Pyramid, cards: list[CardReading], indices: list[IndexPlace]

@@ -3,17 +3,15 @@
 import cmath
 import math
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import NamedTuple
 
 from kiebitz.decoding.evidence import Track
 from kiebitz.decoding.observations import Read
 from kiebitz.decoding.table_model import Zone
 from kiebitz.i18n.phrases import phrase
+from kiebitz.session.camera.deck_keeper import DeckKeeper
 from kiebitz.session.camera.follower import Follower
-from kiebitz.session.questions import YES_OR_NO, Question, Questions, a_card
-from kiebitz.session.scorekeeper import Scorekeeper
-from kiebitz.storage import kept_deck
+from kiebitz.session.questions import Question, Questions, a_card
 from referee import InputError, Message
 from referee.cards import PLAYING, UNSEEN
 from vision.enrolment.deck_reader import DeckReader
@@ -83,19 +81,9 @@ class Learner:
         self._asking: tuple[int, Question] | None = None
         self._withdrawn_at = -math.inf
         self._ignored = 0
-        self._offer: Question | None = None
-        # None until the players say. After a yes, what is learnt or mended later is kept too.
-        self._keeps: bool | None = None
+        self.keeper = DeckKeeper(reader)
         # For each answer about a card that the models had named, whether they were right.
         self._hits: list[bool] = []
-
-    def recall(self, complain: Callable[[Message], None]) -> None:
-        """Know the deck that was kept, unless the players have named another."""
-        try:
-            if not self._reader.deck.pictures and (kept := kept_deck.load()):
-                self._reader.recall(kept)
-        except InputError as error:
-            complain(phrase("watch.kept-deck-damaged", path=kept_deck.path(), cause=error.message))
 
     @property
     def is_active(self) -> bool:
@@ -144,7 +132,7 @@ class Learner:
                 self._hits += [name == card.card] * (card.card != UNKNOWN)
                 self._take_name(follower, track.serial, name)
 
-        if not (self._asking or self._reader.knows_this_deck):
+        if not (self._asking or self._reader.in_use.stored.pictures):
             follower.scorekeeper.announcer.tell(phrase("watch.strange-deck"))
         deck = follower.scorekeeper.match.timeline.game.deck_cards
         answers = a_card([name for name in track.odds if name in deck], deck)
@@ -153,53 +141,18 @@ class Learner:
         self._dealt_with.add(track.serial)
         self._asking = track.serial, asked
 
-    def _keep(self, scorekeeper: Scorekeeper) -> None:
-        try:
-            self._reader.has_learnt = False
-            kept_deck.save(self._reader.learnt_deck)
-        except InputError as error:
-            self._keeps = False
-            scorekeeper.announcer.tell(error.message)
-
-    @property
-    def has_cards_to_keep(self) -> bool:
-        """It has learnt one, and the players have neither decided nor named a deck file."""
-        return self._reader.has_learnt and self._keeps is None and not self._reader.deck.pictures
-
-    @property
-    def is_offering(self) -> bool:
-        return self._offer is not None and self._questions.open is self._offer
-
-    def decide(self, scorekeeper: Scorekeeper, keeps: bool | None) -> None:
-        """Whether the learnt cards are kept. None leaves it open."""
-        if self.is_offering:
-            self._questions.withdraw()
-        self._keeps = keeps
-        if keeps:
-            self._keep(scorekeeper)
-        if self._keeps:
-            scorekeeper.announcer.tell(phrase("watch.deck-kept"))
-
-    def offer_to_keep(self, scorekeeper: Scorekeeper, time: float) -> None:
-        """Only once."""
-        if self.has_cards_to_keep and not self._offer:
-            question, answered = phrase("ask.keep-deck"), partial(self.decide, scorekeeper)
-            self._offer = self._questions.ask(
-                question, YES_OR_NO, answered, time, math.inf, is_noted=False
-            )
-
     def see(
         self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float
     ) -> None:
         """`whole` are the tracks whose pictures can be learnt."""
         self._whole = {track: cards[track] for track in whole & cards.keys()}
-        follower.asker.is_held = is_asking = self._learn(follower, cards, whole, time)
-        if self._reader.knows_this_deck and self._keeps is None and not self._reader.deck.pictures:
-            self._keeps = True
-        if self._keeps and self._reader.has_learnt:
-            self._keep(follower.scorekeeper)
-        if follower.is_settled and not (is_asking or self._questions.open):
-            self.offer_to_keep(follower.scorekeeper, time)
+        follower.asker.is_held = self._learn(follower, cards, whole, time)
+        # A correction alone is no reason to store a deck that the models read.
+        if self._asking or self._reader.in_use.stored.pictures:
+            try:
+                self.keeper.store(follower.scorekeeper.language)
+            except InputError as error:
+                follower.scorekeeper.announcer.tell(error.message)
 
     def _learn(
         self, follower: Follower, cards: Mapping[int, Sighting], whole: set[int], time: float

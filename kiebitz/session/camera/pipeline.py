@@ -11,6 +11,7 @@ import numpy as np
 from kiebitz.decoding.log import LogWriter
 from kiebitz.decoding.observations import HEARD, Corrected, Said, Told
 from kiebitz.session.camera import outages
+from kiebitz.session.camera.deck_keeper import recall
 from kiebitz.session.camera.follower import Follower
 from kiebitz.session.camera.learner import Learner
 from kiebitz.session.camera.watcher import Watcher
@@ -57,7 +58,7 @@ class Camera:
         self.learner: Learner | None = None
         if learns:
             self.learner = Learner(table.questions, self.watcher.reader, self.watcher.name_card)
-            self.learner.recall(table.warn)
+            recall(self.watcher.reader, table.warn)
             self.watcher.learner = self.learner
         table.clock.set(self._start, source.is_live)
         table.attach(self)

@@ -190,8 +190,6 @@ class Watcher:
     def finish(self, time: float, is_whole: bool) -> None:
         """No more frames will come. Unless the recording `is_whole`, its game may be resumed."""
         self.report(Waited(time + (0.01 if is_whole else 2 * _BLIND_AFTER), is_over=is_whole))
-        if self.learner:
-            self.learner.offer_to_keep(self.follower.scorekeeper, time)
 
     def close(self) -> None:
         if self._log:

@@ -12,6 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from kiebitz import doctor
+from kiebitz.session.camera.deck_keeper import knowing_all_decks
 from kiebitz.session.camera.placement import Placement
 from kiebitz.session.camera.scene import Scene, narrowed
 from kiebitz.session.new_match import open_deck
@@ -22,7 +23,6 @@ from kiebitz.web.wording import Json
 from referee import InputError
 from referee.deck_file import DeckFile
 from referee.games import find_game
-from vision.enrolment.deck_reader import DeckReader
 from vision.reading.mirror import verdict
 from vision.sources.frames import Frame
 from vision.sources.source import Source, open_source
@@ -152,7 +152,7 @@ class Preview:
             deck = open_deck(self._choices.deck) or deck
         try:
             with closing(open_source(self.source)) as source:
-                self._follow(source, Tracker(DeckReader(deck)))
+                self._follow(source, Tracker(knowing_all_decks(deck)))
         except InputError:
             self._lose_picture()
         # Its last word stands while the page asks; a new Preview would try again at once.

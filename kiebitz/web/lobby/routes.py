@@ -10,7 +10,7 @@ from kiebitz.session.setups import Options
 from kiebitz.session.tables import Tables
 from kiebitz.web import teaching
 from kiebitz.web.endpoints import Endpoints, Handler
-from kiebitz.web.lobby import choices, page
+from kiebitz.web.lobby import choices, page, stored_decks
 from kiebitz.web.lobby.enrolment import DeckEnrolment
 from kiebitz.web.lobby.previewer import Previewer
 from kiebitz.web.refusals import beginning, field
@@ -69,4 +69,5 @@ class LobbyRoutes:
             route("GET", "listening", lambda _, __: page.listening_status()),
             *(route("POST", path, handle) for path, handle in posts.items()),
             *DeckEnrolment(self._endpoints, self._previewer).routes(),
+            *stored_decks.routes(self._endpoints),
         ]

@@ -5,7 +5,7 @@ import { showCameraChange } from "./camera.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { h, labelled, redraw, select } from "./dom.js";
 import { icon } from "./icons.js";
-import { afterOfferingDeck, nextGame, unlessReviewing } from "./leaving.js";
+import { nextGame, unlessReviewing } from "./leaving.js";
 import { post, speak } from "./link.js";
 import { chosenLook, chooseLook } from "./look.js";
 import { enter } from "./picker.js";
@@ -41,9 +41,8 @@ function showMenu() {
   const { table, tableName, isAtHome, language } = state;
   const leave = tableName ? "club-close" : "leave";
   const looks = ["auto", "light", "dark"].map((look) => [look, t(`look-${look}`)]);
-  const closing = (path) => afterOfferingDeck(() => post(path).then(closeDialog, complain));
+  const closing = (path) => () => post(path).then(closeDialog, complain);
   const rename = () => enter(table.renaming, (line) => send("call", { line }), { back: showMenu });
-  const changeCamera = afterOfferingDeck(showCameraChange);
   const content = [
     state.screen !== "start" && labelled(t("language"), select({}, LANGUAGES, language, speak)),
     labelled(t("look"), select({}, looks, chosenLook(), chooseLook)),
@@ -53,7 +52,7 @@ function showMenu() {
       {},
       table && large("how-to-play", () => showRulesOf(table, showMenu)),
       table?.renaming && h("button.button.large", { onclick: rename }, table.renaming.label),
-      table?.canChangeCamera && isAtHome && large("change-camera", changeCamera),
+      table?.canChangeCamera && isAtHome && large("change-camera", showCameraChange),
       (isAtHome || state.invitations.length > 0) && large("phones-title", showPhones),
       table?.canRepeatGame && isAtHome && large("again", nextGame),
       isAtHome && h("a.button.large", { href: "/club" }, t(tableName ? "club-overview" : "club")),

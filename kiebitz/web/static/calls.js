@@ -4,7 +4,7 @@ import { act, complain, send } from "./acting.js";
 import { numberCard } from "./cards.js";
 import { h, replace, spoken } from "./dom.js";
 import { icon } from "./icons.js";
-import { afterOfferingDeck, nextGame } from "./leaving.js";
+import { nextGame } from "./leaving.js";
 import { post } from "./link.js";
 import { photoButton } from "./photo.js";
 import { enterAnyMove, makeCall } from "./picker.js";
@@ -15,7 +15,7 @@ const call = (line) => send("call", { line });
 
 function wayOut(table, isAtHome) {
   const isOneOfSeveral = location.pathname.startsWith("/tables/");
-  const leave = afterOfferingDeck(() => post("leave").catch(complain));
+  const leave = () => post("leave").catch(complain);
   return h(
     "div.stack",
     {},

@@ -1,12 +1,14 @@
 // Teach Kiebitz the players' own cards, with its camera or from photos.
 
 import { complain } from "./acting.js";
-import { afterAMoment, closeDialog, showDialog } from "./dialog.js";
+import { showCheck } from "./deck_check.js";
+import { afterAMoment, askFirst, closeDialog, showDialog } from "./dialog.js";
 import { fileButton, h } from "./dom.js";
 import { poll, post, upload } from "./link.js";
 import { t } from "./words.js";
 
-const MOST_PICTURES = 4;
+// A deck that is half taught outlasts a dialog that is closed by accident.
+let draft = null;
 
 function liveView(chosen) {
   const image = h("img", { alt: t("preview") });
@@ -28,61 +30,58 @@ export function showEnrolment(game, choices, saved) {
   const hasCamera = Boolean(source) && source !== "none" && document.querySelector(".preview");
   const photos = { accept: "image/*", multiple: true };
   const large = (style, label, onclick) => h(`button.button.large${style}`, { onclick }, t(label));
-  const ways = (style) => [
-    hasCamera && large(style, "enrol-camera", () => aim(0)),
-    fileButton(`button.large${hasCamera ? "" : style}`, photos, fromFiles, t("enrol-choose")),
+  const ways = (style, camera, files) => [
+    hasCamera && large(style, camera, aim),
+    fileButton(`button.large${hasCamera ? "" : style}`, photos, fromFiles, t(files)),
   ];
-  const ask = () =>
-    showDialog(t("enrol"), [h("p", {}, t(`enrol-${game.deckKind}`)), ways(".main")]);
-  const keep = () => post("deck/save").then(({ file }) => closeDialog(saved(file)), complain);
+  const more = () => [
+    ways("", "enrol-more-camera", "enrol-more-photos"),
+    large("", "enrol-anew", () => askFirst(t("enrol"), t("enrol-drop"), t("enrol-anew"), begin)),
+  ];
+  const save = (body) =>
+    post("deck/save", body).then(({ file }) => closeDialog(saved(file), (draft = null)), complain);
 
-  function aim(place) {
-    const take = (style, label, then) =>
-      afterAMoment(
-        large(style, label, () => post("deck/shot", { ...chosen, place }).then(then, complain)),
-      );
-    const content = [
-      h("p", {}, t(place ? "enrol-next-rows" : "enrol-aim", { count: place })),
-      liveView(chosen),
-      take(".main", "enrol-take", () => learn()),
-      place + 1 < MOST_PICTURES && take("", "enrol-take-part", () => aim(place + 1)),
-    ];
-    showDialog(t("enrol"), content, { back: place ? () => aim(place - 1) : ask });
+  function show() {
+    if (draft.view?.cards.length) return showCheck(draft, more, save);
+    const texts = [...(draft.view?.notes ?? []), t("enrol-how")];
+    const paragraphs = texts.map((text) => h("p", {}, text));
+    showDialog(t("enrol"), [paragraphs, ways(".main", "enrol-camera", "enrol-choose")]);
+  }
+
+  function begin() {
+    draft = { kind: game.deckKind, pictures: 0 };
+    show();
+  }
+
+  function aim() {
+    const send = () => post("deck/shot", { ...chosen, place: draft.pictures });
+    const take = afterAMoment(large(".main", "enrol-take", () => read([send])));
+    showDialog(t("enrol"), [h("p", {}, t("enrol-aim")), liveView(chosen), take], { back: show });
   }
 
   function fromFiles(files) {
-    learn(async () => {
-      for (const [place, file] of files.entries())
-        await upload("deck/photo", file, {
-          query: [
-            ["place", place],
-            ["name", file.name],
-          ],
-        });
-    });
+    const query = (file) => Object.entries({ place: draft.pictures, name: file.name });
+    read(files.map((file) => () => upload("deck/photo", file, { query: query(file) })));
   }
 
-  async function learn(sendPictures) {
-    const waiting = h("p", {}, t("photo-reading"));
-    const isAwaited = () => waiting.closest("dialog")?.open;
+  // One picture that cannot be used does not spoil the others.
+  async function read(senders) {
+    const [waiting, notes] = [h("p", {}, t("photo-reading")), []];
     showDialog(t("enrol"), waiting);
-    try {
-      await sendPictures?.();
-      const { picture, notes, isFit } = await post("deck/check", { game: game.name });
-      if (!isAwaited()) return;
-      showDialog(t("enrol"), [
-        isFit && h("p.prompt", {}, t("enrol-check")),
-        notes.map((note) => h("p", {}, note)),
-        h("img.check-picture", { src: picture, alt: t("enrol-picture") }),
-        isFit && large(".main", "enrol-save", keep),
-        ways(""),
-      ]);
-    } catch (error) {
-      if (!isAwaited()) return;
-      ask();
-      complain(error);
+    for (const send of senders) {
+      try {
+        await send();
+        draft.pictures += 1;
+        draft.view = await post("deck/check", { ...chosen, anyOrder: true });
+        notes.push(...draft.view.notes);
+      } catch ({ message }) {
+        notes.push(message);
+      }
     }
+    draft.view = { cards: [], ...draft.view, notes };
+    if (waiting.closest("dialog")?.open) show();
   }
 
-  ask();
+  if (draft?.kind === game.deckKind && draft.view?.cards.length) show();
+  else begin();
 }

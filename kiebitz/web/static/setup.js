@@ -1,8 +1,8 @@
 // The game, its players and its house rules: for a new game, and for a video to review.
 
 import { anyCard } from "./cards.js";
+import { deckChoice } from "./decks.js";
 import { h, labelled, replace, select } from "./dom.js";
-import { showEnrolment } from "./enrolment.js";
 import { icon } from "./icons.js";
 import { post } from "./link.js";
 import { t } from "./words.js";
@@ -116,13 +116,7 @@ function settings(game, livesFields) {
   for (const name in rules)
     if (!game.rules.some((known) => known.name === name)) delete rules[name];
   const mirrors = ["auto", "yes", "no"].map((value) => [value, t(`mirror-${value}`)]);
-  const deck = h("input", {
-    value: choices.decks[game.name],
-    spellcheck: "false",
-    onchange: () => (choices.decks[game.name] = deck.value),
-  });
-  const enrol = () =>
-    showEnrolment(game, choices, (file) => (choices.decks[game.name] = deck.value = file));
+  const deck = deckChoice(game, choices);
   const hasOwnRules = game.rules.some(({ name, usual }) => (rules[name] ?? usual) !== usual);
   return [
     game.rules.length > 0 &&
@@ -136,12 +130,12 @@ function settings(game, livesFields) {
     h(
       "details",
       {},
-      h("summary", {}, t("more"), " ", h("span.hint", {}, deck.value.split(/[\\/]/).at(-1))),
-      h("button.button", { onclick: enrol }, t("enrol")),
+      h("summary", {}, t("more"), " ", deck.label),
+      deck.tools,
       h(
         "div.fields",
         {},
-        labelled(t("deck"), deck),
+        labelled(t("deck"), deck.file),
         labelled(
           t("mirror"),
           select({}, mirrors, choices.mirror, (value) => (choices.mirror = value)),

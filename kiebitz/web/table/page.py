@@ -159,7 +159,6 @@ class TablePage:
                 "isPaused": table.is_paused,
                 "isMuted": self.runner.voice.is_muted,
                 "canRepeatGame": self.can_repeat_game,
-                "hasCardsToKeep": bool(table.learner and table.learner.has_cards_to_keep),
             }
 
     def moves(self) -> list[Json]:
@@ -280,8 +279,8 @@ class TablePage:
     def keep_cards(self, body: Json) -> None:
         is_wanted = field(body, "keep", bool)
         with self.table.changing():
-            if (learner := self.table.learner) and learner.has_cards_to_keep:
-                learner.decide(self.table.scorekeeper, is_wanted)
+            if self.table.learner and not is_wanted:
+                self.table.learner.keeper.take_back(self.table.scorekeeper.language)
 
     def repeat(self, _: Json) -> None:
         self.table.announcer.repeat()

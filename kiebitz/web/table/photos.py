@@ -24,12 +24,12 @@ def _refuse_unless_due(page: TablePage) -> None:
 def read(page: TablePage, file: Path) -> Json:
     """The groups of cards, with None for a card that the players are to name."""
 
+    from kiebitz.session.camera.deck_keeper import knowing_all_decks
     from kiebitz.session.camera.scene import Scene, jpeg, narrowed
-    from vision.enrolment.deck_reader import DeckReader
 
     with _reading:
         picture = uploaded_photo(file)
-        sightings = DeckReader(page.runner.options.deck).read(picture)
+        sightings = knowing_all_decks(page.runner.options.deck).read(picture)
     scene, key = Scene(0, picture, sightings), secrets.token_hex(8)
     masked = jpeg(scene.masked(_KEPT_WIDTH))
     with page.table.lock:

@@ -97,10 +97,11 @@ def test_a_phone_cannot_reach_the_computers_side(game):
     key = game.get("start").json()["past"][0]["key"]
     own = "", "/report.html", "/moves/5.jpg", "/videos/0.mp4", "/replays/0.webp"
     lists = "start season season.html season.csv disk camera listening review review/frame.jpg"
-    for path in (*lists.split(), *(f"games/{key}{part}" for part in own)):
+    for path in (*lists.split(), "decks", *(f"games/{key}{part}" for part in own)):
         assert game.client.get(f"{phone}api/{path}").status_code == 403, path
     changes = "play resume demo preview leave quit share again camera listening rename restore disk"
     files = "review/file review/start review/cancel review/discard deck/photo deck/save"
+    files += " deck/name deck/sorted decks/rename decks/forget"
     own = "correct", "answer", "delete", "pictures"
     for path in (*changes.split(), *files.split(), *(f"games/{key}/{part}" for part in own)):
         assert game.client.post(f"{phone}api/{path}", json={"version": version}).status_code == 403

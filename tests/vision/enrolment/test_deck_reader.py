@@ -8,9 +8,10 @@ import pytest
 from datasets.assets import art
 from datasets.scenes import camera
 from referee.deck_file import PLAYING, DeckFile, read_deck_file
-from tests.own_decks import face, table
+from tests.own_decks import ROWS, face, table
 from vision.enrolment.deck_reader import DeckReader
 from vision.enrolment.memory import Memory, look_alikes
+from vision.enrolment.pictures import encoded
 from vision.enrolment.templates import cut
 from vision.reading.crops import Pyramid
 
@@ -57,14 +58,13 @@ def test_a_kept_deck_is_known_by_sight(reader, tmp_path):
     given, recalling = DeckReader(read_deck_file(path)), DeckReader(DeckFile(PLAYING))
     recalling.recall(read_deck_file(path))
     assert names(given) == names(recalling) == names(reader)
-    assert reader.has_learnt and not recalling.has_learnt
 
 
 def test_a_card_cut_off_by_the_picture_is_not_learnt():
     picture, (corners,) = table([("9h", 10, 270, 0)])
     reader = DeckReader()
     assert not reader.learn("9h", picture, corners)
-    assert not reader.learn("9h", picture, np.zeros((4, 2))) and not reader.has_learnt
+    assert not reader.learn("9h", picture, np.zeros((4, 2))) and not reader.learnt_deck.pictures
 
 
 def known_as(learnt_from, laid):
@@ -124,11 +124,28 @@ def test_the_models_are_not_believed_on_a_deck_that_they_misread(card_art):
     assert [seen.card for seen in reader.read(with_an_ace)] == ["Js", "unknown"]
 
 
-@pytest.mark.parametrize("is_in_use", [True, False])
-def test_another_deck_replaces_the_kept_one_and_is_not_mixed_with_it(is_in_use):
+def test_cards_that_were_learnt_before_their_deck_was_recognised_join_it():
+    reader, stored = DeckReader(), knowing(["9h", "Qs"]).learnt_deck
+    reader.recall(knowing(["Kd", "Ac"]).learnt_deck)
+    reader.recall(stored)
+    teach(reader, "Jc", "Jc")
+    assert names(reader, LATER[2:]) == ["Qs"] and set(reader.learnt_deck.pictures) == {"Jc"}
+    assert names(reader)[1:] == ["9h", "Qs"]
+    assert set(reader.learnt_deck.pictures) == {"Jc", "9h", "Qs"}
+
+
+def test_another_card_of_the_same_name_does_not_replace_a_stored_one():
+    reader = DeckReader(stored := knowing(["Qs", "Kd"]).learnt_deck)
+    teach(reader, "Jh", "Qs")
+    assert reader.learnt_deck.pictures == stored.pictures
+    reader.forget("Qs")
+    assert reader.learnt_deck.pictures == stored.pictures and names(reader)[2] == "Qs"
+
+
+def test_a_whole_deck_is_known_by_sight_and_never_changed():
+    pictures = {name: encoded(cv2.resize(face(name), (160, 248))) for row in ROWS for name in row}
     reader = DeckReader()
-    reader.recall(knowing(["7c", "8c", "9c", "Qs"]).learnt_deck)
-    names(reader, LATER if is_in_use else LATER[:1])
-    for shown, name in ("Jh", "7c"), ("Qh", "8c"), ("Kh", "9c"):
-        teach(reader, shown, name)
-    assert ("Qs" in reader.learnt_deck.pictures) == is_in_use
+    reader.recall(DeckFile(PLAYING, pictures=pictures))
+    assert names(reader) == ["Th", "9h", "Qs"] and reader.in_use.is_whole
+    teach(reader, "9h", "8c")
+    assert reader.learnt_deck.pictures == pictures

@@ -6,7 +6,7 @@ import pytest
 from kiebitz.session.camera.pipeline import Camera
 from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.table import Table
-from kiebitz.storage import kept_deck
+from kiebitz.storage import archive, decks
 from kiebitz.storage.unsure import is_certain, unsure
 from referee import Match
 from referee.events import Correction, Middle
@@ -42,7 +42,7 @@ class Round:
         return min(self.cards, key=lambda card: np.hypot(*(point - card[1:3])))[0]
 
 
-def play(keep="yes", slip=None, source=None, first_words=()):
+def play(slip=None, source=None, first_words=()):
     """The match, and the questions with their answers."""
     match, source, asked = Match("schnauz", ["Anna", "Ben"], {"lives": "1"}), source or Round(), []
     running = Table(Scorekeeper(match), lambda message: asked.append((message.key, None)))
@@ -54,7 +54,7 @@ def play(keep="yes", slip=None, source=None, first_words=()):
             running.input.enter(first_words.pop(0))
         elif question := running.questions.open:
             card = question.card and source.card_at(question.card.middle)
-            text = ("Kd" if card == slip else card) if card else keep
+            text = ("Kd" if card == slip else card) if card else "yes"
             text = "Ben" if question.kind == "players" else text
             asked.append((question.message.text(), text))
             running.input.enter(text)
@@ -69,31 +69,35 @@ def play(keep="yes", slip=None, source=None, first_words=()):
 
 
 @pytest.fixture(autouse=True)
-def kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(kept_deck, "path", lambda: tmp_path / "learnt.deck")
-    return tmp_path / "learnt.deck"
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "data_folder", lambda: tmp_path)
+
+
+def kept():
+    (deck,) = decks.load(pytest.fail)
+    return set(deck.pictures)
 
 
 def test_each_card_is_asked_for_once_and_known_in_the_next_game():
     match, asked = play()
-    assert sorted(answer for _, answer in asked[:-1]) == sorted(card[0] for card in Round().cards)
+    assert sorted(answer for _, answer in asked) == sorted(card[0] for card in Round().cards)
     assert ("Which is card 1 in front of Anna, from Anna's left?", "Th") in asked
     assert ("Which is card 1 in front of Ben, from Ben's left?", "8c") in asked
-    assert "keep" in asked[-1][0] and (match.scores, match.fouls) == ({"Anna": 0, "Ben": 1}, [])
+    assert (match.scores, match.fouls) == ({"Anna": 0, "Ben": 1}, [])
     match, asked = play()
     assert (match.scores, asked) == ({"Anna": 0, "Ben": 1}, [])
 
 
 def test_a_correction_mends_what_was_learnt():
     play(slip="8s")
-    assert set(kept_deck.load().pictures) == {card[0] for card in Round().cards}
+    assert kept() == {card[0] for card in Round().cards}
 
 
-def test_nothing_is_kept_unasked_and_a_damaged_file_is_named(kept):
-    kept.write_text("not a deck")
-    match, asked = play(keep="no")
-    assert asked[0][0] == "watch.kept-deck-damaged" and match.scores["Ben"] == 1
-    assert kept.read_text() == "not a deck"
+def test_a_damaged_file_is_named_and_left_as_it_is(tmp_path):
+    (damaged := tmp_path / "learnt.deck").write_text("not a deck")
+    match, asked = play()
+    assert asked[0][0] == "own-deck.damaged" and match.scores["Ben"] == 1
+    assert damaged.read_text() == "not a deck" and len(decks.paths()) == 2
 
 
 def test_a_hand_whose_cards_overlap_is_not_asked_for_card_by_card():
@@ -111,7 +115,7 @@ def test_a_name_that_is_undone_or_given_twice_is_asked_for_again(slip):
     match, asked = play(first_words=slip)
     assert (match.scores, match.fouls) == ({"Anna": 0, "Ben": 1}, [])
     assert sorted(match.timeline.entries[0].event.cards) == sorted(MIDDLE)
-    assert set(kept_deck.load().pictures) == {card[0] for card in Round().cards}
+    assert kept() == {card[0] for card in Round().cards}
     assert [answer for _, answer in asked].count("7h") == 1
 
 

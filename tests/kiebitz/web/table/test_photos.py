@@ -1,6 +1,5 @@
 """Photos and downloads that a page asks for: a showdown, a deck to learn, the speech model."""
 
-from pathlib import Path
 from types import SimpleNamespace
 
 import cv2
@@ -10,9 +9,7 @@ from playwright.sync_api import expect
 
 from kiebitz.audio import listening
 from referee import read_record
-from referee.deck_file import read_deck_file
 from tests.kiebitz.web.taps import button, cards, move, serious_faults, tap
-from tests.own_decks import ROWS, laid_out
 from vision.enrolment.deck_reader import DeckReader
 from vision.sighting import UNKNOWN, Sighting
 
@@ -121,17 +118,6 @@ def test_a_photo_that_cannot_be_scored_says_why(evening, visit, showdown):
     for hands in ([["Ah"]] * 5, [["?", "Ah", "Kh"]] * 5, [[None]], "Ah"):
         assert evening.post("showdown", hands=hands).status_code in (400, 422)
     assert evening.match.timeline.entries == []
-
-
-def test_a_deck_is_learnt_from_the_start_page(evening, visit):
-    page = visit(evening.open().server.address)
-    page.get_by_text("Deck and mirror").click()
-    tap(page, "Teach Kiebitz your cards")
-    page.get_by_label("Choose photos").set_input_files(as_file(laid_out(ROWS)))
-    page.get_by_role("img", name="The cards that Kiebitz found").wait_for(timeout=300_000)
-    tap(page, "Yes, use this deck")
-    expect(page.get_by_label("Deck file")).not_to_have_value("")
-    assert len(read_deck_file(Path(page.get_by_label("Deck file").input_value())).pictures) == 32
 
 
 def test_the_listening_switch_fetches_the_model_and_shows_how_far(evening, visit, monkeypatch):
