@@ -59,7 +59,7 @@ def _sign(suit: str, printing: Printing) -> Image.Image:
     sign = Image.new("RGBA", (200, 200))
     pen = ImageDraw.Draw(sign)
     x = 5.2 * 16 * np.sin(_ROUND) ** 3
-    y = 5.4 * sum(part * np.cos(n * _ROUND) for n, part in enumerate((13, -5, -2, -1), 1))
+    y = 5.4 * np.cos(np.outer(_ROUND, range(1, 5))) @ (13, -5, -2, -1)
     if suit == "h":
         pen.polygon(_points(100 + x, 85 - y), _RED, _INK, 4)
         for step in range(6):

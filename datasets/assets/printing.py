@@ -42,7 +42,7 @@ def reprinted(picture: np.ndarray, rng: Random) -> np.ndarray:
         for y in range(-width, height + width, rng.randint(3, 6)):
             cv2.line(hatch, (0, y), (width, y + slope), 255)
         is_shaded = noise(rng, width, height, rng.randint(5, 20)) > rng.uniform(-0.5, 0.6)
-        lines |= hatch * (is_shaded & (grey > 35))
+        lines = cv2.max(lines, hatch * (is_shaded & (grey > 35)))
     dullness = rng.uniform(-0.1, 0.35)
     mix = np.eye(3) * (1 - dullness) + dullness / 3
     mix = mix * rng.uniform(0.75, 1.15) + [[rng.gauss(0, 0.05) for _ in "bgr"] for _ in "bgr"]

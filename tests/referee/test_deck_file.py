@@ -38,7 +38,7 @@ def test_a_deck_file_as_people_save_it(tmp_path, data):
         ("star", "staar", "line 6: unknown shape 'staar'; did you mean 'star'"),
         ("120", "121", "line 8: a number card runs from 0 to 120"),
         ("120", "1.5", "line 8: '1.5' is not a whole number"),
-        ("deck=1", "deck=2", "line 1: this deck file has format version 2"),
+        ("deck=1", "deck=3", "line 1: this deck file has format version 3"),
         ("[shapes]", "[shape]", "line 4: unknown key 'shape'"),
         ("3, 5]", "3 5]", "line 5"),
     ],
