@@ -117,12 +117,13 @@ def caption(games: Sequence[PastGame], selection: Selection) -> Message:
     finished = [game.result for game in games if game.result.finished]
     if not finished:
         return phrase("season.none")
+    first = _date(selection.first or finished[0].started)
+    last = _date(selection.last or finished[-1].started)
     covered = phrase(
         "season.caption",
         count=len(finished),
         games=sorted({game_title(result.game) for result in finished}),
-        first=_date(selection.first or finished[0].started),
-        last=_date(selection.last or finished[-1].started),
+        when=phrase("season.on" if first == last else "season.between", first=first, last=last),
     )
     count = sum(not result.is_certain for result in finished)
     return phrase("season.with-unsure", caption=covered, count=count) if count else covered

@@ -1,6 +1,7 @@
 """Kraak de code on the page: both codes, a row to play a turn on, and the hints."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from kiebitz.games.page_parts.base import PageParts
 from kiebitz.games.page_parts.controls import (
@@ -67,6 +68,16 @@ class Parts(PageParts[KraakDeCode]):
     def before_redeal(self) -> Message:
         return phrase("redeal.kraak-de-code")
 
+    @cached_property
+    def _awaits_shapes(self) -> bool:
+        """Before the first turn. Play that has begun without them is not held up."""
+        last = self.match.timeline.last
+        has_begun = last and not isinstance(last.event, Row | Redeal)
+        return not has_begun and bool(self.missing_row())
+
+    def waiting(self) -> Message | None:
+        return phrase("awaited.shapes") if self._awaits_shapes else None
+
     def missing_row(self) -> Json | None:
         """First that of the code on which the turn is played."""
         told: set[str] = set()
@@ -91,7 +102,7 @@ class Parts(PageParts[KraakDeCode]):
         return sorted(number for number in self.game.deck if number not in lying)
 
     def calls(self) -> Iterator[Json]:
-        for call in self.word_calls():
+        for call in () if self._awaits_shapes else self.word_calls():
             yield call | {"isMain": self.has_camera}
         if self.has_camera and self._may_give:
             gift = pick_number("gift", self._not_face_up())
@@ -122,7 +133,7 @@ class Parts(PageParts[KraakDeCode]):
         }
 
     def turn(self) -> Json | None:
-        if self.has_camera:
+        if self.has_camera or self._awaits_shapes:
             return None
         return self._row() | {
             "player": self.game.turn,
@@ -133,7 +144,7 @@ class Parts(PageParts[KraakDeCode]):
         }
 
     def hints(self) -> Json | None:
-        if self.game.rules["hints"] != "yes":
+        if self.game.rules["hints"] != "yes" or self._awaits_shapes:
             return None
         row = self._row()
         cards = [

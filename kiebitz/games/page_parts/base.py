@@ -75,6 +75,10 @@ class PageParts(Generic[Rules]):
     def players_of_next_game(self) -> list[str]:
         return self.match.players
 
+    def waiting(self) -> Message | None:
+        """The headline, where the page waits for something else than the rules do."""
+        return None
+
     def prompt(self) -> Message | None:
         """The question that the main buttons answer."""
         return None

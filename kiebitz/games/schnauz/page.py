@@ -84,6 +84,10 @@ class Parts(PageParts[Schnauz]):
         )
         return not by_cards
 
+    def waiting(self) -> Message | None:
+        is_due = self._keeps_score_only and not self.match.finished
+        return phrase("awaited.loser", player=self.game.dealer) if is_due else None
+
     def prompt(self) -> Message | None:
         return phrase("pick.losers") if self._keeps_score_only else None
 

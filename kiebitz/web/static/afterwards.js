@@ -8,14 +8,15 @@ let title = "";
 
 // `query` gives the selection of games.
 export function sheets(query, hasNumberGames, ...more) {
-  const links = h("div.row");
+  const links = h("div.row.filled");
   const link = (path, label) =>
     h("a.button", { href: address(path, [...query, ["title", title]]), target: "_blank" }, t(label));
   const draw = () =>
     replace(links, link("season.html", "print"), hasNumberGames && link("pupils.html", "pupils"), more);
   const oninput = ({ target }) => draw((title = target.value));
   draw();
-  return [labelled(t("sheet-title"), h("input", { value: title, maxlength: 120, oninput })), links];
+  const field = h("input", { value: title, maxlength: 120, "aria-label": t("sheet-title"), oninput });
+  return [links, h("details", { open: Boolean(title) }, h("summary", {}, t("sheet-title")), field)];
 }
 
 export function addRecords(done) {

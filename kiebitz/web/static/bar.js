@@ -15,7 +15,7 @@ import { LANGUAGES, t } from "./words.js";
 let state;
 
 const tell = (path, body) => post(path, body).catch(complain);
-const large = (label, onclick) => h("button.button.large", { onclick }, t(label));
+const item = (sign, label, onclick) => h("button.button", { onclick }, icon(sign), label);
 
 function invitation({ address, code }) {
   return [h("img.qr", { src: code, alt: t("phones-code") }), h("p.address", {}, address)];
@@ -39,26 +39,30 @@ function showPhones() {
 
 function showMenu() {
   const { table, tableName, isAtHome, language } = state;
-  const leave = tableName ? "club-close" : "leave";
+  const [leave, club] = tableName ? ["club-close", "club-overview"] : ["leave", "club"];
   const looks = ["auto", "light", "dark"].map((look) => [look, t(`look-${look}`)]);
   const closing = (path) => () => post(path).then(closeDialog, complain);
   const rename = () => enter(table.renaming, (line) => send("call", { line }), { back: showMenu });
   const content = [
-    state.screen !== "start" && labelled(t("language"), select({}, LANGUAGES, language, speak)),
-    labelled(t("look"), select({}, looks, chosenLook(), chooseLook)),
-    h("kiebitz-voice"),
     h(
-      "div.stack",
+      "div.menu-items",
       {},
-      table && large("how-to-play", () => showRulesOf(table, showMenu)),
-      table?.renaming && h("button.button.large", { onclick: rename }, table.renaming.label),
-      table?.canChangeCamera && isAtHome && large("change-camera", showCameraChange),
-      (isAtHome || state.invitations.length > 0) && large("phones-title", showPhones),
-      table?.canRepeatGame && isAtHome && large("again", nextGame),
-      isAtHome && h("a.button.large", { href: "/club" }, t(tableName ? "club-overview" : "club")),
-      table && isAtHome && large(table.isDemo ? "to-start" : leave, closing("leave")),
-      isAtHome && large("quit", () => unlessReviewing(closing("quit"))),
+      table && item("question", t("how-to-play"), () => showRulesOf(table, showMenu)),
+      table?.renaming && item("edit", table.renaming.label, rename),
+      table?.canChangeCamera && isAtHome && item("camera", t("change-camera"), showCameraChange),
+      (isAtHome || state.invitations.length > 0) && item("phone", t("phones-title"), showPhones),
+      table?.canRepeatGame && isAtHome && item("repeat", t("again"), nextGame),
+      isAtHome && h("a.button", { href: "/club" }, icon("tables"), t(club)),
+      table && isAtHome && item("left", t(table.isDemo ? "to-start" : leave), closing("leave")),
+      isAtHome && item("power", t("quit"), () => unlessReviewing(closing("quit"))),
     ),
+    h(
+      "div.choices",
+      {},
+      state.screen !== "start" && labelled(t("language"), select({}, LANGUAGES, language, speak)),
+      labelled(t("look"), select({}, looks, chosenLook(), chooseLook)),
+    ),
+    h("kiebitz-voice"),
   ];
   showDialog(t("menu"), content, { follow: (next) => next.language !== language && showMenu() });
 }

@@ -1,7 +1,7 @@
 // What is awaited, the scoreboard, and the cards that lie open.
 
 import { cardBack, numberCard, playingCard } from "./cards.js";
-import { h, spoken } from "./dom.js";
+import { h, isLong, spoken } from "./dom.js";
 import { icon } from "./icons.js";
 import { podium } from "./podium.js";
 import { listed, t, words } from "./words.js";
@@ -59,7 +59,7 @@ export function scoreboard(players) {
       `li.player.${classes.filter(Boolean).join(".")}`,
       {},
       h("span.sign", { "aria-hidden": "true" }, sign),
-      h("b.name", {}, player.name, player.isDue && spoken(` (${t("due")})`)),
+      h(`b.name.${isLong(player.name) ? "long" : ""}`, {}, player.name, player.isDue && spoken(` (${t("due")})`)),
       lives(player),
       h("span.standing", { "aria-hidden": "true" }, player.detail ?? player.standing),
       spoken(player.standing),
@@ -91,7 +91,7 @@ function middle({ middle, shown, values, losers }, isFinished) {
 }
 
 function pile({ count, shape, named }) {
-  if (!count) return group(t("no-pile"), h("span.card.empty"));
+  if (!count) return group(t("no-pile"), h("span.card.empty"), "undealt");
   const top = cardBack(shape);
   top.classList.toggle("stacked", count > 1);
   const standing = h(

@@ -2,7 +2,7 @@
 
 import { act, complain, send } from "./acting.js";
 import { numberCard } from "./cards.js";
-import { h, replace, spoken } from "./dom.js";
+import { h, isLong, replace, spoken } from "./dom.js";
 import { icon } from "./icons.js";
 import { nextGame } from "./leaving.js";
 import { post } from "./link.js";
@@ -46,6 +46,12 @@ function callButton(offered, caller) {
   );
 }
 
+// The answers to a prompt stand in even rows.
+function columnsFor(calls) {
+  const most = calls.some(({ label }) => isLong(label)) ? 2 : 3;
+  return Math.ceil(calls.length / Math.ceil(calls.length / most));
+}
+
 function callRows(table) {
   const node = h("div.stack");
   const due = table.players.find((player) => player.isDue)?.name;
@@ -61,20 +67,21 @@ function callRows(table) {
         },
         one.label,
       );
-    const rowOf = (calls) =>
+    const rowOf = (calls, classes) =>
       calls.length > 0 &&
       h(
-        "div.calls",
+        `div.calls.${classes ?? ""}`,
         {},
         calls.map((one) => callButton(one, caller)),
       );
+    const main = table.calls.filter((one) => one.isMain);
     replace(
       node,
       table.prompt && h("h2.prompt", {}, table.prompt),
       table.callers.length > 0 &&
         table.calls.some((one) => one.player) &&
         h("div.chips", { role: "group", "aria-label": t("caller") }, table.callers.map(chip)),
-      rowOf(table.calls.filter((one) => one.isMain)),
+      rowOf(main, table.prompt && `across-${columnsFor(main)}`),
       rowOf(table.calls.filter((one) => !one.isMain)),
     );
   }

@@ -68,10 +68,10 @@ export function openMove(move) {
   const { otherLosers } = move;
   const onclick = () => enter(otherLosers, finish("fix"), { back });
   const content = [
-    h("p.prompt", {}, move.said.join(" ")),
+    h("div.rulings", {}, move.said.map((line) => h("p", {}, line, " "))),
     pictureOf(move, t("move-picture")),
     h(
-      "div.stack",
+      "div.choices",
       {},
       otherLosers && h("button.button.large", { onclick }, otherLosers.label),
       button("fix", replacing("fix")),

@@ -29,6 +29,9 @@ export function svg(tag, attributes = {}, ...children) {
   return dressed(document.createElementNS(SVG, tag), attributes, children);
 }
 
+// Such a name needs a whole line, or smaller type.
+export const isLong = (name) => name.length > 14;
+
 export const spoken = (text) => h("span.spoken-only", {}, text);
 
 // The keyboard's focus stays on the control with the same `data-key`, or else in the container.

@@ -5,6 +5,7 @@ import { playingCard, rankOf, signOf } from "./cards.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { fileButton, h, labelled, select, spoken, svg, toast } from "./dom.js";
 import { icon } from "./icons.js";
+import { boxAround, claimPlace } from "./labels.js";
 import { post, upload } from "./link.js";
 import { enter } from "./picker.js";
 import { t } from "./words.js";
@@ -43,30 +44,32 @@ function askForCard(photo, group, place) {
 function marked(photo) {
   const [width, height] = photo.size;
   const unit = Math.max(width, height) / 60;
-  const mark = (group) => (corners, place) => {
-    const card = group.cards[place];
-    const [x, y] = [0, 1].map((axis) => corners.reduce((sum, at) => sum + at[axis], 0) / 4);
-    const transform = `translate(${x} ${y}) scale(${unit}) translate(-2.2 -1.3)`;
-    const classes = [group.isHand ? "" : "aside", card ? `suit-${signOf(card)}` : "unread"];
+  const [taken, bounds] = [[], { x: width / 2, y: height / 2, width, height }];
+  const outline = (corners) => svg("polygon", { points: corners.join(" ") });
+  const label = (corners, card) => {
+    const wanted = { ...boxAround(corners), width: 4.6 * unit, height: 2.8 * unit };
+    const { x, y } = claimPlace(wanted, taken, bounds, 6 * unit) ?? wanted;
     return svg(
       "g",
-      { class: classes.join(" "), onclick: () => askForCard(photo, group, place) },
-      svg("polygon", { points: corners.join(" ") }),
-      svg(
-        "g",
-        { transform },
-        svg("rect", { width: 4.4, height: 2.6, rx: 0.5 }),
-        svg("text", { x: card ? 1.35 : 2.2, y: 2 }, card ? rankOf(card) : "?"),
-        card && icon(signOf(card), { x: 2.5, y: 0.45, width: 1.7, height: 1.7, class: "" }),
-      ),
+      { transform: `translate(${x} ${y}) scale(${unit}) translate(-2.2 -1.3)` },
+      svg("rect", { width: 4.4, height: 2.6, rx: 0.5 }),
+      svg("text", { x: card ? 1.35 : 2.2, y: 2 }, card ? rankOf(card) : "?"),
+      card && icon(signOf(card), { x: 2.5, y: 0.45, width: 1.7, height: 1.7, class: "" }),
     );
   };
+  const layer = (draw) => (group) =>
+    group.outlines.map((corners, place) => {
+      const card = group.cards[place];
+      const classes = [group.isHand ? "" : "aside", card ? `suit-${signOf(card)}` : "unread"];
+      const onclick = () => askForCard(photo, group, place);
+      return svg("g", { class: classes.join(" "), onclick }, draw(corners, card));
+    });
   return svg(
     "svg",
     { class: "marked-photo", viewBox: `0 0 ${width} ${height}`, role: "img" },
     svg("title", {}, t("photo")),
     svg("image", { href: photo.picture, width, height }),
-    photo.groups.map((group) => group.outlines.map(mark(group))),
+    [outline, label].map((draw) => photo.groups.map(layer(draw))),
   );
 }
 
@@ -83,10 +86,14 @@ function groupRow(photo, group, { player, value, hasLost } = {}) {
   return h(
     hasLost ? "li.lost" : "li",
     {},
-    h("b", {}, player),
-    h("div.move-cards", {}, PLACES.map(card)),
-    group.isHand ? h("b.worth", {}, value) : h("span"),
-    group.cards.length > 0 && h("button.chip", isMiddle, t("photo-middle")),
+    h("b.name", {}, player),
+    h(
+      "div.hand-read",
+      {},
+      h("div.move-cards", {}, PLACES.map(card)),
+      group.isHand ? h("b.worth", {}, value) : h("span"),
+      group.cards.length > 0 && h("button.chip", isMiddle, t("photo-middle")),
+    ),
   );
 }
 
@@ -109,15 +116,15 @@ function showHands(photo, { hands = [], players, knockers = [], verdict, problem
     photo.isSent = false;
     if (!photo.isDue()) show(photo);
   };
-  show(photo, [
-    marked(photo),
-    h("p.hint", {}, t("photo-hint")),
+  const read = [
     names && labelled(t("photo-first"), select({}, names, hands[0].player, seat)),
     h("ul.photo-hands", {}, photo.groups.map(row)),
     problem && h("p.problem", { role: "alert" }, problem),
     knockers.length > 0 && knockerChoice(photo, knockers),
     verdict && act("button.main.large", "lose", score, verdict),
-  ]);
+  ];
+  const picture = h("div.stack", {}, marked(photo), h("p.hint", {}, t("photo-hint")));
+  show(photo, h("div.showdown", {}, picture, h("div.stack", {}, read)));
 }
 
 function judge(photo) {

@@ -1,6 +1,7 @@
 // Review a video. Kiebitz holds how far that has got, so the page can be reloaded meanwhile.
 
 import { fileButton, h, labelled, panel, redraw } from "./dom.js";
+import { icon } from "./icons.js";
 import { address, get, poll, post, upload } from "./link.js";
 import { keep, recall } from "./memory.js";
 import { gameList } from "./past.js";
@@ -136,8 +137,11 @@ export async function reviewView(offer) {
 
   const videos = { accept: "video/*,.mkv,.ts", multiple: true };
   const chooser = () =>
-    panel(
-      t("tab-review"),
+    h(
+      "section.panel.choose-video",
+      {},
+      icon("video"),
+      h("h3", {}, t("tab-review")),
       h("p", {}, t("review-about")),
       fileButton("button.main.huge", videos, send, t("review-choose")),
     );

@@ -153,10 +153,12 @@ export async function seasonView() {
   const adding = h("div.stack", {}, addRecords(() => show(true).catch(complain)));
   await show(true);
   get("disk").then(showDisk, complain);
+  const summary = h("summary", {}, t("season-filter"));
+  const narrowing = h("details.panel.folded", { open: query().length > 0 }, summary, choice);
   return h(
     "div.two-columns",
     {},
-    h("div.column", {}, panel(t("standings"), table), panel(t("season-filter"), choice)),
+    h("div.column", {}, panel(t("standings"), table), narrowing),
     h("div.column", {}, list, adding, panel(t("tidying"), tidying), panel(t("disk"), disk)),
   );
 }

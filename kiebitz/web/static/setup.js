@@ -2,7 +2,7 @@
 
 import { anyCard } from "./cards.js";
 import { deckChoice } from "./decks.js";
-import { h, labelled, replace, select } from "./dom.js";
+import { h, isLong, labelled, replace, select } from "./dom.js";
 import { icon } from "./icons.js";
 import { post } from "./link.js";
 import { t } from "./words.js";
@@ -42,9 +42,6 @@ function gameTile(game, chosen) {
     h("span", {}, h("b", {}, game.title), " ", h("span.hint", {}, game.about)),
   );
 }
-
-// Such a name gets a whole line.
-const isLong = (name) => name.length > 14;
 
 function playerFields(box, game, changed) {
   const names = choices.players;

@@ -64,12 +64,9 @@ export function startView(offer) {
     h("div.welcome", {}, h("h2", {}, t("welcome")), languages),
     setup.tiles,
     teaching.node,
-    h(
-      "div.column",
-      {},
-      h("section.panel", {}, setup.fields, checkbox("speak", "speak"), listeningSwitch(offer)),
-    ),
-    h("div.column.camera-column", {}, camera),
+    h("div.column", {}, h("section.panel", {}, setup.fields)),
+    h("div.column", {}, camera),
+    h("section.panel.sound", {}, checkbox("speak", "speak"), listeningSwitch(offer)),
     h("div.go", {}, warnings, problem, h("div.row", {}, start, goOn, demo, club)),
     h("div.archive", {}, gameList("unfinished", open, { resume }), gameList("past", over)),
   );

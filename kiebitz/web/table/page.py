@@ -95,10 +95,10 @@ class TablePage:
         lines = len(self.table.match.lines)
         return f"{self._name}-{lines}-{asked.serial if asked else 0}-{self._taps}"
 
-    def _waiting(self) -> Message:
+    def _waiting(self, view: GameView) -> Message:
         """A demo takes no answers, so it waits for none."""
         if not self.table.questions.open:
-            return self.table.waiting()
+            return view.parts.waiting() or self.table.waiting()
         return self.table.match.view.waiting if self.is_demo else phrase("name.answer")
 
     def _offers(self, view: GameView) -> Json:
@@ -148,7 +148,7 @@ class TablePage:
                 "name": self._name,
                 "version": self._version,
                 "rest": REST_MILLISECONDS,
-                "waiting": self._waiting(),
+                "waiting": self._waiting(view),
                 "question": asked and news.question(asked, view, self._close_up[1]),
                 "doubts": self._other_questions(view),
                 "foul": news.foul(view),

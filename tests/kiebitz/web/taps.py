@@ -41,6 +41,18 @@ def is_cut(page, selector):
     return page.locator(selector).evaluate_all(hides)
 
 
+def broken_words(page, selector):
+    """The words in these elements that run over two lines."""
+    find = """all => all.flatMap(({ firstChild: text }) =>
+      [...(text?.data ?? "").matchAll(/\\p{L}+/gu)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        return range.getClientRects().length > 1;
+      }).map(([word]) => word))"""
+    return page.locator(selector).evaluate_all(find)
+
+
 def awaited(page):
     return page.locator(".awaited")
 

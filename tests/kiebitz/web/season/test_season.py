@@ -49,6 +49,7 @@ def test_standings_for_a_group_and_a_span_and_for_excel(evening, visit):
     store(evening, "03-02", "Anna Ben", "Ben")
     page = open_season(evening, visit, phone=True)
     expect(ranked(page)).to_have_text([MARKUP, "Łukasz", "Anna", "Ben"])
+    page.get_by_text("Which games count").click()
     assert serious_faults(page) == []
     assert not is_wider_than_the_screen(page)
     tap(page, "Anna", "Ben", "Łukasz")

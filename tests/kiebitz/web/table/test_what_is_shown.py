@@ -2,7 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.kiebitz.web.taps import awaited, button, move, tap
+from tests.kiebitz.web.taps import (
+    awaited,
+    broken_words,
+    button,
+    is_wider_than_the_screen,
+    move,
+    tap,
+)
 
 LIED = "middle 7h 8s Kd", "Anna swap 9c for Kd", "Anna schnauz", "Ben pass", "Ben show 7c 8c 7d"
 
@@ -67,3 +74,22 @@ def test_a_double_tap_on_the_seasons_undo_undoes_one_edit(evening, visit):
     button(page, "Undo").dispatch_event("click", {"detail": 2})
     tap(page, "Menu")
     assert len(evening.get("season").json()["edits"]) == 1
+
+
+def test_a_long_name_breaks_only_between_its_words(evening, visit):
+    evening.play("schnauz", ["Hans Peter", "Jürgen", "Maximiliane von Hohenzollern", "Mohammed"])
+    page = visit(phone=True)
+    expect(awaited(page)).to_contain_text("Hans Peter to deal the next round")
+    assert broken_words(page, ".player .name, .calls button") == []
+    assert not is_wider_than_the_screen(page)
+
+
+def test_the_turn_and_its_hint_wait_for_the_shapes(evening, visit):
+    evening.play("kraak-de-code", ["Anna", "Ben"], "Ben row ? ? ? ? ? ?", hints="yes")
+    page = visit(phone=True)
+    expect(awaited(page)).to_contain_text("the shapes on the backs")
+    expect(page.locator(".turn")).to_be_hidden()
+    expect(button(page, "Hint")).to_have_count(0)
+    move(evening, page, "Skip")
+    expect(page.locator(".turn")).to_be_visible()
+    expect(button(page, "Hint")).to_be_visible()
