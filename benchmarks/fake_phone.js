@@ -59,26 +59,30 @@ window.phone = { asked: [], spoken: [], promptSeconds: 0 };
 })();
 
 // A film as the camera. Like a table, it goes on while the page is away or the camera is closed.
-phone.film = (address) => {
-  const film = Object.assign(document.createElement("video"), { muted: true, crossOrigin: "" });
-  const canvas = document.createElement("canvas");
-  const brush = canvas.getContext("2d", { alpha: false });
-  const loaded = new Promise((done) => (film.onloadeddata = done));
-  film.src = address;
+// Its frames go to the track as they were decoded, so that they cost as little as a camera's.
+phone.film = (upright, turned, rate) => {
+  const load = (src) =>
+    Object.assign(document.createElement("video"), { muted: true, crossOrigin: "", src });
+  const films = [upright, turned].map(load);
+  let track = null;
 
-  function draw() {
+  function pass() {
+    const [film, other] = phone.isTurned ? films.toReversed() : films;
+    other.pause();
+    if (film.readyState < film.HAVE_CURRENT_DATA || film.seeking) return;
     const due = Math.min((Date.now() - (sessionStorage.began ?? Date.now())) / 1000, film.duration);
-    if (!film.seeking && Math.abs(film.currentTime - due) > 1) film.currentTime = due;
+    if (Math.abs(film.currentTime - due) > 0.5) return void (film.currentTime = due);
     if (film.paused && sessionStorage.began && !film.ended) film.play().catch(() => {});
-    if (film.seeking) return;
-    const { videoWidth: width, videoHeight: height } = film;
-    const [across, down] = phone.isTurned ? [height, width] : [width, height];
-    if (canvas.width !== across) Object.assign(canvas, { width: across, height: down });
-    brush.setTransform(...(phone.isTurned ? [0, 1, -1, 0, height, 0] : [1, 0, 0, 1, 0, 0]));
-    brush.drawImage(film, 0, 0);
+    if (track?.readyState !== "live") return;
+    const frame = new VideoFrame(film, { timestamp: 1000 * performance.now() });
+    track.writer.write(frame).catch(() => frame.close());
   }
 
-  loaded.then(() => setInterval(draw, 1000 / 15));
+  setInterval(pass, 1000 / rate);
   phone.startFilm = () => (sessionStorage.began = Date.now());
-  phone.camera = () => loaded.then(draw).then(() => canvas.captureStream());
+  phone.camera = () => {
+    track = new MediaStreamTrackGenerator({ kind: "video" });
+    track.writer = track.writable.getWriter();
+    return new MediaStream([track]);
+  };
 };

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 
@@ -33,6 +34,19 @@ def write_raw_camera(path: Path, pictures: Iterable[np.ndarray], rate: int) -> P
                 height, width = picture.shape[:2]
                 file.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip A1:1 C420jpeg\n".encode())
             file.write(b"FRAME\n" + cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).tobytes())
+    return path
+
+
+def write_film(path: Path, pictures: Iterable[np.ndarray], rate: int) -> Path:
+    """Write an .mp4 file for `phone.film`, which is quick to decode and to seek in."""
+    options = {"crf": "20", "preset": "veryfast", "tune": "fastdecode", "bf": "0", "g": str(rate)}
+    with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
+        stream = container.add_stream("h264", rate=rate, options=options)
+        for number, picture in enumerate(pictures):
+            if not number:
+                stream.height, stream.width = picture.shape[:2]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        container.mux(stream.encode())
     return path
 
 

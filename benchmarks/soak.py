@@ -21,12 +21,13 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import cv2
 import psutil
-from playwright.sync_api import Page, Route, sync_playwright
+from playwright.sync_api import Page, Route, ViewportSize, sync_playwright
 from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
-from benchmarks import fake_phone
+from benchmarks import fake_phone, videos
 from benchmarks.soak_verdict import (
     MENDED_WITHIN,
     Game,
@@ -44,9 +45,12 @@ from kiebitz.web.devices import Devices, certificate
 from kiebitz.web.serving import Serving
 from referee import Match, Message, read_record
 from vision.sources.parts import Parts
+from vision.sources.source import open_video
 
 # In seconds: how long a mishap lasts, and how far into a game the first may come.
 _LASTS, _NOT_BEFORE = 6.0, 8.0
+_LONG_SIDE, _RATE = 1280, 10
+_SCREEN: ViewportSize = {"width": 390, "height": 800}
 
 
 def _new_match(film: Path) -> Match:
@@ -59,8 +63,21 @@ def _calls(film: Path) -> list[str]:
     return review.read_calls(path, _new_match(film)) if path.exists() else []
 
 
+def _as_the_camera_sees(film: Path, is_turned: bool) -> Path:
+    """At 720p, and made only once."""
+    if (path := videos.FOLDER / f"{film.stem}-phone{'-turned' * is_turned}.mp4").exists():
+        return path
+    videos.FOLDER.mkdir(parents=True, exist_ok=True)
+    with closing(open_video(film, 1 / _RATE)) as source:
+        pictures = (one.reduced(_LONG_SIDE / max(one.size)) for one in source.frames() if one)
+        turned = (cv2.rotate(one, cv2.ROTATE_90_CLOCKWISE) for one in pictures)
+        unfinished = path.with_suffix(".part.mp4")
+        fake_phone.write_film(unfinished, turned if is_turned else pictures, _RATE)
+    return unfinished.rename(path)
+
+
 def _from_the_file(film: Path, seconds: float) -> Score:
-    parts = Parts([film], end=seconds)
+    parts = Parts([_as_the_camera_sees(film, False)], end=seconds)
     judged = review.review_video(parts, _new_match(film), _calls(film), "en", print)
     return Score(dict(judged.match.scores), judged.certain)
 
@@ -94,8 +111,7 @@ def _referee(film: Path, seconds: float, log: Path) -> Game:
     pictures: list[float] = []
 
     def tell(message: Message) -> None:
-        if message.key.startswith("outage."):
-            told.append((time.time(), message.key.removeprefix("outage.")))
+        told.append((time.time(), message.key.partition(".")[2]))
 
     with patch.object(runner.table, "tell", tell):
         tables.start()
@@ -166,15 +182,19 @@ def _served(film: Path) -> Iterator[str]:
 @contextmanager
 def _phone(address: str, film: Path) -> Iterator[_Phone]:
     with (
-        _served(film) as film_address,
+        _served(_as_the_camera_sees(film, False)) as upright,
+        _served(_as_the_camera_sees(film, True)) as turned,
         sync_playwright() as playwright,
         playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=fake_phone.QUIET
         ) as browser,
     ):
-        page = browser.new_page(ignore_https_errors=True, bypass_csp=True, is_mobile=True)
+        page = browser.new_page(
+            ignore_https_errors=True, bypass_csp=True, is_mobile=True, viewport=_SCREEN
+        )
         prompt = f"phone.promptSeconds = sessionStorage.began ? {_LASTS} : 0;"
-        page.add_init_script(f"{fake_phone.IPHONE} phone.film('{film_address}'); {prompt}")
+        camera = f"phone.film('{upright}', '{turned}', {_RATE});"
+        page.add_init_script(f"{fake_phone.IPHONE} {camera} {prompt}")
         page.goto(address)
         page.get_by_text("Connected.").wait_for()
         yield _Phone(page, address)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 MENDED_WITHIN = 10.0
 # From the second quarter of the run to the last. The first is for loading.
 _MOST_GROWTH = 0.15
+# No mishap excuses these.
+_SLOW = {"slow", "behind"}
 
 
 class Score(NamedTuple):
@@ -52,7 +54,7 @@ def _of_kind(kind: str, mishaps: Sequence[Mishap], games: Sequence[Game]) -> Che
     wrong: list[str] = []
     waits = []
     for mishap in mishaps:
-        names = {name for game in games for at, name in game.told if mishap.explains(at)} - {"slow"}
+        names = {name for game in games for at, name in game.told if mishap.explains(at)} - _SLOW
         if not names or not names <= set(mishap.right_names):
             wrong.append(" and ".join(sorted(names)) or "nothing")
         # One picture may have been on its way, so it takes a few to show that they flow again.
@@ -68,7 +70,7 @@ def _of_kind(kind: str, mishaps: Sequence[Mishap], games: Sequence[Game]) -> Che
 def _alarms(mishaps: Sequence[Mishap], games: Sequence[Game]) -> Check:
     told = [(at, name) for game in games for at, name in game.told]
     unexplained = Counter(
-        name for at, name in told if name == "slow" or not any(one.explains(at) for one in mishaps)
+        name for at, name in told if name in _SLOW or not any(one.explains(at) for one in mishaps)
     )
     return Check(not unexplained, f"other warnings: {dict(unexplained) or 'none'}")
 

@@ -85,6 +85,11 @@ class BrowserCamera:
         """Whether the game sees nothing move, so that the last picture may stand for the next."""
         return bool(self._feed and self._feed.pace == STILL_PACE and self._newest)
 
+    @property
+    def skips_frames(self) -> bool:
+        """Whether the game leaves time between two looks."""
+        return bool(self._feed and self._feed.least_gap)
+
     def _is_due(self, now: float) -> bool:
         if not (feed := self._feed):
             return True

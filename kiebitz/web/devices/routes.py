@@ -108,7 +108,9 @@ def _frame(request: Request, jpeg: bytes) -> dict[str, Any]:
         raise Refusal(429, "too-fast") from None
     except browser.CameraTaken:
         raise Refusal(409, "other-tab") from None
-    return {"isStill": camera.is_still, "isOneOfSeveral": _station(request).is_in_club}
+    # Several tables share one Wi-Fi.
+    wants_few = camera.skips_frames or _station(request).is_in_club
+    return {"isStill": camera.is_still, "wantsFew": wants_few}
 
 
 def _away(request: Request, _: bytes) -> None:

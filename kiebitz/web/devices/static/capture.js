@@ -10,8 +10,8 @@ const LONG_SIDE = 1920;
 const WANTED = { width: { ideal: LONG_SIDE }, height: { ideal: 1080 }, frameRate: { ideal: 15 } };
 const PROBE = 8;
 // All in milliseconds.
-// Several tables share one Wi-Fi, so each sends only as many pictures as are looked at.
-const [BETWEEN_FRAMES, BETWEEN_FRAMES_OF_SEVERAL] = [100, 200];
+// A game looks at fewer pictures than a preview or a recording takes, and more only heat the phone.
+const [BETWEEN_FRAMES, BETWEEN_FEW_FRAMES] = [100, 200];
 const STALE_AFTER = 250;
 const BETWEEN_TRIES = 2000;
 const PROMPT_SHOWS_AFTER = 1500;
@@ -153,7 +153,7 @@ async function jpeg() {
 }
 
 const UNCHANGED = Symbol();
-const between = () => (answer.isOneOfSeveral ? BETWEEN_FRAMES_OF_SEVERAL : BETWEEN_FRAMES);
+const between = () => (answer.wantsFew ? BETWEEN_FEW_FRAMES : BETWEEN_FRAMES);
 
 async function take() {
   if (!answer.isStill) forgetPicture();
