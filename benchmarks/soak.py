@@ -1,6 +1,6 @@
 """An evening with Chromium as the phone, which is muted, reloaded, turned and cut off in turn.
 
-python -m benchmarks.soak MINUTES [FILM] [--every SECONDS]
+python -m benchmarks.soak MINUTES [FILM] [--every SECONDS] [--keep FOLDER]
 
 The film is played as one game after another. Its record lies beside it as FILM.txt, and names the
 game, the players and the rules; its calls, if any, as FILM.calls.txt. Exit status 1 is a failure.
@@ -18,10 +18,12 @@ from dataclasses import dataclass
 from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 from typing import Any
 from unittest.mock import patch
 
 import cv2
+import numpy as np
 import psutil
 from playwright.sync_api import Page, Route, ViewportSize, sync_playwright
 from starlette.responses import FileResponse
@@ -40,15 +42,18 @@ from kiebitz.session import review
 from kiebitz.session.setups import DEMO, Options
 from kiebitz.session.tables import Tables
 from kiebitz.storage import archive
+from kiebitz.storage.unsure import is_certain, unsure
 from kiebitz.web import network
 from kiebitz.web.devices import Devices, certificate
 from kiebitz.web.serving import Serving
 from referee import Match, Message, read_record
+from vision.sources.feed import ROUNDING
 from vision.sources.parts import Parts
-from vision.sources.source import open_video
+from vision.sources.source import Frame, open_video
 
-# In seconds: how long a mishap lasts, and how far into a game the first may come.
-_LASTS, _NOT_BEFORE = 6.0, 8.0
+# In seconds: how long a mishap lasts, how far into a game the first may come, and how often the
+# memory is read.
+_LASTS, _NOT_BEFORE, _BETWEEN_SAMPLES = 6.0, 8.0, 3.0
 _LONG_SIDE, _RATE = 1280, 10
 _SCREEN: ViewportSize = {"width": 390, "height": 800}
 
@@ -63,13 +68,21 @@ def _calls(film: Path) -> list[str]:
     return review.read_calls(path, _new_match(film)) if path.exists() else []
 
 
+def _at_the_cameras_rate(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
+    shown = 0
+    for frame in frames:
+        while shown <= frame.time * _RATE + ROUNDING:
+            shown += 1
+            yield frame.reduced(_LONG_SIDE / max(frame.size))
+
+
 def _as_the_camera_sees(film: Path, is_turned: bool) -> Path:
     """At 720p, and made only once."""
     if (path := videos.FOLDER / f"{film.stem}-phone{'-turned' * is_turned}.mp4").exists():
         return path
     videos.FOLDER.mkdir(parents=True, exist_ok=True)
     with closing(open_video(film, 1 / _RATE)) as source:
-        pictures = (one.reduced(_LONG_SIDE / max(one.size)) for one in source.frames() if one)
+        pictures = _at_the_cameras_rate(filter(None, source.frames()))
         turned = (cv2.rotate(one, cv2.ROTATE_90_CLOCKWISE) for one in pictures)
         unfinished = path.with_suffix(".part.mp4")
         fake_phone.write_film(unfinished, turned if is_turned else pictures, _RATE)
@@ -102,16 +115,17 @@ class _Room:
     display = voice = show = warn = say = mute = close = check_listening = listen = _nothing
 
 
-def _referee(film: Path, seconds: float, log: Path) -> Game:
+def _referee(film: Path, seconds: float) -> Game:
     """In the computer's process: one game, opened and closed as the start page does."""
     tables, ends = Tables(_Room()), time.time() + seconds
-    options = Options("phone", "en", calls=_calls(film), is_from_page=True, observations=log)
+    options = Options("phone", "en", calls=_calls(film), is_from_page=True)
     runner = tables.play(_new_match(film), None, options)
     told: list[tuple[float, str]] = []
     pictures: list[float] = []
 
     def tell(message: Message) -> None:
-        told.append((time.time(), message.key.partition(".")[2]))
+        if not message.key.startswith("lapse."):
+            told.append((time.time(), message.key.partition(".")[2]))
 
     with patch.object(runner.table, "tell", tell):
         tables.start()
@@ -121,8 +135,8 @@ def _referee(film: Path, seconds: float, log: Path) -> Game:
         tables.close(runner)
     if runner.failure:
         raise runner.failure
-    score = Score(dict(runner.table.match.scores), review.review_log(log, "en").certain)
-    return Game(score, told, pictures)
+    match = runner.table.match
+    return Game(Score(dict(match.scores), is_certain(unsure(match))), told, pictures)
 
 
 @dataclass
@@ -211,6 +225,7 @@ def _memory(computer: psutil.Process) -> Memory:
 def soak(film: Path, minutes: float, every: float, folder: Path) -> bool:
     seconds = min(Parts([film]).seconds or 60 * minutes, 60 * minutes)
     expected, kinds = _from_the_file(film, seconds), cycle(_MISHAPS)
+    rng = Random(0)
     games: list[Game] = []
     mishaps: list[Mishap] = []
     memory: list[Memory] = []
@@ -222,23 +237,27 @@ def soak(film: Path, minutes: float, every: float, folder: Path) -> bool:
             for number in range(max(1, round(60 * minutes / seconds))):
                 phone.page.evaluate("phone.startFilm()")
                 began = time.time()
-                game = computer.submit(_referee, film, seconds, folder / f"{number}.log")
+                game = computer.submit(_referee, film, seconds)
                 # A reload takes time of its own, and all must be mended within the game.
                 latest = began + seconds - 2 * _LASTS - MENDED_WITHIN
+                # So that mishaps meet every part of the film, unless they are to be frequent.
+                earliest = began + _NOT_BEFORE
+                earliest += rng.uniform(0, min(every / 4, latest - earliest - _BETWEEN_SAMPLES))
                 while not game.done():
-                    if max(due, began + _NOT_BEFORE) <= (now := time.time()) < latest:
+                    if max(due, earliest) <= (now := time.time()) < latest:
                         cause, names = _MISHAPS[kind := next(kinds)]
                         cause(phone)
                         mishaps.append(Mishap(kind, names, now, time.time()))
                         due = max(due + every, time.time() + MENDED_WITHIN)
                     memory.append(_memory(psutil.Process(pid)))
-                    phone.wait(2)
+                    phone.wait(_BETWEEN_SAMPLES)
                 games.append(game.result())
                 events = [(one.began, one.kind.upper()) for one in mishaps if one.began > began]
                 course = [
                     f"{at - began:.0f} s {what}" for at, what in sorted(events + games[-1].told)
                 ]
-                print(f"game {number + 1}:", *course, games[-1].score, sep="  ", file=sys.stderr)
+                course += [str(games[-1].score), "{:.0f} and {:.0f} MB".format(*memory[-1])]
+                print(f"game {number + 1}:", *course, sep="  ", file=sys.stderr)
     checks = verdict(list(_MISHAPS), mishaps, games, expected, memory)
     for check in checks:
         print("ok    " if check.is_fine else "FAILED", check.text)
@@ -254,11 +273,13 @@ def main() -> None:
     parser.add_argument("minutes", type=float)
     parser.add_argument("film", nargs="?", type=Path, default=DEMO / "schnauz.mp4")
     parser.add_argument("--every", type=float, help="seconds between mishaps; 180 at most")
+    parser.add_argument("--keep", type=Path, help="a new folder for the games' records and logs")
     asked = parser.parse_args()
     # A short run has each mishap too.
     every = asked.every or min(180, 60 * asked.minutes / (len(_MISHAPS) + 1))
     with tempfile.TemporaryDirectory() as folder:
-        sys.exit(not soak(asked.film, asked.minutes, every, Path(folder)))
+        (kept := asked.keep or Path(folder) / "games").mkdir(parents=True)
+        sys.exit(not soak(asked.film, asked.minutes, every, kept))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from kiebitz.i18n.phrases import phrase
 from kiebitz.session.awake import staying_awake
 from kiebitz.session.camera.outages import Outages
 from kiebitz.session.host import Display, Host
+from kiebitz.session.lapses import Lapses
 from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.setups import Setup, camera_note
 from kiebitz.session.station import Station
@@ -179,11 +180,13 @@ class Runner:
     def _follow_live(self, camera: "Camera", source: "Source") -> None:
         table = self.table
         self.outages = outages = Outages(source, self.station.name)
+        lapses = Lapses(table)
 
         def between_frames() -> bool:
             source.is_attended = self._host.is_attended
             if news := outages.news():
                 table.tell(news)
+            lapses.note(camera.view, bool(source.outage), bool(outages.slowness))
             goes_on = self._pass(0)
             with table.lock:
                 return goes_on and (source.is_attended or not table.match.finished)

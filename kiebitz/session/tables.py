@@ -1,6 +1,8 @@
 """The tables of one running Kiebitz. Terminal and page open, resume and close games here."""
 
+import ctypes
 import gc
+import platform
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -37,6 +39,14 @@ class NoFreeTable(Exception):
 
 class TableClosed(Exception):
     """The table, or Kiebitz itself, was closed meanwhile."""
+
+
+def _free_closed_games() -> None:
+    # They hold their pictures in reference cycles, which Python seldom collects.
+    gc.collect()
+    # glibc keeps what a thread has freed, some 70 MB a game, and each game has new threads.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Tables:
@@ -116,8 +126,7 @@ class Tables:
                 self.changed()
 
     def _run(self, station: Station, game: Game) -> tuple[Runner, ExitStack]:
-        # Closed games hold their pictures in reference cycles, which Python seldom collects.
-        gc.collect()
+        _free_closed_games()
         with ExitStack() as held:
             setup, changed = held.enter_context(game(station)), partial(self.changed, station)
             runner = Runner(setup, station, self._host, changed, self._may_run)

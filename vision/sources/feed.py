@@ -7,8 +7,9 @@ from enum import Enum
 
 # Cards at rest need no more looks than this, and an arm's visit lasts several.
 SECONDS_BETWEEN_FRAMES = 0.09
-# A review shows no picture, so it takes only what the tracker looks at. A still table needs less.
-REVIEW_PACE, STILL_PACE = 0.2, 0.3
+# A review shows no picture, so it takes only what the tracker looks at. A still table needs less,
+# but enough that a hiccup of the Wi-Fi does not pass for too few pictures.
+REVIEW_PACE, STILL_PACE = 0.2, 0.25
 # A frame on the very edge of such an interval belongs to it, however its time was rounded.
 ROUNDING = 1e-6
 

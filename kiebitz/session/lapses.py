@@ -1,0 +1,65 @@
+"""Note in the record when a live camera may have missed a part of the game, so that it is asked."""
+
+from math import inf
+from typing import TYPE_CHECKING
+
+from kiebitz.i18n.phrases import phrase
+from kiebitz.session.table import Table
+from kiebitz.storage.questions import OpenQuestion
+from kiebitz.storage.unsure import as_comments, unsure
+from referee import Message
+from referee.outcomes import RoundEnded
+
+if TYPE_CHECKING:
+    from vision.tracking.view import TableView
+
+# In seconds: how long it takes to find what lies there after an outage, and to write it down.
+_CATCHING_UP = 5.0
+# In seconds: for how long shown hands lie, and how often one spell of slowness is noted.
+_SHOWN_FOR, _BETWEEN_NOTES = 15.0, 30.0
+
+
+def _faces(view: "TableView | None") -> set[int]:
+    return {track.serial for track in view.tracks if track.is_face_up} if view else set()
+
+
+class Lapses:
+    """Call `note` in each pass of the game's loop."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._slowness_noted_at = -inf
+        # The faces that lay there when an outage began, and its first and last moment.
+        self._faces_before: set[int] = set()
+        self._away_from = self._away_until = -inf
+
+    def _ask(self, message: Message, time: float) -> None:
+        """The game is not certain until someone has answered."""
+        table, text = self._table, message.text(self._table.language)
+        with table.changing():
+            if all(one.message.text(table.language) != text for one in unsure(table.match)):
+                question = OpenQuestion(round(time, 1), message)
+                lines = as_comments([question], table.match.lines, table.language)
+                table.scorekeeper.record(list(lines))
+
+    def _has_round_ended(self, since: float) -> bool:
+        with self._table.lock:
+            entries = self._table.match.timeline.entries
+            return any(e.ruling.outcome(RoundEnded) for e in entries if (e.time or 0) > since)
+
+    def note(self, view: "TableView | None", is_away: bool, is_slow: bool) -> None:
+        table, now = self._table, self._table.now
+        if table.is_paused or table.match.finished:
+            return
+        if is_slow and view and view.tracks and now > self._slowness_noted_at + _BETWEEN_NOTES:
+            self._slowness_noted_at = now
+            self._ask(phrase("lapse.slow"), now)
+        if is_away:
+            if not self._faces_before:
+                self._faces_before, self._away_from = _faces(view), now
+            self._away_until = now
+        elif self._faces_before and now > self._away_until + _CATCHING_UP:
+            was_cleared, self._faces_before = not self._faces_before & _faces(view), set()
+            if was_cleared and not self._has_round_ended(self._away_from - _SHOWN_FOR):
+                self._ask(message := phrase("lapse.cleared"), now)
+                table.tell(message)
