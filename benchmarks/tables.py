@@ -124,11 +124,13 @@ def _scan(code: str, trust: ssl.SSLContext) -> _Phone:
     return _Phone(client)
 
 
-def _delays(truth: Match, spoken: list[tuple[float, str]], seconds: float) -> list[float]:
+def result_delays(truth: Match, spoken: list[tuple[float, str]], seconds: float) -> list[float]:
     """From when a round's last hand lay until its right result was spoken; infinite if never."""
-    delays = []
+    delays, lay_at = [], 0.0
     for entry in truth.timeline.entries:
-        if entry.ruling.outcome(RoundEnded) and (lay_at := entry.time or 0) < seconds - _DUE:
+        # Hands may be written in another order than they were shown in.
+        lay_at = max(lay_at, entry.time or 0)
+        if entry.ruling.outcome(RoundEnded) and lay_at < seconds - _DUE:
             wanted = [message.spoken("en") for message in utterances(entry.ruling)[0]]
             right = (at - lay_at for at, text in spoken if all(part in text for part in wanted))
             delays.append(next((delay for delay in right if delay > -_EARLY), float("inf")))
@@ -174,7 +176,7 @@ def measure(video: Path, count: int, seconds: float, rate: float) -> None:
     print(f"{count} tables, {seconds:.0f} s of {video.name} at 1080p, {rate:g} pictures a second")
     good = 0
     for entry, phone in zip(entries, phones, strict=True):
-        delays, is_same = _delays(truth, phone.spoken, seconds), entry["scores"] == expected
+        delays, is_same = result_delays(truth, phone.spoken, seconds), entry["scores"] == expected
         good += is_same and bool(delays) and max(delays) <= _DUE
         print(
             f"  {entry['name']}: {phone.sent} of {len(jpegs)} pictures sent; scores "

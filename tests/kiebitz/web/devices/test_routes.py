@@ -123,6 +123,13 @@ def test_a_picture_that_is_not_due_is_decoded_only_if_it_stays_unchanged(host):
         assert [seen_after(params={"unchanged": True}) for _ in range(2)] == [20, 20]
 
 
+def test_a_page_sends_fewer_pictures_once_the_game_skips_some(host):
+    with closing(browser.CAMERAS["browser"].follow(feed := Feed())) as frames:
+        next(frames)
+        for feed.least_gap in (0, 0.15):
+            assert host.post("frame", content=jpeg()).json()["wantsFew"] == bool(feed.least_gap)
+
+
 def test_too_many_frames_are_refused(monkeypatch):
     monkeypatch.setattr(browser, "time", type("Stopped", (), {"monotonic": lambda: 100.0}))
     for _ in range(browser.MOST_FRAMES_A_SECOND):
