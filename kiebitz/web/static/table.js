@@ -55,6 +55,7 @@ export function tableScreen({ table }) {
     const due = table.players.find((player) => player.isDue)?.name;
     node.dataset.version = table.version;
     node.classList.toggle("finished", winners.length > 0);
+    node.classList.toggle("paused", table.isPaused);
     node.classList.toggle("with-turn", Boolean(turn));
     parts.scores.classList.toggle("several", table.players.length > 3);
     parts.scores.classList.toggle("many", table.players.length > 5);

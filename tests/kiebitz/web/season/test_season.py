@@ -10,6 +10,7 @@ from kiebitz.storage.pictures import Album
 from referee import read_record
 from tests.kiebitz.web.taps import (
     awaited,
+    broken_words,
     button,
     cards,
     is_wider_than_the_screen,
@@ -168,3 +169,13 @@ def test_resume_takes_the_game_played_last_and_not_the_start_pages_camera(evenin
     tap(page, "Resume the last game")
     expect(awaited(page)).to_be_visible()
     assert (evening.match.players[0], evening.tables.first.source) == ("Anna", None)
+
+
+def test_names_stay_whole_in_narrow_standings_and_on_their_sheet(evening, visit):
+    store(evening, "01-05", '"Maximiliane von Hohenzollern" Ben', "Ben")
+    page = open_season(evening, visit, phone=True)
+    for address in (page.url, f"{evening.server.address}api/season.html"):
+        page.goto(address)
+        expect(ranked(page)).to_have_count(2)
+        assert broken_words(page, "th, bdi") == []
+        assert not is_wider_than_the_screen(page)
