@@ -1,6 +1,7 @@
 """Turn the tracker's view of the table into changes."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,15 @@ from kiebitz.decoding.observations import (
     Read,
 )
 from vision.sighting import BACK
+from vision.tracking.arms import Arm
 from vision.tracking.tracker import TableView
 from vision.tracking.tracks import State, Track
 
 # In card widths: a place that shifts by less is the same, and a hand that moves by less rests.
 _SHIFT, _GESTURE = 0.3, 0.6
-# In seconds: a resting hand is found only now and then, so its place is kept this long.
-_RESTING = 3.0
+# In seconds: a hand works at one place for so long. One that rests is found only now and then, so
+# its place is kept this long.
+_AT_WORK, _RESTING = 1.0, 3.0
 _LEAST_ODDS, _NEW_ODDS = 0.002, 0.02
 
 
@@ -33,8 +36,24 @@ class _Reported(NamedTuple):
     is_hidden: bool
 
 
+@dataclass
+class _Stay:
+    """An arm at one place, and when it was first and last seen there."""
+
+    arm: Arm
+    first: float
+    last: float
+
+    def holds(self, arm: Arm) -> bool:
+        return max(abs(arm.tip - self.arm.tip), abs(arm.back - self.arm.back)) < _GESTURE
+
+
+def _rounded(point: complex) -> complex:
+    return complex(round(point.real, 2), round(point.imag, 2))
+
+
 def _point(point: np.ndarray) -> complex:
-    return complex(round(float(point[0]), 2), round(float(point[1]), 2))
+    return _rounded(complex(*point))
 
 
 def _odds(track: Track) -> Odds:
@@ -49,7 +68,7 @@ def _differ(one: Odds, other: Odds) -> bool:
 class Observer:
     def __init__(self) -> None:
         self._cards: dict[int, _Reported] = {}
-        self._tips: dict[complex, float] = {}
+        self._stays: list[_Stay] = []
         self._centre: complex | None = None
 
     def _of_card(self, view: TableView, track: Track, time: float) -> Iterator[Observation]:
@@ -71,12 +90,14 @@ class Observer:
         self._cards[track.serial] = old._replace(is_hidden=is_hidden)
 
     def _reaches(self, view: TableView, time: float) -> list[Observation]:
-        self._tips = {tip: seen for tip, seen in self._tips.items() if seen > time - _RESTING}
+        self._stays = [stay for stay in self._stays if stay.last > time - _RESTING]
         reaches: list[Observation] = []
-        for tip, wrist in ((_point(tip), _point(wrist)) for tip, wrist in view.arms):
-            if (rest := next((at for at in self._tips if abs(at - tip) < _GESTURE), None)) is None:
-                reaches.append(Reach(time, tip, wrist))
-            self._tips[tip if rest is None else rest] = time
+        for arm in view.arms:
+            if not (stay := next((stay for stay in self._stays if stay.holds(arm)), None)):
+                self._stays.append(stay := _Stay(arm, time, time))
+            stay.last = time
+            if time < stay.first + _AT_WORK:
+                reaches.append(Reach(time, _rounded(arm.tip), _rounded(arm.tip + 2 * arm.back)))
         return reaches
 
     def observe(self, view: TableView, time: float) -> list[Observation]:

@@ -99,6 +99,15 @@ class Plane:
         """The point in the middle of the picture."""
         return self.to_plane(np.array(self.size) / 2)
 
+    @cached_property
+    def viewpoint(self) -> tuple[np.ndarray, float]:
+        """About where the camera stands: the point below it, and its height."""
+        focal, (width, height) = USUAL_FOCAL_LENGTH * max(self.size), self.size
+        axes = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, focal]]) @ self.inverse
+        across, down, origin = axes.T / np.sqrt(np.linalg.norm(axes[:, :2], axis=0).prod())
+        place = np.linalg.solve(np.array([across, down, np.cross(across, down)]).T, -origin)
+        return place[:2], abs(float(place[2]))
+
     def footprint(self, farthest: float = 2.5) -> np.ndarray:
         """The polygon that the picture shows, up to this many times the depth of its centre."""
         corners = geometry.box(np.zeros(2), np.array(self.size))

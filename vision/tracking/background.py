@@ -1,7 +1,7 @@
 """What the bare table looks like from above, and where it shows."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
@@ -10,9 +10,12 @@ from vision import geometry
 from vision.tracking.grid import CELLS, Grid, Window
 
 # All in logarithms of brightness. A shadow dims smoothly, and hardly changes the colour.
-_LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+_BLACK = 12
+_LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK)
 _TINT, _EDGE, _SAME_LIGHT, _DIMMEST, _BRIGHTEST = 0.11, 0.2, 0.14, -0.85, 0.45
-_LEARNING_STEP, _UNLIKE = 0.07, 0.3
+# In a grainy picture, a tint and an edge count from so many times the usual one.
+_TINT_GRAIN, _EDGE_GRAIN = 3.0, 2.2
+_LEARNING_STEP, _EXPOSURE_STEP, _UNLIKE = 0.07, 0.05, 0.3
 # A cell's most support, in seconds. The table's own colour uses it up so many times as fast as
 # it came, and any other that much more slowly.
 _MEMORY, _HASTE = 6.0, 3.0
@@ -29,10 +32,21 @@ def _edges(light: np.ndarray) -> np.ndarray:
     return cv2.morphologyEx(light, cv2.MORPH_GRADIENT, _AROUND)
 
 
-def _light_and_tint(ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    blue, green, red = cv2.split(ratios)
-    light = (blue + green + red) / 3
-    return light, np.maximum(np.maximum(abs(blue - light), abs(green - light)), abs(red - light))
+def _light_and_tint(
+    ratios: np.ndarray, responses: Sequence[np.ndarray | float] = (1, 1, 1)
+) -> tuple[np.ndarray, np.ndarray]:
+    """`responses` say how much each colour changes with the light."""
+    colours = cv2.split(ratios)
+    light = (colours[0] + colours[1] + colours[2]) / 3
+    tints = (abs(colour - light * its) for colour, its in zip(colours, responses, strict=True))
+    return light, reduce(np.maximum, tints)
+
+
+def _responses(table: np.ndarray) -> list[np.ndarray]:
+    """Near black, a colour's logarithm hardly changes with the light."""
+    colours = cv2.split(np.maximum(0.1, 1 - _BLACK * cv2.exp(-table)))
+    mean = (colours[0] + colours[1] + colours[2]) / 3
+    return [colour / mean for colour in colours]
 
 
 def _local_mean(values: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -45,8 +59,9 @@ def _local_mean(values: np.ndarray, mask: np.ndarray) -> np.ndarray:
 class Foreground:
     """One frame's cells, held against the table. `shown` masks those in the picture."""
 
-    def __init__(self, grid: Grid, now: np.ndarray, table: np.ndarray, shown: np.ndarray) -> None:
-        self.grid, self.now, self.shown, self._table = grid, now, shown, table
+    def __init__(self, now: np.ndarray, background: "Background", shown: np.ndarray) -> None:
+        self.grid, self.now, self.shown, table = background.grid, now, shown, background.table
+        self._table, self._looks = table, background.looks
         samples = (now[2::6, 2::6] - table[2::6, 2::6])[shown[2::6, 2::6]]
         samples = samples if len(samples) else np.zeros((1, 3), np.float32)
         # The camera's exposure and white balance.
@@ -60,13 +75,18 @@ class Foreground:
     @cached_property
     def is_table(self) -> np.ndarray:
         """A shadow fades into the lit table, while a sleeve of the same hue has an edge."""
-        light, tint = _light_and_tint(self.ratios)
-        pattern = _edges(cv2.cvtColor(self._table, cv2.COLOR_BGR2GRAY))
-        is_smooth = self.shown & (tint < _TINT) & (_edges(light) < _EDGE + pattern / 2)
+        responses, pattern = self._looks
+        light, tint = _light_and_tint(self.ratios, responses)
+        edges, some = _edges(light), self.shown[2::6, 2::6]
+        usual = (float(np.median(each[2::6, 2::6][some])) if some.any() else 0 for each in (tint, edges))
+        is_smooth = self.shown & (tint < max(_TINT, _TINT_GRAIN * next(usual)))
+        is_smooth &= edges < max(_EDGE, _EDGE_GRAIN * next(usual)) + pattern / 2
         is_smooth &= (light > _DIMMEST) & (light < _BRIGHTEST)
         count, labels = cv2.connectedComponents(is_smooth.view(np.uint8), connectivity=4)
         lit = np.bincount(labels[is_smooth & (abs(light) < _SAME_LIGHT)], minlength=count)
-        return np.asarray((lit > 0.1 * np.bincount(labels.ravel(), minlength=count))[labels])
+        is_covered = (lit <= 0.1 * np.bincount(labels.ravel(), minlength=count))[labels]
+        # What is thinner than a finger is grain, or the rim of a print.
+        return cv2.morphologyEx(is_covered.view(np.uint8), cv2.MORPH_OPEN, _AROUND) == 0
 
     def things(self, within: np.ndarray, fresh: np.ndarray) -> list[np.ndarray]:
         """Boxes around what covers the table there, if it may be a card or two and is fresh."""
@@ -127,12 +147,18 @@ class Background:
         # The seconds for which each cell has shown the table, less those for which it has not.
         self.support = np.zeros(grid.shape, np.float32)
         self.colour = np.zeros(3, np.float32)
+        self._study()
+
+    def _study(self) -> None:
+        """How its colours respond to the light, and where it has edges."""
+        self.looks = _responses(self.table), _edges(cv2.cvtColor(self.table, cv2.COLOR_BGR2GRAY))
 
     def regrid(self, grid: Grid, change: np.ndarray, now: np.ndarray) -> None:
         is_known = grid.resampled(np.ones(self.grid.shape, np.uint8), self.grid, change)
         is_known = cv2.erode(is_known, _AROUND)
         self.table = cv2.copyTo(grid.resampled(self.table, self.grid, change), is_known, now.copy())
         self.support, self.grid = grid.resampled(self.support, self.grid, change) * is_known, grid
+        self._study()
 
     def learn(
         self, seen: Foreground, still: np.ndarray, taken: Iterable[np.ndarray], seconds: float
@@ -146,7 +172,9 @@ class Background:
         # The table under a card is not seen, so it follows the light on the table around it.
         step = cv2.copyTo(step, bare.view(np.uint8), _local_mean(step, bare))
         self.table = self.table + cv2.copyTo(seen.ratios, (self.support < 0).view(np.uint8), step)
+        self.table += _EXPOSURE_STEP * seen.gain
         np.clip(self.support, 0, _MEMORY, out=self.support)
+        self._study()
 
     def paint_out(self, seen: Foreground, card: np.ndarray, others: list[np.ndarray]) -> None:
         """A card that lay there from the start was taken for table. Guess what lies under it."""

@@ -13,11 +13,11 @@ from vision.tracking.camera import Camera
 from vision.tracking.history import LONG_REST, History
 
 # Each tilt with a card's width in long sides of the picture: the usual ones, then the rare ones.
-_USUAL = [(tilt, 1 / 16) for tilt in TILTS] + [((0, 0), 1 / 6)]
-_RARE = [((0, 0), 1 / 28), ((0, 45), 1 / 24), ((0, 55), 1 / 7)]
+_USUAL = [(tilt, 1 / 16 if any(tilt) else 1 / 24) for tilt in TILTS]
+_RARE = [((0, 0), 1 / 6), ((0, 45), 1 / 24), ((0, 55), 1 / 7)]
 _RARE += [(tilt, 1 / 16) for tilt in TURNED_TILTS]
-# Seconds between two trials: while no plane is known, and while few cards bear it out.
-_SEARCH_PACE, _DOUBT_PACE = 0.35, 2.0
+# Seconds between two trials: while no card bears a plane out, while few do, and while none lies.
+_SEARCH_PACE, _DOUBT_PACE, _BARE_PACE = 0.35, 2.0, 5.0
 # So many samples bear a plane out. One that a search found has this weight.
 _PROOF, _ROUGH, _MOST_SAMPLES = 3, 0.2, 60
 # In card widths. A fit that moves no card by this much is not worth the change.
@@ -67,10 +67,12 @@ class Calibration:
     def search(self, camera: Camera, lying: int, history: History) -> Plane | None:
         """The first plane, or one that more cards fit than the present. `lying` counts tracks."""
         time, old = camera.frame.time, camera.plane
-        is_proven = lying > 0 and sum(weight for _, weight in self._samples) >= _PROOF
-        if is_proven or time - self._searched < (_DOUBT_PACE if self.is_found else _SEARCH_PACE):
+        proof = sum(weight for _, weight in self._samples if weight > _ROUGH)
+        pace = _SEARCH_PACE if not proof else _DOUBT_PACE if proof < _PROOF else _BARE_PACE
+        if (lying and proof >= _PROOF) or time - self._searched < pace:
             return None
-        found = self._try(camera, _USUAL if self._searched < 0 else [next(self._trials)])
+        first = [*_USUAL, _RARE[0]]
+        found = self._try(camera, first if self._searched < 0 else [next(self._trials)])
         self._searched = time
 
         def resting(found: Found) -> Found:

@@ -16,7 +16,9 @@ _FEWEST_INLIERS, _AMPLE = 8, 16
 _NOISE, _TOLERANCE, _FAR = 0.3, 0.5, 3.0
 # An arm's features lie close together; the table's are spread over this share of the picture.
 _LEAST_SPREAD = 0.1
-_KEYFRAME_SECONDS, _LOOKS_SOUGHT = 2.0, 4
+_KEYFRAME_SECONDS, _SHAKY_FOR, _LOOKS_SOUGHT = 2.0, 4.0, 4
+# A block of so many pixels across votes for a motion that it fits this much better than another.
+_BLOCK, _BETTER, _MAJORITY, _FEW_VOTES = 24, 0.8, 2.5, 4
 # For each of some pixels, whether nothing has moved there of late.
 Calm = Callable[[np.ndarray], np.ndarray]
 
@@ -91,6 +93,24 @@ def _is_turned_over(one: np.ndarray, other: np.ndarray) -> bool:
     return cv2.norm(cv2.flip(one, -1), other) < cv2.norm(one, other)
 
 
+def _misfits(before: np.ndarray, after: np.ndarray, motion: np.ndarray) -> np.ndarray:
+    """For each block of the later picture, how it differs from the earlier one so moved."""
+    height, width = after.shape
+    moved = cv2.warpPerspective(before, motion, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    gain = cv2.mean(after)[0] / max(1, cv2.mean(moved)[0])
+    difference = abs(cv2.blur(cv2.addWeighted(after, 1, moved, -gain, 0, dtype=cv2.CV_32F), (5, 5)))
+    blocks = max(1, width // _BLOCK), max(1, height // _BLOCK)
+    return np.asarray(cv2.resize(difference, blocks, interpolation=cv2.INTER_AREA) + 0.2)
+
+
+def _votes(
+    before: np.ndarray, after: np.ndarray, motion: np.ndarray, rival: np.ndarray
+) -> tuple[int, int]:
+    """How many blocks each of two motions fits better."""
+    ours, theirs = (_misfits(before, after, each) for each in (motion, rival))
+    return np.count_nonzero(ours < _BETTER * theirs), np.count_nonzero(theirs < _BETTER * ours)
+
+
 def _matched(one: np.ndarray, other: np.ndarray) -> Iterator[np.ndarray]:
     """The rough map between two pictures, if their keypoints give one."""
     orb = cv2.ORB.create(400, nlevels=4, edgeThreshold=16, fastThreshold=12)
@@ -153,7 +173,9 @@ class Registration:
     def __init__(self) -> None:
         self._keyframe: _Keyframe | None = None
         self._last: np.ndarray = np.empty((0, 0), np.uint8)
-        self._lost_for = 0
+        # The keyframe's picture, with its light.
+        self._grey = self._last
+        self._lost_for, self._moved = 0, -np.inf
 
     def _step(self, keyframe: _Keyframe, picture: np.ndarray) -> np.ndarray | None:
         back = np.linalg.inv(keyframe.to_last)
@@ -170,19 +192,31 @@ class Registration:
         motion = followed[0] if followed else keyframe.seek(picture)
         return None if motion is None else np.asarray(motion @ back)
 
+    def _has_moved(self, won: int, lost: int, time: float) -> bool:
+        """On a plain cloth most features are on the players, but most of the picture is not.
+
+        A camera that stands needs a clear majority, and one that has just moved hardly any.
+        """
+        if won > _MAJORITY * (lost + _FEW_VOTES):
+            self._moved = time
+        return self._moved == time or (time < self._moved + _SHAKY_FOR and lost < _MAJORITY * won + _FEW_VOTES)
+
     def see(self, grey: np.ndarray, time: float, calm: Calm, is_sharp: bool) -> np.ndarray:
         """The map from the last picture to this one. `calm` takes the last one's pixels."""
         picture = _without_light(grey)
         if not (keyframe := self._keyframe):
-            self._keyframe, self._last = _Keyframe(picture, time), picture
+            self._keyframe, self._last, self._grey = _Keyframe(picture, time), picture, grey
             return np.eye(3)
         found = self._step(keyframe, picture)
-        step = _turned(self._last, picture, 0) if found is None else found
+        step, so_far = _turned(self._last, picture, 0), keyframe.to_last
+        if found is not None and reach(found, picture) > _NOISE / 3:
+            votes = _votes(self._grey, grey, found @ so_far, step @ so_far)
+            step = found if self._has_moved(*votes, time) else step
         keyframe.to_last, self._last = step @ keyframe.to_last, picture
         self._lost_for = self._lost_for + 1 if found is None else 0
         is_old = time - keyframe.time > _KEYFRAME_SECONDS and is_sharp and not self._lost_for
         if is_old or self._lost_for > _LOOKS_SOUGHT or reach(keyframe.to_last, picture) > _FAR:
             back = np.linalg.inv(step)
             self._keyframe = _Keyframe(picture, time, lambda pixels: calm(project(back, pixels)))
-            self._lost_for = 0
+            self._grey, self._lost_for = grey, 0
         return step

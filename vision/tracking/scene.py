@@ -32,7 +32,7 @@ class Scene:
         self.grid = Grid(geometry.box(-np.ones(2), np.ones(2)))
         self.motion = Motion(self.grid)
         self.background = Background(self.grid, now := np.zeros((*self.grid.shape, 3), np.float32))
-        self.foreground = Foreground(self.grid, now, now, np.zeros(self.grid.shape, bool))
+        self.foreground = Foreground(now, self.background, np.zeros(self.grid.shape, bool))
         # Since the look before.
         self.seconds = 0.0
         self._learnt = -np.inf
@@ -51,7 +51,7 @@ class Scene:
     def _compare(self, now: np.ndarray) -> None:
         shown = self.grid.mask([self.plane.footprint(3.5)])
         self.motion.see(now, shown, self.time)
-        self.foreground = Foreground(self.grid, now, self.background.table, shown)
+        self.foreground = Foreground(now, self.background, shown)
 
     def see(self, frame: Frame, area: Area) -> None:
         self.seconds = min(frame.time - self.time, 1.5)

@@ -15,6 +15,8 @@ from vision.tracking.tracks import State, Track, odds_of
 
 # The share of a back or an unread face that other cards may cover.
 MOST_COVERED = 0.45
+# The misfit of an outline around a whole fan, and the share of its surroundings that is no table.
+_WIDE_FAN, _ALONE = 0.22, 0.03
 
 
 def is_read(seen: Sighting) -> bool:
@@ -61,10 +63,21 @@ def is_table(seen: Sighting, tracks: list[Track], ended: Iterable[Track], scene:
     return (is_print or is_left) and scene.foreground.is_bare(seen.corners, lying(tracks))
 
 
+def _is_a_tossed_fan(
+    seen: Sighting, others: list[Sighting], tracks: list[Track], scene: Scene
+) -> bool:
+    """A tight fan is often outlined whole, and so too wide. Bare table shows all around it."""
+    fan = [one.corners for one in others if one.is_face_up and is_read(one)]
+    misfit = scene.plane.misfit(scene.plane.to_pixels(seen.corners))
+    if misfit > _WIDE_FAN or geometry.covered_share(seen.corners, fan) < MOST_COVERED:
+        return False
+    return scene.foreground.clutter(seen.corners, lying(tracks), 0.5, 0.9) < _ALONE
+
+
 def doubts(seen: Sighting, others: list[Sighting], tracks: list[Track], scene: Scene) -> int | None:
     """How many reasons its shape gives to think it held. None if it surely is."""
     if not scene.fits(seen.corners):
-        return None
+        return 2 if _is_a_tossed_fan(seen, others, tracks, scene) else None
     if seen.is_outlined:
         # Faces that turn up together in a fan have most often just been picked up.
         fan = [other.corners for other in others if other.is_face_up and seen.is_face_up]

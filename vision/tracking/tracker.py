@@ -12,6 +12,7 @@ from vision.reading.table_reader import TableReader
 from vision.sighting import Sighting
 from vision.sources.frames import Frame
 from vision.tracking.area import Area, AreaFinder
+from vision.tracking.arms import Arm, ArmFinder
 from vision.tracking.calibration import Calibration
 from vision.tracking.candidates import Candidates
 from vision.tracking.conditions import Conditions, is_black
@@ -42,7 +43,7 @@ class Tracker:
         self._candidates, self._names = Candidates(self._scene), GivenNames()
         self._scans = Scans(self._detector, self._scene, self._candidates)
         self._cards = Lifecycle(self._scene, self._candidates, self._names)
-        self._doze, self._is_blind = Doze(), False
+        self._arms, self._doze, self._is_blind = ArmFinder(self._scene), Doze(), False
         self._obstacles: tuple[np.ndarray, ...] = ()
         self._surveyed = -np.inf
 
@@ -51,11 +52,13 @@ class Tracker:
         scene = self._scene
         change = np.asarray(plane.matrix @ scene.plane.inverse)
         zoom = plane.resolution(plane.centre) / scene.plane.resolution(scene.plane.centre)
-        for part in (scene.history, self._calibration, self._area, self._cards):
+        for part in (scene.history, self._area, self._cards):
             part.rebase(change)
         if is_another:
             self._area.aim(plane, self._calibration.first_cards)
             self._scans.restart()
+        else:
+            self._calibration.rebase(change)
         scene.camera.calibrate(plane, self._area.area.centre)
         # What was learnt of the table on much coarser cells is of no use.
         is_lost = is_another or zoom.min() < 0.8
@@ -151,9 +154,12 @@ class Tracker:
         # Hands show through a blur too.
         elif self._calibration.is_found:
             self._scans.run(self._area.area, [track.corners for track in self._cards.tracks])
-        return self._view(frame)
+        if self._is_blind or not self._calibration.is_found:
+            return self._view(frame)
+        area, hands = self._area.area, self._candidates.hands
+        return self._view(frame, self._arms.find(area, self._cards.lying(), hands))
 
-    def _view(self, frame: Frame) -> TableView:
+    def _view(self, frame: Frame, arms: tuple[Arm, ...] = ()) -> TableView:
         scene, tracks, is_found = self._scene, self._cards.tracks, self._calibration.is_found
         unread = (
             t.centre for t in tracks if t.looks > 2 and t.odds[t.likeliest] < NAMING_THRESHOLD
@@ -166,6 +172,7 @@ class Tracker:
             tuple(tracks),
             tuple(self._candidates.outlines),
             () if self._is_blind else tuple(self._candidates.hands),
+            arms,
             is_calibrated=is_found,
             is_blind=self._is_blind,
             is_still=self._doze.is_still,

@@ -11,6 +11,7 @@ from vision.plane.rectifying import Rectified, rectify
 from vision.sighting import Sighting
 from vision.sources.frames import Frame
 from vision.tracking.area import Area
+from vision.tracking.arms import Arm
 from vision.tracking.causes import Cause
 from vision.tracking.conditions import is_readable
 from vision.tracking.hands import Hand
@@ -26,6 +27,7 @@ class TableView:
     # The outlines that are no tracks. They have no names, for they may be in a player's hand.
     held: tuple[np.ndarray, ...] = ()
     hands: tuple[Hand, ...] = ()
+    arms: tuple[Arm, ...] = ()
     # False until a card was seen: the plane is then a guess.
     is_calibrated: bool = False
     # The picture is black or frozen, or something covers the table.
@@ -50,11 +52,6 @@ class TableView:
 
     def outline(self, track: Track) -> np.ndarray:
         return track.corners
-
-    @property
-    def arms(self) -> tuple[tuple[np.ndarray, np.ndarray], ...]:
-        """The fingertips and the wrist of each hand."""
-        return tuple((hand.tip, hand.wrist) for hand in self.hands)
 
     def above(self, card_width: float, margin: float = 2) -> Rectified:
         """The playing area from above, with cards this many pixels wide. Nothing is masked."""
