@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from kiebitz.decoding.decoder import MARGIN, Decoder, Ranked
+from kiebitz.decoding.decoder import MARGIN, SETTLED_AFTER, Decoder, Ranked
 from kiebitz.decoding.doubts import PATIENCE, Doubt, checks, doubts, note_confusion
-from kiebitz.decoding.history import Move
+from kiebitz.decoding.history import Move, Rival
 from kiebitz.decoding.lines import HINDSIGHT, Line, lines, with_notes
 from kiebitz.decoding.observations import HEARD
-from kiebitz.decoding.rivals import compared
+from kiebitz.decoding.rivals import compared, is_refuted
 from kiebitz.storage.questions import Ask
 from referee import Foul, Match, Ruling
 from referee.events import Correction, Dealer, Event, Reveal, Row
@@ -56,6 +56,7 @@ class Committer:
         self._written = [_Written(Line(e.event, self.first, dict(e.notes)), e.line) for e in last]
         self._earlier = [written.line for written in self._written]
         self._state: object = None
+        self._refuted: set[Rival] = set()
 
     @property
     def written(self) -> list[Move]:
@@ -69,6 +70,12 @@ class Committer:
         chosen = beam[0] if self._decoder.seen.is_over else next(loyal, beam[0])
         self.best = chosen.history
         return chosen
+
+    def _is_refuted(self, rival: Rival) -> bool:
+        """Only the moves of the last minutes can be news."""
+        if rival.until > self._decoder.seen.time - SETTLED_AFTER:
+            (self._refuted.add if is_refuted(rival, self.best.last) else self._refuted.discard)(rival)
+        return rival in self._refuted
 
     def _is_ripe(self, move: Move, now: float) -> bool:
         age, is_firm = now - move.end, self.doubts.get(move, Doubt()).is_firm
@@ -174,7 +181,8 @@ class Committer:
         ]
         self.has_rival_result = any(rival.question for rival in live)
         now = math.inf if at_once or seen.is_over else seen.time
-        self.doubts = doubts((*best.rivals, *live), now)
+        beaten = (rival for rival in best.rivals if not self._is_refuted(rival))
+        self.doubts = doubts((*beaten, *live), now)
         note_confusion(self.doubts, chosen, seen)
         state = (
             best.last,

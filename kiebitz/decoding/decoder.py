@@ -20,8 +20,9 @@ from referee.events import Event
 
 # A rival that is worse by less than this, in log odds, is never forgotten.
 MARGIN = 5.0
-# How many histories go on, how far behind the best, and how many get a further move at once.
-_WIDTH, _REACH, _FRONTIER = 7, 11.0, 3
+# How many histories go on, and how many close ones; how far behind the best; and how many get a
+# further move at once.
+_WIDTH, _WIDEST, _REACH, _FRONTIER = 7, 16, 11.0, 3
 _STORIES, _OF_A_STORY = 2, 2
 # How many moves back a better reading of a card still counts.
 _READ_AGAIN = 4
@@ -44,6 +45,11 @@ class Ranked(NamedTuple):
     pending: dict[Hashable, Pending]
     total: float
     lasting: float
+
+    @property
+    def outlook(self) -> float:
+        """A move that is under way may still explain what is open."""
+        return (self.total + self.lasting) / 2
 
     @property
     def hope(self) -> float:
@@ -189,11 +195,13 @@ class Decoder:
             has_room = variants[last.story] <= (
                 most_variants if last.story == leader.history.last.story else 2
             )
-            has_room &= list(variants).index(last.story) < _WIDTH
+            # Later play may still refute a close rival, but only while that is in the beam.
+            width = _WIDEST if one.outlook < leader.outlook + MARGIN else _WIDTH
+            has_room &= list(variants).index(last.story) < width
             # Who opened shows only slowly, so each opening keeps its best history.
             has_room |= (opening := last.opening) not in openings
             openings.add(opening)
-            is_close = has_room and one.lasting < leader.lasting + _REACH
+            is_close = has_room and one.outlook < leader.outlook + _REACH
             is_kin = not settled or settled in last.back_to(settled.depth - 1)
             if is_kin and (is_close or (last in waiting and least[last] is one)):
                 kept.append(one)

@@ -102,6 +102,16 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
             found.setdefault(move, Doubt()).is_confused = True
 
 
+def _shown_at_other_seats(moves: list[Move]) -> Iterator[Move]:
+    """The ends of showdowns in which the swaps and the seats name different players."""
+    count = 0
+    for move in moves:
+        count += move.is_out_of_place
+        if move.outcomes:
+            yield from [move] * (count > 1)
+            count = 0
+
+
 def _played_backwards(moves: list[Move]) -> Iterator[Move]:
     """The move at which turns have gone anticlockwise for a while."""
     streak, last = 0, ""
@@ -136,6 +146,7 @@ def checks(
         # However well it fits, nobody saw a round end in which no hand was shown.
         if move.act and isinstance(move.act.move, Lose) and not before.is_private:
             yield move.time, Ask.LOSER
+    yield from ((move.time, Ask.LOSER) for move in _shown_at_other_seats(moves))
     yield from ((move.time, Ask.ORDER) for move in _played_backwards(moves))
     late = math.inf if seen.is_over else seen.time - _LOST_AFTER
     tracks = [seen.tracks[serial] for serial in best.loose]

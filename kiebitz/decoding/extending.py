@@ -22,6 +22,8 @@ _LEARNING = 0.35
 # In seconds: a card that left this long before a move did not leave with it.
 _CLEARING = 3.0
 _ON_ITS_WAY = 1.5
+# In log odds.
+_ELSEWHERE = 2.0
 
 
 def _without(history: History, cards: Iterable[Card]) -> History:
@@ -64,15 +66,27 @@ def _with(history: History, laid: tuple[Card, ...], is_dealt: bool) -> History:
     return history._replace(cards=tuple(cards), places=where, loose=loose)
 
 
+def _bearing_of_hand(moment: Moment, history: History, proposal: Proposal) -> float:
+    hand = places.mean([card.at for card in proposal.laid if card.track])
+    return cmath.phase(hand - places.centre_of(history.places, moment.seen.centre))
+
+
 def _seats_after(moment: Moment, history: History, proposal: Proposal) -> Seats:
     seats, act = proposal.changes.laid.seats or history.seats, proposal.act
     if proposal.arm is not None:
         return seats.seen(act.by, proposal.arm, is_arm=True)
     if not act.is_private:
         return seats
-    hand = places.mean([card.at for card in proposal.laid if card.track])
-    centre = places.centre_of(history.places, moment.seen.centre)
-    return seats.seen(act.lays[0].zone.owner, cmath.phase(hand - centre))
+    return seats.seen(act.lays[0].zone.owner, _bearing_of_hand(moment, history, proposal))
+
+
+def _is_out_of_place(moment: Moment, history: History, proposal: Proposal) -> bool:
+    """Whether a hand lies much nearer to another seat than to its player's."""
+    if not proposal.act.is_private:
+        return False
+    seats, bearing = history.seats, _bearing_of_hand(moment, history, proposal)
+    nearest = seats.misfit(seats.nearest(bearing), bearing)
+    return seats.misfit(proposal.act.lays[0].zone.owner, bearing) > nearest + _ELSEWHERE
 
 
 def _made(
@@ -96,6 +110,7 @@ def _made(
         *(after.game, changes.time, last, act, route.silent, events, after.outcomes),
         *(changes.taken, proposal.laid, call, changes.end, changes.is_unseen, foul),
         is_last_hand=proposal.filled.is_last_hand,
+        is_out_of_place=_is_out_of_place(moment, history, proposal),
     )
     table = _cleared(moment, _without(history, changes.taken), route.outcomes)
     if act.dealt_by:

@@ -42,6 +42,8 @@ class Move:
     # It was a foul, and the cards went back.
     is_taken_back: bool = False
     is_last_hand: bool = False
+    # A hand that lies far from its player's seat.
+    is_out_of_place: bool = False
 
     def __post_init__(self) -> None:
         self.depth: int = self.before.depth + 1 if self.before else 0
@@ -98,6 +100,8 @@ class Rival(NamedTuple):
     theirs: tuple[Move, ...]
     # If the two differ in score or verdict: the question that decides, and the move it rests on.
     question: tuple[Ask, Move] | None
+    # Later moves have not weighed on it.
+    until: float
 
 
 class History(NamedTuple):

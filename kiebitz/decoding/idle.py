@@ -147,18 +147,20 @@ def taken_back(history: History, seen: Evidence, scorer: Scorer) -> History | No
     foul = history.last
     if not (foul.foul and foul.before) or foul.is_taken_back or foul.foul.hindsight:
         return None
-    laid = [seen.tracks.get(card.track) for card in foul.laid]
-    cards, loose = list(history.cards), history.loose
+    cards, stay = list(history.cards), history.lingering
     for card in foul.laid:
         same = [one for one in cards if (one.zone, one.name) == (card.zone, card.name)]
         for one in same[:1]:
             cards.remove(one)
-            loose += (one.track,) * (one.track != card.track and one.left is None and one.track > 0)
-    if any(track and track.left is None and track.is_face_up for track in laid):
-        return None
+            if not (track := seen.tracks.get(one.track)) or track.left is not None:
+                continue
+            if track.is_face_up and track.hidden is None and one.track == card.track:
+                return None
+            stay += (one.track,) * (track.is_face_up or one.track != card.track)
     cards += [card._replace(left=seen.time) for card in foul.taken]
-    back = with_cards_put_back(history._replace(cards=tuple(cards), loose=loose), seen, scorer)
-    if foul.taken and len(back.loose) == len(loose):
+    table = history._replace(cards=tuple(cards), lingering=stay)
+    back = with_cards_put_back(table, seen, scorer)
+    if foul.taken and back is table:
         return None
     led = played(foul.before.game, foul.silent, True)
     assert led

@@ -40,16 +40,18 @@ class Matcher:
         self._history, self._seen, self._scorer = history, seen, scorer
         self.centre = places.centre_of(history.places, seen.centre)
         self._loose = [seen.tracks[serial] for serial in history.loose]
-        self._is_blind = seen.is_blind or bool(seen.gap_before(seen.time - 1, seen.time))
+        self.is_blind = seen.is_blind or bool(seen.gap_before(seen.time - 1, seen.time))
 
     def _unseen(self, cards: Cards) -> float:
-        return self._scorer.unseen(cards.zone, cards.is_face_up, self._is_blind)
+        return self._scorer.unseen(cards.zone, cards.is_face_up, self.is_blind)
 
     def _taking(self, card: Card, cards: Cards, is_called: bool) -> float | None:
         """A card that lies in plain sight was not taken, unless a call says so."""
         if card.left is not None and card.track:
             return 0.0
         track = self._seen.tracks.get(card.track)
+        if not card.track and card.is_face_up:
+            return min(self._unseen(cards), self._scorer.weights.replaced)
         if not track or track.hidden is not None or self._seen.is_blind:
             return self._unseen(cards)
         return self._unseen(cards) + self._scorer.weights.lingering if is_called else None

@@ -13,6 +13,7 @@ from kiebitz.decoding.matching import Match, Matcher, is_deal
 from kiebitz.decoding.observations import Said
 from kiebitz.decoding.routes import Route, Router, inferred, judged
 from kiebitz.decoding.scorer import UNFINISHED, Pending, Scorer
+from kiebitz.decoding.seats import visits
 from kiebitz.decoding.table_model import Act, Card, Filled, Sight, TableModel
 from referee.events import Call, players_of
 
@@ -24,6 +25,8 @@ _LIKELIEST_WORDS = 3
 # In seconds: under a cover that lasts this long, other moves may have passed unseen.
 _LONG_HIDDEN = 6.0
 _LOST = 8.0
+# A card is pushed into its place from so many card widths away, and within so many seconds.
+_BESIDE, _ON_ITS_WAY = 2.6, 1.5
 # In seconds: how long before a card its arm is seen, and how long after it.
 _REACHING, _LETTING_GO = 1.2, 0.4
 # In seconds: how long cards are gathered, and dealt; and how long a called number makes others due.
@@ -116,6 +119,14 @@ class Proposer:
             return False
         return excess - _HOPE * sum([cost for at, cost in self._costs if at > time]) < self._room
 
+    def _first_seen(self, card: Card) -> float:
+        """A card may have been laid beside its place first."""
+        track, loose = self._seen.tracks[card.track], self._history.loose
+        others = map(self._seen.tracks.__getitem__, loose if track.was_carried else ())
+        twins = (t for t in others if t.name == track.name and abs(t.at - track.at) < _BESIDE)
+        recent = (t.since for t in twins if t.left is None or t.left > track.since - _ON_ITS_WAY)
+        return min([track.since, *recent])
+
     def _joined(self, taken: Match, laid: Match) -> Changes:
         seen = self._seen
         came = [seen.tracks[card.track].since for card in laid.cards if card.track]
@@ -123,11 +134,13 @@ class Proposer:
         long_ago = min(came, default=-math.inf) - _LOST
         timed = [c for c in taken.cards if c.is_face_up or c.left is None or c.left > long_ago]
         lost = self._scorer.weights.unseen_card * (len(taken.cards) - len(timed))
+        if taken.cards and not self._matcher.is_blind:
+            lost += self._scorer.exchange(self._history, taken.cards, laid.cards)
         times = came + [card.left for card in timed if card.left is not None] or [math.nan]
         gone = (seen.tracks.get(card.track) for card in taken.cards if card.is_face_up)
         is_covered = any(t and t.hidden and (t.left or 0) > t.hidden + _LONG_HIDDEN for t in gone)
         left = (seen.tracks.get(card.track) for card in timed if card.left is not None)
-        spans = [(time, time) for time in came]
+        spans = [(self._first_seen(card), seen.tracks[card.track].since) for card in laid.cards if card.track]
         spans += [(t.hidden or t.left, t.left) for t in left if t and t.left is not None]
         # Rows tell the same whenever they are first seen.
         is_in_gap = laid.seats is None and seen.gap_before(min(times), max(times))
@@ -136,7 +149,7 @@ class Proposer:
             sum(map(self._saving, [*taken.cards, *(card.track for card in laid.cards)])),
             taken.cards,
             laid,
-            min(times),
+            min(times + [start for start, _ in spans[: len(came)]]),
             max(came or times),
             max(times),
             any(self._is_fresh(card.track) for card in (*taken.cards, *laid.cards) if card.track),
@@ -177,22 +190,29 @@ class Proposer:
         if (key := (start, end, at)) not in self._moment.arms:
             arms = self._seen.arms(start, end, self._matcher.centre)
             gaps = ((min([abs(reach.tip - one) for one in at], default=0), b) for reach, b in arms)
-            self._moment.arms[key] = [(b, math.exp(-gap * gap / 4)) for gap, b in gaps if gap < 3.5]
+            near = [(bearing, math.exp(-gap * gap / 6)) for gap, bearing in gaps if gap < 4]
+            self._moment.arms[key] = visits(near)
         return self._moment.arms[key]
 
     def _arm(self, act: Act, changes: Changes) -> tuple[float, float | None]:
-        start, last = changes.start, self._history.last
+        start, last, history = changes.start, self._history.last, self._history
         if changes.is_unseen or math.isnan(start) or not (act.by or act.mostly_by or act.dealt_by):
             return 0.0, None
         if act.dealt_by:
             arms = self._arms(max(last.end + _GATHERING, start - _DEALING), start - _REACHING, ())
-        else:
-            at = tuple([card.at for card in (*changes.taken, *changes.laid.cards) if card.track])
-            # An arm that has made the last move does not count for a later one too.
-            free = last.time + _LETTING_GO
-            since = max(start - _REACHING, free if start > free else -math.inf)
-            arms = self._arms(since, changes.time + _LETTING_GO, at)
-        return self._scorer.arm(self._history, act, arms)
+            return self._scorer.arm(history, act, arms)
+        at = tuple([card.at for card in (*changes.taken, *changes.laid.cards) if card.track])
+        # An arm that has made the last move does not count for a later one too.
+        free = last.time + _LETTING_GO
+        since = max(start - _REACHING, free if start > free else -math.inf)
+        cost, own = self._scorer.arm(history, act, self._arms(since, changes.time + _LETTING_GO, at))
+        if len(changes.laid.cards) < 2:
+            return cost, own
+        # One arm lays all the cards of a move.
+        tracks = (self._seen.tracks[card.track] for card in changes.laid.cards if card.track)
+        each = (self._arms(t.since - _REACHING, t.since + _LETTING_GO, (t.at,)) for t in tracks)
+        worst = max([self._scorer.arm(history, act, arms)[0] for arms in each], default=cost)
+        return (cost + max(cost, worst)) / 2, own
 
     def _calls(self, act: Act, changes: Changes) -> Iterator[tuple[float, Said | None, int | None]]:
         """No call, and each that may be this act's, with its cost and its number."""

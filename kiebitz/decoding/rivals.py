@@ -1,9 +1,12 @@
 """How two histories differ, and which question would tell them apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from kiebitz.decoding.history import History, Move, Rival
+from kiebitz.decoding.table_model import names
 from kiebitz.storage.questions import Ask
+from referee.cards import UNSEEN
 from referee.outcomes import RoundEnded, Verdict
 
 # In seconds: two histories may date one move this differently.
@@ -75,18 +78,41 @@ def compared(best: History, other: History, gap: float) -> Rival | None:
             unmatched.remove(twin)
         else:
             contradicted.append(move)
-    own, its = best.game, other.game
+    own, its, until = best.game, other.game, best.last.time
     if (own.scores(), own.winners) != (its.scores(), its.winners):
         before = (m for m in reversed(ours) if unmatched and m.time < unmatched[0].time)
         question = _question(ours, theirs, next(iter(contradicted), None) or next(before, shared))
-        return Rival(gap, tuple(contradicted), tuple(unmatched), question)
-    return Rival(gap, tuple(contradicted), tuple(unmatched), None) if contradicted else None
+        return Rival(gap, tuple(contradicted), tuple(unmatched), question, until)
+    return Rival(gap, tuple(contradicted), tuple(unmatched), None, until) if contradicted else None
 
 
 def having_beaten(best: History, other: History, gap: float) -> History:
     """The history with a note of a rival that leaves the search."""
     rival = compared(best, other, gap)
     return best._replace(rivals=(*best.rivals, rival)) if rival else best
+
+
+def _takers(moves: Iterable[Move]) -> dict[str, str]:
+    """Who holds each face that these moves took."""
+    holders: dict[str, str] = {}
+    for move in (move for move in moves if move.act and not move.is_taken_back):
+        holders = {name: by for name, by in holders.items() if name not in names(move.laid)}
+        taken = (card.name for card in move.taken if card.is_face_up and card.name != UNSEEN)
+        holders |= dict.fromkeys(taken, move.act.by) if move.act and move.act.by else {}
+    return holders
+
+
+def is_refuted(rival: Rival, last: Move) -> bool:
+    """Whether it gives a player a card that has since been shown at another's seat."""
+    ours, theirs = _takers(rival.ours), _takers(rival.theirs)
+    disputed = {name for name, by in theirs.items() if ours.get(name, by) != by}
+    since = takewhile(lambda move: move not in rival.ours, last.back_to(0) if disputed else ())
+    for move in reversed(list(since)):
+        if move.act and move.act.is_private and move.time > rival.until:
+            if any(ours[card.name] == card.zone.owner for card in move.laid if card.name in disputed):
+                return not move.is_out_of_place
+        disputed = set() if move.outcomes else disputed - set(names(move.laid))
+    return False
 
 
 def sharing(history: History, rivals: Sequence[Rival]) -> History:

@@ -17,13 +17,18 @@ from referee.players import clockwise_after
 
 # In card widths: how far from a zone's cards a further one usually comes to lie.
 NEAR = {SPREAD: 1.3, ROW: 0.5, STACK: 1.5}
+_IN_ITS_PLACE = 0.62
 # In seconds: by then a change is known to last.
 _LASTING = 3.0
 _PAUSE, _NOTICING = 1.2, 0.8
 # In seconds from its card: when a number is called.
 CALLED_WITHIN = -1.0, 2.6
 UNFINISHED = "unfinished"
-_STRAY_ARMS, _MISREAD = 0.02, 2e-4
+# The chance that the arm of a whole visit is not the player's, and the shares that such a visit has.
+_STRAY_ARM, _WHOLE_VISIT = 5e-4, 4.0
+# An arm that fits a player this well tells where that player sits.
+_OWN_ARM = 0.04
+_MISREAD = 2e-4
 
 
 class Pending(NamedTuple):
@@ -177,6 +182,20 @@ class Scorer:
         is_crossed = _is_out_of_order(history, zone.owner, middle, centre)
         return w.place * (apart + inwards) + w.seat * seat + w.misfit * is_crossed
 
+    def exchange(self, history: History, taken: Sequence[Card], laid: Sequence[Card]) -> float:
+        """A card is mostly laid where another was taken, and seldom on one that stays."""
+        w, cost = self.weights, 0.0
+        for new in (card for card in laid if card.track and card.zone.layout == SPREAD):
+            near = (c for c in history.cards if c.track and abs(c.at - new.at) < _IN_ITS_PLACE)
+            for old in (card for card in near if card.zone == new.zone):
+                if old not in taken:
+                    cost += w.on_another
+                else:
+                    cost -= w.in_its_place / len(laid)
+                    # No table shows there, so the card is never seen to leave.
+                    cost += (w.replaced - w.unseen_card) * (old.left is None)
+        return cost
+
     def arm(
         self, history: History, act: Act, arms: Sequence[tuple[float, float]]
     ) -> tuple[float, float | None]:
@@ -192,8 +211,12 @@ class Scorer:
             likelihood = share * math.exp(-(turn_between(mean, bearing) ** 2) / (2 * variance))
             fit, own = fit + likelihood, own + cmath.rect(likelihood, bearing)
         # A glimpse of an arm proves less than a whole visit.
-        cost = weight * min(1, total) * -math.log(_STRAY_ARMS + fit / total)
-        return cost, cmath.phase(own) if act.by and fit > 3 * _STRAY_ARMS * total else None
+        stray = _STRAY_ARM ** min(1, total / _WHOLE_VISIT) ** 0.75
+        cost = weight * -math.log(stray + (1 - stray) * fit / total)
+        if not (act.by and fit > _OWN_ARM * total):
+            return cost, None
+        bearing = cmath.phase(own)
+        return cost + w.anothers_arm * history.seats.is_anothers(player, bearing), bearing
 
     def call(self, history: History, act: Act, chance: float, delay: float | None) -> float:
         """Of a call that came this long after its move."""

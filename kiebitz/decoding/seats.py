@@ -1,5 +1,6 @@
 """Where each player sits, as a bearing from the middle. A Kalman filter learns it from play."""
 
+import cmath
 import math
 from collections.abc import Mapping, Sequence
 
@@ -12,12 +13,32 @@ _SHIFT, _SHIFT_SPREAD = 0.25, 0.16
 _UNEVEN, _MOST_UNEVEN = 0.2, 0.32
 # In radians: an arm comes from beside its seat, and each sight of cards and of an arm is off.
 _ARM_OFFSET, _NOISE = 0.22, (0.15, 0.18)
+# In radians: sights that differ by less are of one arm.
+_SAME_ARM = 0.5
+# In radians: most people reach with the right arm; and an arm that is known this well was seen.
+_RIGHT_HANDED, _LEARNT = -0.15, 0.25
 # Players shift in their chairs, so a seat is never known better than this.
 _DRIFT = 0.02
 
 
 def turn_between(start: float, end: float) -> float:
     return (end - start + math.pi) % math.tau - math.pi
+
+
+def visits(sights: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Sights of arms, as bearings with shares, joined into one for each arm.
+
+    A sight that no other bears out is mostly an error, so the arms seen most gain from the rest.
+    """
+    arms: list[complex] = []
+    for bearing, share in sorted(sights, key=lambda sight: -sight[1]):
+        turns = [abs(turn_between(cmath.phase(arm), bearing)) for arm in arms]
+        if turns and min(turns) < _SAME_ARM:
+            arms[turns.index(min(turns))] += cmath.rect(share, bearing)
+        else:
+            arms.append(cmath.rect(share, bearing))
+    most, powers = max(map(abs, arms), default=0), sum(abs(arm) ** 3 for arm in arms)
+    return [(cmath.phase(arm), most * abs(arm) ** 3 / powers) for arm in arms]
 
 
 class Seats:
@@ -36,7 +57,8 @@ class Seats:
         arms = np.zeros_like(seats)
         # Most people use the same hand.
         arms[len(own) :, len(own) :] = _ARM_OFFSET**2 * (np.eye(len(own)) + 0.7)
-        return cls(list(bearings), np.tile(list(bearings.values()), 2), seats + arms)
+        means = np.add.outer([0, _RIGHT_HANDED], list(bearings.values())).ravel()
+        return cls(list(bearings), means, seats + arms)
 
     @classmethod
     def evenly(cls, players: Sequence[str]) -> "Seats":
@@ -57,6 +79,17 @@ class Seats:
         """Minus the log odds that cards at this bearing are this player's."""
         mean, variance = self.expected(player)
         return turn_between(mean, bearing) ** 2 / (2 * variance)
+
+    def is_anothers(self, player: str, bearing: float) -> float:
+        """How surely an arm that is new for this player is known as another's, from 0 to 1."""
+
+        def known(name: str) -> float:
+            at = self._index(name, True)
+            off = turn_between(self._listed[at], bearing) / _NOISE[True]
+            return math.exp(-((self._variances[at] / _LEARNT**2) ** 2) - off**2 / 2)
+
+        others = (known(name) for name in self._players if name != player)
+        return max(0.0, max(others, default=0.0) - 2 * known(player))
 
     def nearest(self, bearing: float) -> str:
         return min(self.bearings, key=lambda name: abs(turn_between(self.bearings[name], bearing)))

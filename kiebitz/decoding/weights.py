@@ -29,8 +29,13 @@ class Weights(NamedTuple):
     # A card of the move that was not seen to come or to go.
     unseen_card: float
     unseen_on_pile: float
+    # The same, where it was never seen at all, or another card now lies in its place.
+    replaced: float
     # The same, although a further card lies right there.
     left_out: float
+    # A card that is laid where one was taken, and one that is laid on a card that stays.
+    in_its_place: float
+    on_another: float
     # How far a card lies from its zone, a new middle from the last, and a zone from its seat.
     place: float
     off_centre: float
@@ -40,6 +45,8 @@ class Weights(NamedTuple):
     loose_arm: float
     dealing_arm: float
     no_arm: float
+    # An arm that was seen before, as another player's.
+    anothers_arm: float
     # The log odds against a word, each second that it is early, late, and off the table's usual
     # delay; and a number that is not called.
     hearing: float

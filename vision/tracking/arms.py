@@ -18,14 +18,14 @@ from vision.tracking.scene import Scene
 # In card widths: the shortest and the longest stretch of an arm that counts, and a hand's length.
 _SHORTEST, _LONGEST, _HAND = 4.0, 6.0, 2.0
 _WRIST = np.ones((5, 5), np.uint8)
-_RAYS = np.exp(2j * np.pi * np.arange(48) / 48)
-_STEPS = np.arange(0.25, _LONGEST + 0.1, 0.25)
+_RAYS = np.exp(2j * np.pi * np.arange(40) / 40)
+_STEPS = np.arange(0.4, _LONGEST + 0.1, 0.4)
 # The share of a ray that an arm must fill, and how nearly such rays must agree.
 _FILLED, _STRAIGHT = 0.85, 0.87
 # In seconds: what has covered the table for longer, and has been still for so long, rests there.
 _FRESH, _STILL = 4.0, 1.0
 # How steeply a forearm rises from its hand.
-_RISE = 0.35
+_RISE = 0.4
 
 
 class Arm(NamedTuple):
@@ -43,12 +43,15 @@ def _from_above(arm: Arm, plane: Plane) -> Arm:
     return Arm(arm.tip, arm.back * complex(np.sqrt(1 - aside**2), -aside))
 
 
-def _ends(mask: np.ndarray, grid: Grid) -> list[complex]:
-    """The corners of the large silhouettes, a little inside them."""
+def _ends(mask: np.ndarray, grid: Grid, area: Area) -> list[complex]:
+    """The corners of the large silhouettes that lie in the area, a little inside them."""
     ends, reach = [], round(_HAND * CELLS * 0.7)
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        is_large = cv2.contourArea(contour) > _HAND * CELLS**2
-        for x, y in cv2.approxPolyDP(contour, 0.75 * CELLS, True)[:, 0] if is_large else ():
+        if cv2.contourArea(contour) < _HAND * CELLS**2:
+            continue
+        corners = cv2.approxPolyDP(contour, 0.75 * CELLS, True)[:, 0]
+        is_inside = np.hypot(*(grid.points(corners) - area.centre).T) < area.radius - 1
+        for x, y in corners[is_inside].tolist():
             left, top = max(0, x - reach), max(0, y - reach)
             hand = cv2.moments(mask[top : y + reach, left : x + reach], True)
             inside = np.array([left + hand["m10"] / hand["m00"], top + hand["m01"] / hand["m00"]])
@@ -59,16 +62,15 @@ def _ends(mask: np.ndarray, grid: Grid) -> list[complex]:
 def silhouettes(covered: np.ndarray, shown: np.ndarray, grid: Grid, area: Area) -> list[Arm]:
     """The long, straight parts of a mask that end in the area and lead out of it."""
     mask = cv2.morphologyEx(covered.view(np.uint8), cv2.MORPH_OPEN, _WRIST)
-    centre, found = complex(*area.centre), list[Arm]()
-    for tip in (end for end in _ends(mask, grid) if abs(end - centre) < area.radius):
-        points = tip + _RAYS[:, None] * _STEPS
-        cells = grid.cells(points.view(float).reshape(-1, 2))
-        is_arm = ((mask[cells] > 0) | ~shown[cells]).reshape(points.shape)
-        is_arm &= np.cumsum(is_arm, axis=1) > _FILLED * np.arange(len(_STEPS))
-        lengths = (is_arm * _STEPS).max(axis=1)
-        weights = (lengths >= _SHORTEST) * lengths**2
-        if abs(back := complex(weights @ _RAYS)) > _STRAIGHT * weights.sum():
-            found.append(Arm(tip, back / abs(back)))
+    centre, tips = complex(*area.centre), np.array(_ends(mask, grid, area), complex)
+    points = tips[:, None, None] + _RAYS[:, None] * _STEPS
+    cells = grid.cells(points.view(float).reshape(-1, 2))
+    is_arm = ((mask > 0) | ~shown)[cells].reshape(points.shape)
+    is_arm &= np.cumsum(is_arm, axis=2, dtype=np.int8) > _FILLED * np.arange(len(_STEPS))
+    lengths = (is_arm * _STEPS).max(axis=2)
+    weights = (lengths >= _SHORTEST) * lengths**2
+    is_straight = abs(backs := weights @ _RAYS) > _STRAIGHT * weights.sum(axis=1)
+    found = map(Arm, tips[is_straight].tolist(), np.exp(1j * np.angle(backs[is_straight])).tolist())
     arms: list[Arm] = []
     for arm in sorted(found, key=lambda one: abs(one.tip + _LONGEST * one.back - centre)):
         is_outward = abs(arm.tip + _SHORTEST * arm.back - centre) > abs(arm.tip - centre) + 1

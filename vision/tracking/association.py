@@ -3,7 +3,7 @@
 A cost is the log of the odds against a pair being one card. It adds up place, name and looks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import inf, log
 
 import numpy as np
@@ -56,15 +56,22 @@ def _looks(track: Track, seen: Sighting, name: float) -> float:
     return CHANGED_LOOKS / 2 * track.looks_changed
 
 
-def cost(track: Track, seen: Sighting) -> float:
+def cost(track: Track, seen: Sighting, is_untouched: bool = False) -> float:
     if geometry.length(track.centre - seen.middle) > 3:
         return inf
+    if is_untouched and seen.is_face_up and seen.is_outlined:
+        return 2 * DISTANCE * _distance(track, seen) + min(0, _name(track, seen))
     name = _name(track, seen)
     return DISTANCE * _distance(track, seen) + name + _looks(track, seen, name)
 
 
-def associate(sightings: Sequence[Sighting], tracks: Sequence[Track]) -> dict[Sighting, Track]:
-    """The track of each sighting that has one. All are on the plane."""
-    costs = np.array([[cost(track, seen) for track in tracks] for seen in sightings])
+def associate(
+    sightings: Sequence[Sighting], tracks: Sequence[Track], untouched: Collection[Track] = ()
+) -> dict[Sighting, Track]:
+    """The track of each sighting that has one. All are on the plane.
+
+    The `untouched` faces have not stirred, so only the light or the focus has changed their looks.
+    """
+    costs = np.array([[cost(t, seen, t in untouched) for t in tracks] for seen in sightings])
     pairs = assign(costs.reshape(len(sightings), len(tracks)), NEW_CARD)
     return {sightings[row]: tracks[column] for row, column in pairs.items()}

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision import geometry
 from vision.tracking import patches
-from vision.tracking.history import LONG_REST, RECHECK, REST
+from vision.tracking.history import LONG_REST, LONGEST_REST, RECHECK, REST
 from vision.tracking.patches import SAME, SLIP
 from vision.tracking.scene import Scene
 from vision.tracking.tracks import State, Track
@@ -39,6 +39,13 @@ def compare(track: Track, scene: Scene) -> bool:
     is_held = scene.time - track.slipped < LONG_REST and not scene.camera.has_moved
     track.corners, track.slipped = match.applied_to(track.corners), scene.time
     return not is_held
+
+
+def is_untouched(track: Track, scene: Scene) -> bool:
+    """Whether a face that looks changed has been in sight and at rest since it was last read."""
+    if not (track.is_face_up and track.looks_changed) or track.was_hidden:
+        return False
+    return scene.history.is_at_rest(track.corners, min(scene.time - track.confirmed, LONGEST_REST))
 
 
 def _may_hide_another(track: Track, tracks: list[Track], scene: Scene) -> bool:
