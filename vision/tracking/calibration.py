@@ -22,6 +22,8 @@ _SEARCH_PACE, _DOUBT_PACE, _BARE_PACE = 0.35, 2.0, 5.0
 _PROOF, _ROUGH, _MOST_SAMPLES = 3, 0.2, 60
 # In card widths. A fit that moves no card by this much is not worth the change.
 _NEGLIGIBLE = 0.04
+# In card widths: how far around it a sample bears the plane out.
+_NEAR = 5.0
 
 
 def _misfit(plane: Plane, found: Found) -> float:
@@ -96,6 +98,11 @@ class Calibration:
         self._samples = [(outline, _ROUGH) for outline, score in fitting if score > 0.9]
         self._unfitted = 0
         return plane
+
+    def knows(self, outline: np.ndarray) -> bool:
+        """Whether the plane is more than a guess there, so that a misfit tells something."""
+        middle = outline.mean(axis=0)
+        return any(geometry.length(middle - at.mean(axis=0)) < _NEAR for at, _ in self._samples)
 
     def wants(self, outline: np.ndarray) -> bool:
         """Whether a card here would tell something new."""

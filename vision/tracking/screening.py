@@ -15,6 +15,10 @@ from vision.tracking.tracks import State, Track, odds_of
 
 # The share of a back or an unread face that other cards may cover.
 MOST_COVERED = 0.45
+# A face that is read this well, by an index of its own, is a card wherever it lies.
+_HALF_READ = 0.45
+# An index that is read this well is no ornament of the card that it lies on.
+_PLAIN = 0.93
 # The misfit of an outline around a whole fan, and the share of its surroundings that is no table.
 _WIDE_FAN, _ALONE = 0.22, 0.03
 
@@ -35,20 +39,23 @@ def with_an_outline(seen: Sighting, scene: Scene) -> Sighting:
     return replace(seen, corners=right if is_right else left)
 
 
-def _bears(track: Track, index: np.ndarray, tracks: list[Track]) -> bool:
+def _bears(track: Track, index: np.ndarray, tracks: list[Track], is_plain: bool) -> bool:
     """Whether an index is printed on this card. In a fan it may be on one that lies over it."""
     is_inside = track.is_outlined and geometry.depth_inside(track.corners, index) > 0
-    is_alone = geometry.covered_share(track.corners, lying(tracks, but=track)) < 0.2
+    is_alone = geometry.covered_share(track.corners, lying(tracks, but=track)) < (0.02 if is_plain else 0.2)
     return track.has_index_at(index) or (is_inside and is_alone)
 
 
 def is_part_of_another(seen: Sighting, tracks: list[Track], steady: list[Track]) -> bool:
     """`steady` are the tracks that nothing has been laid on."""
-    if not seen.is_outlined and any(_bears(t, seen.indices[0], tracks) for t in tracks):
+    is_plain = seen.confidence > _PLAIN
+    own = [at for at in seen.indices if not any(_bears(t, at, tracks, is_plain) for t in tracks)]
+    if not (seen.is_outlined or own):
         return True
-    if seen.is_face_up and is_read(seen):
+    if seen.is_face_up and (is_read(seen) or (own and seen.confidence > _HALF_READ)):
         # A second index of a card gives an outline that lies beside it.
-        twins = (t for t in steady if t.likeliest == seen.card and t.state is State.LYING)
+        name = max(seen.odds, key=seen.odds.__getitem__, default=seen.card)
+        twins = (t for t in steady if t.likeliest == name and t.state is State.LYING)
         return any(geometry.length(twin.centre - seen.middle) < 2 for twin in twins)
     # The gap between cards, or the edge of one that has long been under them.
     return geometry.covered_share(seen.corners, [t.corners for t in steady]) > MOST_COVERED

@@ -85,7 +85,8 @@ class Tracker:
         is_whole = geometry.covered_share(corners, cards) < 1.3 and scene.plane.shows(corners).all()
         if not is_whole or candidates.is_touched(corners, cards):
             return False
-        rest = candidates.rest_needed(corners, cards, scene.doubts(corners))
+        doubts = scene.doubts(corners) * self._calibration.knows(corners)
+        rest = candidates.rest_needed(corners, cards, doubts)
         return scene.history.is_at_rest(corners, rest)
 
     def _calibrate(self, readings: list[Reading]) -> list[Reading]:
