@@ -73,6 +73,7 @@ def _frontier(
     best = sorted(hopeful, key=lambda key: hopeful[key].lasting)
     yield from best[:_OF_A_STORY]
     yield from {hopeful[key].history.last.opening: key for key in reversed(best)}.values()
+    yield from {hopeful[key].history.last.first_arm: key for key in reversed(best)}.values()
     for rank in range(_STORIES):
         yield from [key for key in best if origins[key] == rank][:_OF_A_STORY]
 
@@ -188,7 +189,7 @@ class Decoder:
         variants, most_variants = Counter[int](), max(3, len(leader.history.game.players))
         # Of the histories with one last move, the one that has explained the least still waits.
         least = {one.history.last: one for one in sorted(found, key=lambda one: -one.history.cost)}
-        kept, openings = list[Ranked](), set[Event | None]()
+        kept, openings = list[Ranked](), set[Event | str | None]()
         for one in ranked:
             last = one.history.last
             variants[last.story] += 1
@@ -198,9 +199,9 @@ class Decoder:
             # Later play may still refute a close rival, but only while that is in the beam.
             width = _WIDEST if one.outlook < leader.outlook + MARGIN else _WIDTH
             has_room &= list(variants).index(last.story) < width
-            # Who opened shows only slowly, so each opening keeps its best history.
-            has_room |= (opening := last.opening) not in openings
-            openings.add(opening)
+            # Who opened and who sits where show only slowly, so each keeps its best history.
+            has_room |= not openings.issuperset((last.opening, last.first_arm))
+            openings |= {last.opening, last.first_arm}
             is_close = has_room and one.outlook < leader.outlook + _REACH
             is_kin = not settled or settled in last.back_to(settled.depth - 1)
             if is_kin and (is_close or (last in waiting and least[last] is one)):

@@ -97,7 +97,8 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
                 found.setdefault(move, Doubt()).others["turn"] = before.weight, None
         else:
             is_open = bool(move.act and move.laid and not move.act.is_private)
-            is_confused = is_open and any(abs(move.time - at) < _BESIDE for at in lapses)
+            start = min([move.time, *(card.left for card in move.taken if card.left)]) - _BESIDE
+            is_confused = is_open and any(start < at < move.time + _BESIDE for at in (*lapses, *best.history.strays))
         if is_confused:
             found.setdefault(move, Doubt()).is_confused = True
 

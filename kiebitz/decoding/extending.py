@@ -133,10 +133,11 @@ def _made(
     if call and move.laid and not move.is_unseen:
         lag += _LEARNING * (min(latest, max(earliest, call.time - move.time)) - lag)
     stay = (card.track for card in move.taken if card.track and card.left is None)
+    seats = _seats_after(moment, history, proposal)
     return cleared._replace(
         last=move,
-        cost=history.cost + cost,
-        seats=_seats_after(moment, history, proposal),
+        cost=history.cost + cost + w.seat * (seats.disorder - history.seats.disorder),
+        seats=seats,
         loose=tuple(serial for serial in cleared.loose if serial not in past),
         lingering=(*history.lingering, *stay),
         calls=tuple(one for one in history.calls if one is not call),

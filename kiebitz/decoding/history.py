@@ -50,6 +50,9 @@ class Move:
         # The line that names another first dealer than the record has.
         own = self.events[0] if self.events and not self.act else None
         self.opening: Event | None = own or (self.before.opening if self.before else None)
+        # Whose arm came first: that decides which name each seat is thought to have.
+        earlier = self.before.first_arm if self.before else ""
+        self.first_arm: str = earlier or (self.act.by if self.act else "")
 
     @property
     def is_private(self) -> bool:
@@ -71,6 +74,12 @@ class Move:
                     if value not in (None, UNSEEN) and not field.startswith("is_"):
                         facts.add((field, value))
         return frozenset(facts - {UNSEEN})
+
+    @cached_property
+    def changes(self) -> tuple[Hashable, ...]:
+        """The faces that came with it, and its call."""
+        faces = (card.track for card in self.laid if card.is_face_up)
+        return tuple(filter(None, (*faces, self.call)))
 
     @cached_property
     def signature(self) -> Hashable:

@@ -93,7 +93,8 @@ class Matcher:
             and (cost := place(history, zone, [track.at], self.centre)) < _OUT_OF_PLACE
         ]
         tracks = sorted(track for *_, track in sorted(near)[: 2 * cards.size + _SPARE])
-        is_offered = any(cost < 1 and t.since > history.last.end for cost, _, t in near)
+        left_out = self._scorer.weights.left_out
+        offered = max([0, *(left_out - cost / 2 for cost, _, t in near if t.since > history.last.end)])
         unseen, found = Card(zone, UNSEEN, cards.is_face_up), []
         for size in range(bool(is_hand), cards.size + 1):
             for some in combinations(tracks, size):
@@ -104,7 +105,7 @@ class Matcher:
                     cost += lacking * self._unseen(cards)
                     others = (track.at for track in tracks if lacking and track not in some)
                     is_beside = any(abs(a - b) < NEAR[SPREAD] for a in others for b in at)
-                    cost += self._scorer.weights.left_out * (is_beside if at else is_offered)
+                    cost += left_out * is_beside if at else offered
                     found.append(Match(cost, (*laid, *[unseen] * lacking)))
         return found
 

@@ -10,7 +10,7 @@ from kiebitz.decoding import places
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History
 from kiebitz.decoding.matching import Match, Matcher, is_deal
-from kiebitz.decoding.observations import Said
+from kiebitz.decoding.observations import Reach, Said
 from kiebitz.decoding.routes import Route, Router, inferred, judged
 from kiebitz.decoding.scorer import UNFINISHED, Pending, Scorer
 from kiebitz.decoding.seats import visits
@@ -31,6 +31,8 @@ _BESIDE, _ON_ITS_WAY = 2.6, 1.5
 _REACHING, _LETTING_GO = 1.2, 0.4
 # In seconds: how long cards are gathered, and dealt; and how long a called number makes others due.
 _GATHERING, _DEALING, _CALLING = 6.0, 12.0, 60.0
+# In card widths: a hand's length, and that of its fingers. Below this nearness an arm is elsewhere.
+_HAND, _FINGERS, _FAINT = 1.8, 1.0, 0.05
 Arms = list[tuple[float, float]]
 
 
@@ -59,6 +61,14 @@ def _longest_pause(spans: list[tuple[float, float]]) -> float:
     for start, end in sorted(spans):
         pause, until = max(pause, start - until), max(end, until)
     return pause
+
+
+def _nearness(reach: Reach, at: complex) -> float:
+    """From 0 to 1. An arm that points at the place may end in a hand that was not seen."""
+    forward = reach.tip - reach.wrist
+    offset = (at - reach.tip) * abs(forward) / forward
+    ahead = max(0.0, offset.real - _FINGERS)
+    return math.exp(-(abs(offset - ahead) ** 2) / (2 * _HAND**2) - ahead / _HAND)
 
 
 class Proposal(NamedTuple):
@@ -127,6 +137,12 @@ class Proposer:
         recent = (t.since for t in twins if t.left is None or t.left > track.since - _ON_ITS_WAY)
         return min([track.since, *recent])
 
+    def _taken_at(self, card: Card, is_alone: bool) -> float:
+        """With no other change to tell the time, a face was taken as it went out of sight."""
+        track, left = self._seen.tracks.get(card.track), card.left or 0.0
+        hidden = track.hidden if track and is_alone and card.is_face_up else None
+        return min(left, hidden + _REACHING) if hidden and hidden > left - _LONG_HIDDEN else left
+
     def _joined(self, taken: Match, laid: Match) -> Changes:
         seen = self._seen
         came = [seen.tracks[card.track].since for card in laid.cards if card.track]
@@ -136,7 +152,8 @@ class Proposer:
         lost = self._scorer.weights.unseen_card * (len(taken.cards) - len(timed))
         if taken.cards and not self._matcher.is_blind:
             lost += self._scorer.exchange(self._history, taken.cards, laid.cards)
-        times = came + [card.left for card in timed if card.left is not None] or [math.nan]
+        gone_at = (self._taken_at(card, is_alone=not came) for card in timed if card.left is not None)
+        times = [*came, *gone_at] or [math.nan]
         gone = (seen.tracks.get(card.track) for card in taken.cards if card.is_face_up)
         is_covered = any(t and t.hidden and (t.left or 0) > t.hidden + _LONG_HIDDEN for t in gone)
         left = (seen.tracks.get(card.track) for card in timed if card.left is not None)
@@ -189,9 +206,8 @@ class Proposer:
         """Their bearings. A hand counts the more, the nearer it came to the cards."""
         if (key := (start, end, at)) not in self._moment.arms:
             arms = self._seen.arms(start, end, self._matcher.centre)
-            gaps = ((min([abs(reach.tip - one) for one in at], default=0), b) for reach, b in arms)
-            near = [(bearing, math.exp(-gap * gap / 6)) for gap, bearing in gaps if gap < 4]
-            self._moment.arms[key] = visits(near)
+            shares = ((b, max([_nearness(reach, one) for one in at], default=1)) for reach, b in arms)
+            self._moment.arms[key] = visits([sight for sight in shares if sight[1] > _FAINT])
         return self._moment.arms[key]
 
     def _arm(self, act: Act, changes: Changes) -> tuple[float, float | None]:
@@ -206,11 +222,13 @@ class Proposer:
         free = last.time + _LETTING_GO
         since = max(start - _REACHING, free if start > free else -math.inf)
         cost, own = self._scorer.arm(history, act, self._arms(since, changes.time + _LETTING_GO, at))
-        if len(changes.laid.cards) < 2:
-            return cost, own
-        # One arm lays all the cards of a move.
-        tracks = (self._seen.tracks[card.track] for card in changes.laid.cards if card.track)
-        each = (self._arms(t.since - _REACHING, t.since + _LETTING_GO, (t.at,)) for t in tracks)
+        # One arm lays all the cards of a move, and takes its faces.
+        tracks = self._seen.tracks
+        laid = [tracks[card.track] for card in changes.laid.cards if card.track]
+        each = [self._arms(t.since - _REACHING, t.since + _LETTING_GO, (t.at,)) for t in laid[: 3 * (len(laid) > 1)]]
+        for track in (tracks.get(card.track) for card in changes.taken if card.is_face_up):
+            if track and track.hidden and max(free, start - _LONG_HIDDEN) < track.hidden < since:
+                each.append(self._arms(track.hidden, track.hidden + _REACHING, (track.at,)))
         worst = max([self._scorer.arm(history, act, arms)[0] for arms in each], default=cost)
         return (cost + max(cost, worst)) / 2, own
 

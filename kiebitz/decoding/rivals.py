@@ -73,8 +73,11 @@ def compared(best: History, other: History, gap: float) -> Rival | None:
     """None if they differ in nothing that the record would vouch for."""
     shared, ours, theirs = parted(best.last, other.last)
     unmatched, contradicted = [move for move in theirs if move.act], []
+    users = {change: move for move in unmatched for change in move.changes}
     for move in (move for move in ours if move.act):
-        if twin := next((one for one in unmatched if _agrees(move, one)), None):
+        twin = next((one for one in unmatched if _agrees(move, one)), None)
+        # A twin that knows less may have left the rest to a move of its own.
+        if twin and (move.facts <= twin.facts or all(users.get(c, twin) is twin for c in move.changes)):
             unmatched.remove(twin)
         else:
             contradicted.append(move)

@@ -9,7 +9,6 @@ from kiebitz.decoding import places
 from kiebitz.decoding.evidence import Evidence, Track
 from kiebitz.decoding.history import History
 from kiebitz.decoding.observations import HEARD, Said
-from kiebitz.decoding.seats import turn_between
 from kiebitz.decoding.table_model import ROW, SPREAD, STACK, Act, Card, Filled, Number, Zone
 from kiebitz.decoding.weights import Weights
 from referee.cards import UNSEEN
@@ -27,7 +26,7 @@ UNFINISHED = "unfinished"
 # The chance that the arm of a whole visit is not the player's, and the shares that such a visit has.
 _STRAY_ARM, _WHOLE_VISIT = 5e-4, 4.0
 # An arm that fits a player this well tells where that player sits.
-_OWN_ARM = 0.04
+_OWN_ARM = 0.015
 _MISREAD = 2e-4
 
 
@@ -161,8 +160,9 @@ class Scorer:
         return self.weights.carried + self.weights.away * away
 
     def unseen(self, zone: Zone, is_face_up: bool, is_blind: bool) -> float:
-        on_pile = zone.layout == STACK and not is_face_up
-        cost = self.weights.unseen_on_pile if on_pile else self.weights.unseen_card
+        w, on_pile = self.weights, zone.layout == STACK and not is_face_up
+        in_fan = zone.layout == SPREAD and zone.owner
+        cost = w.unseen_on_pile if on_pile else w.unseen_in_fan if in_fan else w.unseen_card
         return cost * (0.2 if is_blind else 1)
 
     def place(self, history: History, zone: Zone, at: Sequence[complex], centre: complex) -> float:
@@ -205,10 +205,9 @@ class Scorer:
         weight = w.arm if act.by else w.loose_arm if act.mostly_by else w.dealing_arm
         if not arms:
             return w.no_arm * bool(act.by), None
-        (mean, variance), own = history.seats.expected(player, is_arm=True), 0j
-        fit, total = 0.0, sum(share for _, share in arms)
+        fit, own, total = 0.0, 0j, sum(share for _, share in arms)
         for bearing, share in arms:
-            likelihood = share * math.exp(-(turn_between(mean, bearing) ** 2) / (2 * variance))
+            likelihood = share * math.exp(-history.seats.misfit(player, bearing, is_arm=True))
             fit, own = fit + likelihood, own + cmath.rect(likelihood, bearing)
         # A glimpse of an arm proves less than a whole visit.
         stray = _STRAY_ARM ** min(1, total / _WHOLE_VISIT) ** 0.75

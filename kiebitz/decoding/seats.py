@@ -9,14 +9,18 @@ import numpy as np
 _BOTTOM = math.pi / 2
 # In seats: the first sits at the bottom, or half a seat further if the camera is between two.
 _SHIFT, _SHIFT_SPREAD = 0.25, 0.16
+# In seats: by so much the last may seem nearer to the bottom than the first.
+_OFF_BOTTOM = 0.3
 # How unevenly the players sit: in seats, and at most in radians.
-_UNEVEN, _MOST_UNEVEN = 0.2, 0.32
+_UNEVEN, _MOST_UNEVEN = 0.2, 0.42
 # In radians: an arm comes from beside its seat, and each sight of cards and of an arm is off.
-_ARM_OFFSET, _NOISE = 0.22, (0.15, 0.18)
+_ARM_OFFSET, _NOISE = 0.28, (0.15, 0.18)
 # In radians: sights that differ by less are of one arm.
 _SAME_ARM = 0.5
 # In radians: most people reach with the right arm; and an arm that is known this well was seen.
 _RIGHT_HANDED, _LEARNT = -0.15, 0.25
+# Of Student's t.
+_FREEDOM = 14
 # Players shift in their chairs, so a seat is never known better than this.
 _DRIFT = 0.02
 
@@ -44,7 +48,10 @@ def visits(sights: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
 class Seats:
     """Never changed, since histories share it. It holds each seat's bearing, then each arm's."""
 
-    def __init__(self, players: Sequence[str], means: np.ndarray, covariance: np.ndarray) -> None:
+    def __init__(
+        self, players: Sequence[str], means: np.ndarray, covariance: np.ndarray, is_guess: bool = False
+    ) -> None:
+        self._is_guess = is_guess
         self._players, self._means, self._covariance = list(players), means, covariance
         self._listed: list[float] = means.tolist()
         self._variances: list[float] = covariance.diagonal().tolist()
@@ -56,9 +63,9 @@ class Seats:
         seats = np.tile(np.diag(np.square(own)), (2, 2)) + shared**2
         arms = np.zeros_like(seats)
         # Most people use the same hand.
-        arms[len(own) :, len(own) :] = _ARM_OFFSET**2 * (np.eye(len(own)) + 0.7)
+        arms[len(own) :, len(own) :] = _ARM_OFFSET**2 * (np.eye(len(own)) + 0.2)
         means = np.add.outer([0, _RIGHT_HANDED], list(bearings.values())).ravel()
-        return cls(list(bearings), means, seats + arms)
+        return cls(list(bearings), means, seats + arms, is_guess=shared > 0)
 
     @classmethod
     def evenly(cls, players: Sequence[str]) -> "Seats":
@@ -75,10 +82,14 @@ class Seats:
         at = self._index(player, is_arm)
         return self._listed[at], self._variances[at] + _NOISE[is_arm] ** 2
 
-    def misfit(self, player: str, bearing: float) -> float:
-        """Minus the log odds that cards at this bearing are this player's."""
-        mean, variance = self.expected(player)
-        return turn_between(mean, bearing) ** 2 / (2 * variance)
+    def misfit(self, player: str, bearing: float, is_arm: bool = False) -> float:
+        """Minus the log odds that cards, or an arm, at this bearing are this player's.
+
+        Now and then either is far off, so the tails are those of Student's t.
+        """
+        mean, variance = self.expected(player, is_arm)
+        square = turn_between(mean, bearing) ** 2 / variance
+        return (_FREEDOM + 1) / 2 * math.log1p(square / _FREEDOM)
 
     def is_anothers(self, player: str, bearing: float) -> float:
         """How surely an arm that is new for this player is known as another's, from 0 to 1."""
@@ -100,9 +111,16 @@ class Seats:
         shared = self._covariance[self._index(player, is_arm)]
         means = self._means + shared * (turn_between(mean, bearing) / variance)
         drift = _DRIFT**2 * np.eye(len(shared))
-        return Seats(
-            self._players, means, self._covariance - np.outer(shared, shared / variance) + drift
-        )
+        covariance = self._covariance - np.outer(shared, shared / variance) + drift
+        return Seats(self._players, means, covariance, self._is_guess)
+
+    @property
+    def disorder(self) -> float:
+        """Minus the log odds that the first player is the one at the bottom, or to its left."""
+        step, count = math.tau / len(self._players), len(self._players)
+        first, last = (turn_between(_BOTTOM, self._listed[at]) / step for at in (0, count - 1))
+        off = max(0.0, -first - _OFF_BOTTOM / 2, abs(first) - abs(last) - _OFF_BOTTOM)
+        return 2 * (off / _OFF_BOTTOM) ** 2 if self._is_guess else 0.0
 
     def placed(self, bearings: Mapping[str, float]) -> "Seats":
         """With these seats where a user says that they are."""

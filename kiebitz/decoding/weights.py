@@ -29,6 +29,7 @@ class Weights(NamedTuple):
     # A card of the move that was not seen to come or to go.
     unseen_card: float
     unseen_on_pile: float
+    unseen_in_fan: float
     # The same, where it was never seen at all, or another card now lies in its place.
     replaced: float
     # The same, although a further card lies right there.

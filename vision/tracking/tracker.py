@@ -12,12 +12,13 @@ from vision.reading.table_reader import TableReader
 from vision.sighting import Sighting
 from vision.sources.frames import Frame
 from vision.tracking.area import Area, AreaFinder
-from vision.tracking.arms import Arm, ArmFinder
+from vision.tracking.arms import ArmFinder
 from vision.tracking.calibration import Calibration
 from vision.tracking.candidates import Candidates
 from vision.tracking.conditions import Conditions, is_black
 from vision.tracking.detector import Detector, Reading
 from vision.tracking.dozing import Doze
+from vision.tracking.freezing import Freeze
 from vision.tracking.history import RECHECK, SECONDS_BETWEEN_LOOKS
 from vision.tracking.lifecycle import Lifecycle
 from vision.tracking.names import GivenNames
@@ -43,7 +44,8 @@ class Tracker:
         self._candidates, self._names = Candidates(self._scene), GivenNames()
         self._scans = Scans(self._detector, self._scene, self._candidates)
         self._cards = Lifecycle(self._scene, self._candidates, self._names)
-        self._arms, self._doze, self._is_blind = ArmFinder(self._scene), Doze(), False
+        self._arms = ArmFinder(self._scene)
+        self._doze, self._freeze, self._is_blind = Doze(), Freeze(), False
         self._obstacles: tuple[np.ndarray, ...] = ()
         self._surveyed = -np.inf
 
@@ -144,7 +146,8 @@ class Tracker:
             return self._view(frame)
         picture = scene.camera.reduced(frame)
         # A table may be that still, but no hand is.
-        self._is_blind = is_black(picture) or (scene.camera.is_frozen(picture) and has_hands)
+        is_repeated, before, lying = scene.camera.is_frozen(picture), scene.time, self._cards.lying()
+        self._is_blind = is_black(picture) or (is_repeated and has_hands)
         if self._is_blind:
             return self._view(frame)
         scene.see(frame, self._area.area)
@@ -158,9 +161,11 @@ class Tracker:
         if self._is_blind or not self._calibration.is_found:
             return self._view(frame)
         area, hands = self._area.area, self._candidates.hands
-        return self._view(frame, self._arms.find(area, self._cards.lying(), hands))
+        arms = self._arms.find(area, still := self._cards.lying(), hands)
+        missed = self._freeze.missed(before, frame.time, is_repeated, len(still) < len(lying))
+        return replace(self._view(frame), arms=arms, missed=missed)
 
-    def _view(self, frame: Frame, arms: tuple[Arm, ...] = ()) -> TableView:
+    def _view(self, frame: Frame) -> TableView:
         scene, tracks, is_found = self._scene, self._cards.tracks, self._calibration.is_found
         unread = (
             t.centre for t in tracks if t.looks > 2 and t.odds[t.likeliest] < NAMING_THRESHOLD
@@ -173,7 +178,6 @@ class Tracker:
             tuple(tracks),
             tuple(self._candidates.outlines),
             () if self._is_blind else tuple(self._candidates.hands),
-            arms,
             is_calibrated=is_found,
             is_blind=self._is_blind,
             is_still=self._doze.is_still,

@@ -32,6 +32,8 @@ class TableView:
     is_calibrated: bool = False
     # The picture is black or frozen, or something covers the table.
     is_blind: bool = False
+    # It turns out to have been frozen for so many seconds before this frame.
+    missed: float = 0
     # Nothing has moved for seconds.
     is_still: bool = False
     # What most harms reading now.

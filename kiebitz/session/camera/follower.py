@@ -114,7 +114,10 @@ class Follower:
     def _start_again(self, renamed: Mapping[str, str] | None = None) -> None:
         written = set(self._committer.written)
         last = next(m for m in self.best.last.back_to(-1) if m in written or not m.before)
-        table = starts.as_of(self.best, last)
+        # Where an answer proves a rival right, that one knows better who sits where.
+        rivals = (one.history for one in self.decoder.beam)
+        agreeing = (one for one in (self.best, *rivals) if one.game.scores() == self.match.scores)
+        table = starts.as_of(self.best, last)._replace(seats=next(agreeing, self.best).seats)
         self._start(starts.renamed(table, renamed) if renamed else table, self.decoder.seen)
         self._commit()
 

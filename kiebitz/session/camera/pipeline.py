@@ -116,7 +116,7 @@ class Camera:
         with table.changing():
             now = self._start + frame.time if frame else table.now
             table.clock.set(now, self._source.is_live)
-            watcher.wait(now, can_see=bool(view and not view.is_blind))
+            watcher.wait(now, bool(view and not view.is_blind), view.missed if view else 0)
             # What was called during a gap in a file comes before what shows after it.
             table.input.type([], wait_for_time=True)
             table.questions.expire(now)

@@ -143,9 +143,12 @@ class Watcher:
             self._tracker.set_area(*self._areas.popleft())
         return self._tracker.see(frame)
 
-    def wait(self, time: float, can_see: bool) -> None:
-        """Time has passed; `can_see` says whether a clear picture has come with it."""
-        start = self._saw = time if self._saw is None else self._saw
+    def wait(self, time: float, can_see: bool, missed: float = 0) -> None:
+        """Time has passed; `can_see` says whether a clear picture has come with it.
+
+        The pictures of the last `missed` seconds have turned out to be frozen.
+        """
+        start = self._saw = min(time - missed, time if self._saw is None else self._saw)
         scorekeeper = self.follower.scorekeeper
         if time - start > _BLIND_AFTER:
             if not self.is_blind:
