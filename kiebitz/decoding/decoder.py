@@ -206,7 +206,8 @@ class Decoder:
             is_kin = not settled or settled in last.back_to(settled.depth - 1)
             if is_kin and (is_close or (last in waiting and least[last] is one)):
                 kept.append(one)
-            else:
+            # Silent moves are not vouched for, so another history of its story stands in for it.
+            elif all(other.history.last.story != last.story for other in kept):
                 kept[0] = self._beaten(kept[0], one, one.lasting - leader.lasting)
         # Another history may take the lead later, with the same moves in doubt.
         if new := kept[0].history.rivals[len(leader.history.rivals) :]:

@@ -18,6 +18,8 @@ from vision.tracking.view import TableView
 A_FEW = 3
 # In card widths: a player's cards lie at least this far from the middle.
 _NEAREST_PLACE = 4.0
+# In card widths inside a thing's outline. Most glasses stand beside a place, and do no harm.
+_BEHIND = 0.25
 # Degrees from the vertical.
 _LOW = 50
 # In seconds: a card takes this long to be read, and a cause is told once it has lasted this long.
@@ -37,7 +39,7 @@ def places_of(view: TableView, bearing: float) -> np.ndarray:
 
 
 def is_hidden(view: TableView, places: np.ndarray) -> bool:
-    return any(geometry.depth_inside(one, at) > -1 for one in view.obstacles for at in places)
+    return any(geometry.depth_inside(one, at) > _BEHIND for one in view.obstacles for at in places)
 
 
 def why_unread(view: TableView, unread: Sequence[Track]) -> Cause | None:
