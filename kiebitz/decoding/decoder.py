@@ -27,6 +27,8 @@ _STORIES, _OF_A_STORY = 2, 2
 # How many moves back a better reading of a card still counts.
 _READ_AGAIN = 4
 _MOST_MOVES_AT_ONCE = 40
+# A name with these odds can make a move doubtful.
+_LIKELY = 0.03
 # In seconds: rivals that parted this long ago are settled, and nothing goes back any further.
 SETTLED_AFTER = 150.0
 _CHECKPOINT_EVERY = 1.5
@@ -35,7 +37,7 @@ _UNORDERED = 3.0
 # In seconds: changes are weighed once the table has been quiet this long, or have waited this long.
 _QUIET, _LONGEST_WAIT = 0.45, 2.5
 # In seconds: a later change may still belong to a move of the best history, and to one of a rival.
-_OPEN_FOR, _RIVAL_OPEN_FOR = 9.0, 3.0
+_OPEN_FOR, _RIVAL_OPEN_FOR = 9.0, 4.0
 
 
 class Ranked(NamedTuple):
@@ -76,6 +78,12 @@ def _frontier(
     yield from {hopeful[key].history.last.first_arm: key for key in reversed(best)}.values()
     for rank in range(_STORIES):
         yield from [key for key in best if origins[key] == rank][:_OF_A_STORY]
+
+
+def _has_new_names(track: Track, odds: Odds) -> bool:
+    """Whether these odds call for histories that the earlier ones gave no room."""
+    risen = (share > max(_LIKELY, 4 * track.odds.get(name, 0)) for name, share in odds.items())
+    return track._replace(odds=odds).name != track.name or (track.is_face_up and any(risen))
 
 
 class Decoder:
@@ -172,8 +180,9 @@ class Decoder:
     def _waiting(self, ranked: Sequence[Ranked]) -> set[Move]:
         """The moves before the last ones of the best histories, which later changes may redo."""
         moves = set[Move]()
-        close = [one for one in ranked[4:12] if one.lasting < ranked[0].lasting + MARGIN]
-        for place, one in enumerate([*ranked[:4], *close]):
+        close = (one for one in reversed(ranked) if one.lasting < ranked[0].lasting + MARGIN)
+        stories = sorted({one.history.last.story: one for one in close}.values(), key=lambda o: o.lasting)
+        for place, one in enumerate([*ranked[:4], *stories[:_WIDEST]]):
             oldest = self.seen.time - (_RIVAL_OPEN_FOR if place else _OPEN_FOR)
             for move in one.history.last.back_to(0):
                 if max(move.time, move.end) < oldest or not move.before:
@@ -295,10 +304,7 @@ class Decoder:
         if isinstance(observation, Read) and (old := self.seen.tracks.get(observation.track)):
             self._odds = {n: odds for n, odds in self._odds.items() if n in self.seen.tracks}
             self._odds[old.serial] = observation.odds
-            if (
-                old._replace(odds=observation.odds).name != old.name
-                and old.serial not in self._came
-            ):
+            if _has_new_names(old, observation.odds) and old.serial not in self._came:
                 self.decode_again(old.since)
         self._take(observation)
 

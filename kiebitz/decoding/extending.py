@@ -16,7 +16,7 @@ from kiebitz.decoding.table_model import ROW, STACK, Act, Card, names
 from referee.cards import UNSEEN
 from referee.outcomes import Outcome
 
-_MOST_MOVES, _WAYS_OF_AN_ACT, _NAMES_KEPT = 10, 4, 40
+_MOST_MOVES, _WAYS_OF_AN_ACT, _NAMES_KEPT = 9, 4, 40
 # How far each call moves the table's usual delay.
 _LEARNING = 0.35
 # In seconds: a card that left this long before a move did not leave with it.
@@ -153,13 +153,15 @@ def extended(
     proposals: Iterable[Proposal],
 ) -> Iterator[History]:
     """By the best proposals, and of each act only a few, so that no rival is crowded out."""
-    best, tried = dict[Hashable, Proposal](), Counter[Act]()
+    best, tried = dict[Hashable, Proposal](), Counter[Act | int]()
     for one in sorted(proposals, key=lambda one: one.cost - one.saving):
         # The order of a hand or a middle makes no other move.
         filled = frozenset(names(one.laid)), one.filled.events if len(one.laid) < 2 else ()
         key = one.act, one.route.silent, one.call, one.changes.taken, filled
         has_room = tried[one.act] < _WAYS_OF_AN_ACT or not one.laid
-        if key not in best and has_room and len(best) < _MOST_MOVES:
+        # More cards always save more, so moves of each size have room of their own.
+        size = len(one.laid)
+        if key not in best and has_room and tried[size] < _MOST_MOVES:
             best[key] = one
-            tried[one.act] += 1
+            tried.update((one.act, size))
     return filter(None, (_made(moment, history, pending, one) for one in best.values()))

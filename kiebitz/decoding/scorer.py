@@ -191,7 +191,7 @@ class Scorer:
                 if old not in taken:
                     cost += w.on_another
                 else:
-                    cost -= w.in_its_place / len(laid)
+                    cost -= w.in_its_place
                     # No table shows there, so the card is never seen to leave.
                     cost += (w.replaced - w.unseen_card) * (old.left is None)
         return cost
@@ -236,7 +236,8 @@ class Scorer:
         if act.is_private:
             usual = -10.0 if last.is_private else 0.0
         elif act.by or act.dealt_by:
-            usual = 1.5 + 0.4 * silent + 2 * bool(last.outcomes)
+            is_again = bool(act.by and last.act and last.act.by == act.by)
+            usual = 1.5 + 0.55 * silent + is_again + 2 * bool(last.outcomes)
         elif act.mostly_by:
             usual = 1.0
         else:

@@ -132,7 +132,8 @@ class Seats:
         return Seats.at({**self.bearings, **bearings}, own)
 
     def renamed(self, names: Mapping[str, str]) -> "Seats":
-        return Seats([names.get(n, n) for n in self._players], self._means, self._covariance)
+        players = [names.get(name, name) for name in self._players]
+        return Seats(players, self._means, self._covariance, self._is_guess)
 
     def admitting(self, players: Sequence[str]) -> "Seats":
         """A newcomer squeezes in between the neighbours."""

@@ -9,6 +9,7 @@ from vision.geometry import project
 from vision.plane.fitting import fit_plane
 from vision.plane.plane import Plane
 from vision.plane.search import FITS, TILTS, TURNED_TILTS, Finder, Found, found_on, refine, support
+from vision.sighting import Sighting
 from vision.tracking.camera import Camera
 from vision.tracking.history import LONG_REST, History
 
@@ -18,12 +19,17 @@ _RARE = [((0, 0), 1 / 6), ((0, 45), 1 / 24), ((0, 55), 1 / 7)]
 _RARE += [(tilt, 1 / 16) for tilt in TURNED_TILTS]
 # Seconds between two trials: while no card bears a plane out, while few do, and while none lies.
 _SEARCH_PACE, _DOUBT_PACE, _BARE_PACE = 0.35, 2.0, 5.0
-# So many samples bear a plane out. One that a search found has this weight.
-_PROOF, _ROUGH, _MOST_SAMPLES = 3, 0.2, 60
+# So many samples bear a plane out. One that a search found has this weight, and a pack that.
+_PROOF, _ROUGH, _PACK, _MOST_SAMPLES = 3, 0.1, 0.15, 60
 # In card widths. A fit that moves no card by this much is not worth the change.
 _NEGLIGIBLE = 0.04
 # In card widths: how far around it a sample bears the plane out.
 _NEAR = 5.0
+
+
+def weight_of(seen: Sighting) -> float:
+    """As a sample. A plain back is mostly an untidy pack, which is larger than a card."""
+    return max(0.3, seen.confidence) if seen.is_face_up or seen.shape else _PACK
 
 
 def _misfit(plane: Plane, found: Found) -> float:
@@ -102,13 +108,13 @@ class Calibration:
     def knows(self, outline: np.ndarray) -> bool:
         """Whether the plane is more than a guess there, so that a misfit tells something."""
         middle = outline.mean(axis=0)
-        return any(geometry.length(middle - at.mean(axis=0)) < _NEAR for at, _ in self._samples)
+        good = (at for at, weight in self._samples if weight > _PACK)
+        return any(geometry.length(middle - at.mean(axis=0)) < _NEAR for at in good)
 
-    def wants(self, outline: np.ndarray) -> bool:
+    def wants(self, seen: Sighting) -> bool:
         """Whether a card here would tell something new."""
-        return not any(
-            _is_same_place(outline, at) for at, weight in self._samples if weight > _ROUGH
-        )
+        least = min(weight_of(seen), 0.3)
+        return not any(_is_same_place(seen.corners, at) for at, w in self._samples if w >= least)
 
     def learn(self, outlines: Found, plane: Plane, anchors: list[np.ndarray]) -> Plane | None:
         """A better plane, if these outlines of cards at rest give one."""

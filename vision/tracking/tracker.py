@@ -13,7 +13,7 @@ from vision.sighting import Sighting
 from vision.sources.frames import Frame
 from vision.tracking.area import Area, AreaFinder
 from vision.tracking.arms import ArmFinder
-from vision.tracking.calibration import Calibration
+from vision.tracking.calibration import Calibration, weight_of
 from vision.tracking.candidates import Candidates
 from vision.tracking.conditions import Conditions, is_black
 from vision.tracking.detector import Detector, Reading
@@ -82,7 +82,7 @@ class Tracker:
     def _is_a_sample(self, seen: Sighting, cards: list[np.ndarray]) -> bool:
         """Whether it lies whole and alone at a new place, where the plane may be only a guess."""
         scene, candidates, corners = self._scene, self._candidates, seen.corners
-        if not (seen.is_outlined and self._calibration.wants(corners)):
+        if not (seen.is_outlined and self._calibration.wants(seen)):
             return False
         is_whole = geometry.covered_share(corners, cards) < 1.3 and scene.plane.shows(corners).all()
         if not is_whole or candidates.is_touched(corners, cards):
@@ -95,7 +95,7 @@ class Tracker:
         """Fit the plane to the cards that were read, before they are judged by it."""
         cards = [one.seen.corners for one in readings]
         samples = [one.seen for one in readings if self._is_a_sample(one.seen, cards)]
-        outlines = [(seen.corners, max(0.3, seen.confidence)) for seen in samples]
+        outlines = [(seen.corners, weight_of(seen)) for seen in samples]
         if not (plane := self._calibration.learn(outlines, self._scene.plane, self._cards.lying())):
             return readings
         change = self._rebase(plane)
