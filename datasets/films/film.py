@@ -34,7 +34,8 @@ _PLAYS: dict[str, type[Play]] = {
     "niet-twijfelen": NietTwijfelenPlay,
     "kraak-de-code": KraakDeCodePlay,
 }
-_MOST_BITS = 8 * 30_000_000
+# For each picture: about what a phone records, at 17 Mbit/s and 30 pictures a second.
+_MOST_BITS = 600_000
 _QUICK = {"crf": "28", "preset": "ultrafast", "g": "100", "bufsize": "10M"}
 _SMALL = {"crf": "30", "preset": "slow", "g": "600"}
 
@@ -101,7 +102,7 @@ def film(
     play = staged(match, seed, habits, rate, angle)
     hands = photos if photos.is_dir() and not (plain or small) else None
     studio, rng = studio_for(play, seed, hands, SIZES[1] if small else size, family, small)
-    options = _SMALL if small else {**_QUICK, "maxrate": str(round(_MOST_BITS / play.stage.now))}
+    options = _SMALL if small else {**_QUICK, "maxrate": str(_MOST_BITS * fps)}
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=fps, options=options)
         (stream.width, stream.height), stream.pix_fmt = studio.size, "yuv420p"

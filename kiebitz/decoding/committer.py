@@ -73,8 +73,10 @@ class Committer:
 
     def _is_refuted(self, rival: Rival) -> bool:
         """Only the moves of the last minutes can be news."""
-        if rival.until > self._decoder.seen.time - SETTLED_AFTER:
-            (self._refuted.add if is_refuted(rival, self.best.last) else self._refuted.discard)(rival)
+        if rival.until.time > self._decoder.seen.time - SETTLED_AFTER:
+            (self._refuted.add if is_refuted(rival, self.best.last) else self._refuted.discard)(
+                rival
+            )
         return rival in self._refuted
 
     def _is_ripe(self, move: Move, now: float) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from kiebitz.decoding import idle
@@ -74,10 +75,29 @@ def _frontier(
     yield from sorted(hopeful, key=lambda key: hopeful[key].hope)[:_FRONTIER]
     best = sorted(hopeful, key=lambda key: hopeful[key].lasting)
     yield from best[:_OF_A_STORY]
+    # A close rival that was not carried on with the best would seem to have been refuted.
+    first, peers = next((hopeful[key] for key in best), None), dict[int, Hashable]()
+    for key in best:
+        one = hopeful[key]
+        if (
+            first
+            and one.lasting < first.lasting + MARGIN
+            and one.history.loose == first.history.loose
+        ):
+            peers.setdefault(one.history.last.story, key)
+    yield from islice(peers.values(), _WIDEST)
     yield from {hopeful[key].history.last.opening: key for key in reversed(best)}.values()
     yield from {hopeful[key].history.last.first_arm: key for key in reversed(best)}.values()
     for rank in range(_STORIES):
         yield from [key for key in best if origins[key] == rank][:_OF_A_STORY]
+
+
+def _having_beaten_a_peer(kept: Ranked, dropped: Ranked) -> Ranked:
+    """Both may be far behind only for now, with the same changes still to explain."""
+    gap = dropped.lasting - kept.lasting
+    if gap >= MARGIN or not kept.pending or kept.pending.keys() != dropped.pending.keys():
+        return kept
+    return kept._replace(history=having_beaten(kept.history, dropped.history, gap))
 
 
 def _has_new_names(track: Track, odds: Odds) -> bool:
@@ -181,7 +201,9 @@ class Decoder:
         """The moves before the last ones of the best histories, which later changes may redo."""
         moves = set[Move]()
         close = (one for one in reversed(ranked) if one.lasting < ranked[0].lasting + MARGIN)
-        stories = sorted({one.history.last.story: one for one in close}.values(), key=lambda o: o.lasting)
+        stories = sorted(
+            {one.history.last.story: one for one in close}.values(), key=lambda o: o.lasting
+        )
         for place, one in enumerate([*ranked[:4], *stories[:_WIDEST]]):
             oldest = self.seen.time - (_RIVAL_OPEN_FOR if place else _OPEN_FOR)
             for move in one.history.last.back_to(0):
@@ -218,6 +240,8 @@ class Decoder:
             # Silent moves are not vouched for, so another history of its story stands in for it.
             elif all(other.history.last.story != last.story for other in kept):
                 kept[0] = self._beaten(kept[0], one, one.lasting - leader.lasting)
+                if one.lasting >= leader.lasting + MARGIN:
+                    kept[1:] = [_having_beaten_a_peer(other, one) for other in kept[1:]]
         # Another history may take the lead later, with the same moves in doubt.
         if new := kept[0].history.rivals[len(leader.history.rivals) :]:
             kept[1:] = [one._replace(history=sharing(one.history, new)) for one in kept[1:]]

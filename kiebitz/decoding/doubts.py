@@ -81,7 +81,10 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
     """A move beside a lapse may be Kiebitz's own mistake, and so may a foul long after one."""
     lapses = [*best.history.lapses, *(p.time for p in best.pending.values() if p.now > WEIGHTY)]
     gone = (seen.tracks[n] for n in best.history.loose if seen.tracks[n].left is not None)
-    strays = [*best.history.strays, *(t.since for t in gone if is_striking(best.history, t, seen.time))]
+    strays = [
+        *best.history.strays,
+        *(t.since for t in gone if is_striking(best.history, t, seen.time)),
+    ]
     gaps = [gap.end for gap in seen.gaps[1:]]
     has_rows = any(zone.layout == ROW for zone in best.history.places)
     lost = min(_closed_cards_lost(best.history), default=math.inf)
@@ -100,7 +103,9 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
         else:
             is_open = bool(move.act and move.laid and not move.act.is_private)
             start = min([move.time, *(card.left for card in move.taken if card.left)]) - _BESIDE
-            is_confused = is_open and any(start < at < move.time + _BESIDE for at in (*lapses, *strays))
+            is_confused = is_open and any(
+                start < at < move.time + _BESIDE for at in (*lapses, *strays)
+            )
         if is_confused:
             found.setdefault(move, Doubt()).is_confused = True
 

@@ -109,8 +109,8 @@ class Rival(NamedTuple):
     theirs: tuple[Move, ...]
     # If the two differ in score or verdict: the question that decides, and the move it rests on.
     question: tuple[Ask, Move] | None
-    # Later moves have not weighed on it.
-    until: float
+    # Moves after this one have not weighed on it.
+    until: Move
 
 
 class History(NamedTuple):

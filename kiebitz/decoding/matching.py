@@ -94,7 +94,9 @@ class Matcher:
         ]
         tracks = sorted(track for *_, track in sorted(near)[: 2 * cards.size + _SPARE])
         left_out = self._scorer.weights.left_out
-        offered = max([0, *(left_out - cost / 2 for cost, _, t in near if t.since > history.last.end)])
+        offered = max(
+            [0, *(left_out - cost / 2 for cost, _, t in near if t.since > history.last.end)]
+        )
         unseen, found = Card(zone, UNSEEN, cards.is_face_up), []
         for size in range(bool(is_hand), cards.size + 1):
             for some in combinations(tracks, size):

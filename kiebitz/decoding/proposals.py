@@ -152,12 +152,18 @@ class Proposer:
         lost = self._scorer.weights.unseen_card * (len(taken.cards) - len(timed))
         if taken.cards and not self._matcher.is_blind:
             lost += self._scorer.exchange(self._history, taken.cards, laid.cards)
-        gone_at = (self._taken_at(card, is_alone=not came) for card in timed if card.left is not None)
+        gone_at = (
+            self._taken_at(card, is_alone=not came) for card in timed if card.left is not None
+        )
         times = [*came, *gone_at] or [math.nan]
         gone = (seen.tracks.get(card.track) for card in taken.cards if card.is_face_up)
         is_covered = any(t and t.hidden and (t.left or 0) > t.hidden + _LONG_HIDDEN for t in gone)
         left = (seen.tracks.get(card.track) for card in timed if card.left is not None)
-        spans = [(self._first_seen(card), seen.tracks[card.track].since) for card in laid.cards if card.track]
+        spans = [
+            (self._first_seen(card), seen.tracks[card.track].since)
+            for card in laid.cards
+            if card.track
+        ]
         spans += [(t.hidden or t.left, t.left) for t in left if t and t.left is not None]
         # Rows tell the same whenever they are first seen.
         is_in_gap = laid.seats is None and seen.gap_before(min(times), max(times))
@@ -206,7 +212,9 @@ class Proposer:
         """Their bearings. A hand counts the more, the nearer it came to the cards."""
         if (key := (start, end, at)) not in self._moment.arms:
             arms = self._seen.arms(start, end, self._matcher.centre)
-            shares = ((b, max([_nearness(reach, one) for one in at], default=1)) for reach, b in arms)
+            shares = (
+                (b, max([_nearness(reach, one) for one in at], default=1)) for reach, b in arms
+            )
             self._moment.arms[key] = visits([sight for sight in shares if sight[1] > _FAINT])
         return self._moment.arms[key]
 
@@ -221,11 +229,16 @@ class Proposer:
         # An arm that has made the last move does not count for a later one too.
         free = last.time + _LETTING_GO
         since = max(start - _REACHING, free if start > free else -math.inf)
-        cost, own = self._scorer.arm(history, act, self._arms(since, changes.time + _LETTING_GO, at))
+        cost, own = self._scorer.arm(
+            history, act, self._arms(since, changes.time + _LETTING_GO, at)
+        )
         # One arm lays all the cards of a move, and takes its faces.
         tracks = self._seen.tracks
         laid = [tracks[card.track] for card in changes.laid.cards if card.track]
-        each = [self._arms(t.since - _REACHING, t.since + _LETTING_GO, (t.at,)) for t in laid[: 3 * (len(laid) > 1)]]
+        each = [
+            self._arms(t.since - _REACHING, t.since + _LETTING_GO, (t.at,))
+            for t in laid[: 3 * (len(laid) > 1)]
+        ]
         for track in (tracks.get(card.track) for card in changes.taken if card.is_face_up):
             if track and track.hidden and max(free, start - _LONG_HIDDEN) < track.hidden < since:
                 each.append(self._arms(track.hidden, track.hidden + _REACHING, (track.at,)))

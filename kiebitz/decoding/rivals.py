@@ -1,7 +1,6 @@
 """How two histories differ, and which question would tell them apart."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
 from kiebitz.decoding.history import History, Move, Rival
 from kiebitz.decoding.table_model import names
@@ -77,11 +76,13 @@ def compared(best: History, other: History, gap: float) -> Rival | None:
     for move in (move for move in ours if move.act):
         twin = next((one for one in unmatched if _agrees(move, one)), None)
         # A twin that knows less may have left the rest to a move of its own.
-        if twin and (move.facts <= twin.facts or all(users.get(c, twin) is twin for c in move.changes)):
+        if twin and (
+            move.facts <= twin.facts or all(users.get(c, twin) is twin for c in move.changes)
+        ):
             unmatched.remove(twin)
         else:
             contradicted.append(move)
-    own, its, until = best.game, other.game, best.last.time
+    own, its, until = best.game, other.game, best.last
     if (own.scores(), own.winners) != (its.scores(), its.winners):
         before = (m for m in reversed(ours) if unmatched and m.time < unmatched[0].time)
         question = _question(ours, theirs, next(iter(contradicted), None) or next(before, shared))
@@ -106,15 +107,21 @@ def _takers(moves: Iterable[Move]) -> dict[str, str]:
 
 
 def is_refuted(rival: Rival, last: Move) -> bool:
-    """Whether it gives a player a card that has since been shown at another's seat."""
+    """By hands shown since: it ended the round before them, or gave their cards to another."""
     ours, theirs = _takers(rival.ours), _takers(rival.theirs)
     disputed = {name for name, by in theirs.items() if ours.get(name, by) != by}
-    since = takewhile(lambda move: move not in rival.ours, last.back_to(0) if disputed else ())
-    for move in reversed(list(since)):
-        if move.act and move.act.is_private and move.time > rival.until:
-            if any(ours[card.name] == card.zone.owner for card in move.laid if card.name in disputed):
-                return not move.is_out_of_place
-        disputed = set() if move.outcomes else disputed - set(names(move.laid))
+    is_early = sum(bool(m.outcomes) for m in rival.theirs) > sum(
+        bool(m.outcomes) for m in rival.ours
+    )
+    is_early &= rival.until.is_private
+    for move in reversed(list(last.back_to(rival.until.depth))) if disputed or is_early else ():
+        if move.act and move.act.is_private and not move.is_out_of_place:
+            shown = (card for card in move.laid if card.name in disputed)
+            if is_early or any(ours[card.name] == card.zone.owner for card in shown):
+                return True
+        if move.outcomes:
+            break
+        disputed -= set(names(move.laid))
     return False
 
 

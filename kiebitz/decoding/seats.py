@@ -49,7 +49,11 @@ class Seats:
     """Never changed, since histories share it. It holds each seat's bearing, then each arm's."""
 
     def __init__(
-        self, players: Sequence[str], means: np.ndarray, covariance: np.ndarray, is_guess: bool = False
+        self,
+        players: Sequence[str],
+        means: np.ndarray,
+        covariance: np.ndarray,
+        is_guess: bool = False,
     ) -> None:
         self._is_guess = is_guess
         self._players, self._means, self._covariance = list(players), means, covariance

@@ -103,4 +103,6 @@ class ArmFinder:
         new, self._hands = [hand for hand in hands if hand not in self._hands], hands
         ways = ((complex(*hand.tip), complex(*(hand.wrist - hand.tip))) for hand in new)
         arms = [Arm(tip, back / abs(back)) for tip, back in ways if back]
-        return tuple(_from_above(arm, self._scene.plane) for arm in arms + self._reaching(area, cards))
+        return tuple(
+            _from_above(arm, self._scene.plane) for arm in arms + self._reaching(area, cards)
+        )

@@ -78,7 +78,9 @@ class Foreground:
         responses, pattern = self._looks
         light, tint = _light_and_tint(self.ratios, responses)
         edges, some = _edges(light), self.shown[2::6, 2::6]
-        usual = (float(np.median(each[2::6, 2::6][some])) if some.any() else 0 for each in (tint, edges))
+        usual = (
+            float(np.median(each[2::6, 2::6][some])) if some.any() else 0 for each in (tint, edges)
+        )
         is_smooth = self.shown & (tint < max(_TINT, _TINT_GRAIN * next(usual)))
         is_smooth &= edges < max(_EDGE, _EDGE_GRAIN * next(usual)) + pattern / 2
         is_smooth &= (light > _DIMMEST) & (light < _BRIGHTEST)

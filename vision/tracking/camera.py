@@ -1,6 +1,8 @@
 """Keep the plane on the table while the camera moves, and hold the pictures of the last frame."""
 
+from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -14,7 +16,7 @@ from vision.tracking.registration import LONG_SIDE, Registration, reach
 
 # Frames are halved for as long as a card's width keeps this many pixels, far from the camera.
 _LEAST_DETAIL = 21
-_FAR = 7
+_FAR, _AVERAGED = 7, 5
 
 
 def _from_small(small: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -34,9 +36,11 @@ class Camera:
         self._detail = 800.0
         self._halvings: list[np.ndarray] = []
         self.has_moved = self._has_changed = False
+        self._earlier: deque[tuple[Frame, Plane]] = deque(maxlen=_AVERAGED - 1)
 
     def calibrate(self, plane: Plane, centre: np.ndarray) -> None:
         self.plane = plane
+        self._earlier.clear()
         around = centre + _FAR * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
         if len(shown := around[plane.shows(around)]):
             detail = np.sqrt(plane.resolution(shown).prod(axis=-1).min())
@@ -53,6 +57,13 @@ class Camera:
         is_repeated = all(np.array_equal(picture[::by], self.picture[::by]) for by in (32, 1))
         self._has_changed |= not is_repeated
         return is_repeated and self._has_changed
+
+    def remember(self, is_grainy: bool) -> None:
+        """Keep the last frame for close-ups, if they need more than one."""
+        if is_grainy:
+            self._earlier.append((self.frame, self.plane))
+        else:
+            self._earlier.clear()
 
     def see(self, frame: Frame, calm: Callable[[np.ndarray], np.ndarray], is_sharp: bool) -> Shot:
         """`calm` says for points of the plane whether nothing has moved there of late."""
@@ -85,8 +96,14 @@ class Camera:
         """From the reduced frame."""
         return rectify(self._halvings, self.plane, region, card_width)
 
-    def close_up(self, region: np.ndarray, card_width: float) -> Rectified:
-        """From the frame's own pixels."""
+    def close_up(self, region: np.ndarray, card_width: float, seconds: float = 0) -> Rectified:
+        """From the frames' own pixels. Grain averages out over those of the last `seconds`."""
         is_whole = self.picture.shape[1::-1] == self.frame.size
-        source = self._halvings if is_whole else self.frame.picture
-        return rectify(source, self.plane, region, card_width)
+        last = rectify(
+            self._halvings if is_whole else self.frame.picture, self.plane, region, card_width
+        )
+        recent = (one for one in self._earlier if one[0].time > self.frame.time - seconds - 0.01)
+        if not (earlier := [rectify(f.picture, plane, region, card_width) for f, plane in recent]):
+            return last
+        mean = np.mean([one.picture for one in (last, *earlier)], axis=0, dtype=np.float32)
+        return replace(last, picture=cv2.convertScaleAbs(mean))

@@ -16,6 +16,8 @@ READABLE = 20
 _SMALLEST = 42
 # Grey levels of the brightest things in the picture.
 _BLACK, _DIM, _WHITE = 28, 95, 190
+# A picture that needs more gain than this is brightened, and has grain.
+_BRIGHTENED = 1.4
 # The sharpest edge of a blurred picture is this many card widths wide.
 _BLURRED = 0.1
 # Only an edge as strong as a card's can tell, against the brightest grey.
@@ -75,6 +77,10 @@ class Conditions:
         self.gain = 1.0
         # The focus is hunting, and a sharp picture will come soon.
         self.is_unsettled = self.is_blurred = False
+
+    @property
+    def is_dim(self) -> bool:
+        return self.gain > _BRIGHTENED
 
     def see(self, shot: Shot, plane: Plane, centre: np.ndarray) -> None:
         small = halving(shot.halvings, max(0, int(np.log2(max(shot.halvings[0].shape) / 160))))

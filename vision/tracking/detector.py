@@ -14,6 +14,8 @@ from vision.sighting import Sighting
 from vision.tracking.camera import Camera
 from vision.tracking.conditions import Conditions
 from vision.tracking.hands import Hand
+from vision.tracking.history import LONG_REST
+from vision.tracking.scene import Scene
 from vision.tracking.tracks import Portrait, mapped
 
 # A card's width in the locator's picture. Readings take turns, so that a second one is new.
@@ -77,8 +79,8 @@ class Detector:
         self._readings, self.is_mirrored = 0, False
 
     def _brightened(self, picture: np.ndarray) -> np.ndarray:
-        gain = self._conditions.gain
-        return cv2.convertScaleAbs(picture, alpha=gain) if gain > 1.4 else picture
+        light = self._conditions
+        return cv2.convertScaleAbs(picture, alpha=light.gain) if light.is_dim else picture
 
     def find(self, picture: np.ndarray) -> Found:
         """The cards in a picture of unknown scale, in its own pixels, to find the plane by."""
@@ -125,12 +127,14 @@ class Detector:
         )
 
     def _read_box(
-        self, camera: Camera, box: np.ndarray, due: list[np.ndarray], lying: list[np.ndarray]
+        self, scene: Scene, box: np.ndarray, due: list[np.ndarray], lying: list[np.ndarray]
     ) -> list[Reading]:
+        camera, is_dim = scene.camera, self._conditions.is_dim
+        still = min(scene.history.rested(at, LONG_REST) for at in due) if is_dim else 0
         finest = camera.plane.resolution(np.array([at.mean(axis=0) for at in due])).max()
         width = float(np.clip(1.3 * finest, *_CLOSE_UP_WIDTHS))
         box = geometry.grown(box, _WIDE_MARGIN - _MARGIN)
-        above = camera.close_up(box, width)
+        above = camera.close_up(box, width, still)
         above = _flipped(above) if self.is_mirrored else above
         picture = self._brightened(above.picture)
         due, lying = (
@@ -161,11 +165,11 @@ class Detector:
             if not one.seen.is_outlined or geometry.covered_share(one.seen.corners, [box]) > 0.97
         ]
 
-    def read(self, camera: Camera, due: list[np.ndarray], lying: list[np.ndarray]) -> list[Reading]:
+    def read(self, scene: Scene, due: list[np.ndarray], lying: list[np.ndarray]) -> list[Reading]:
         """Read the cards at these outlines, and those that overlap them."""
         self._readings += 1
         readings = []
         for box in neighbourhoods(due, _MARGIN):
             inside = [outline for outline in due if geometry.holds(box, outline)]
-            readings += self._read_box(camera, box, inside, lying)
+            readings += self._read_box(scene, box, inside, lying)
         return readings

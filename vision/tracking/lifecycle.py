@@ -141,7 +141,9 @@ class Lifecycle:
         readings = [replace(r, seen=screening.with_an_outline(r.seen, scene)) for r in readings]
         sightings = [reading.seen for reading in readings]
         cards = [*self.lying(), *(seen.corners for seen in sightings)]
-        pairs = associate(sightings, self.tracks, [t for t in due if presence.is_untouched(t, scene)])
+        pairs = associate(
+            sightings, self.tracks, [t for t in due if presence.is_untouched(t, scene)]
+        )
         begun, waiting = self._admit([seen for seen in sightings if seen not in pairs], cards)
 
         def is_overlaid(track: Track) -> bool:

@@ -199,7 +199,9 @@ class Registration:
         """
         if won > _MAJORITY * (lost + _FEW_VOTES):
             self._moved = time
-        return self._moved == time or (time < self._moved + _SHAKY_FOR and lost < _MAJORITY * won + _FEW_VOTES)
+        return self._moved == time or (
+            time < self._moved + _SHAKY_FOR and lost < _MAJORITY * won + _FEW_VOTES
+        )
 
     def see(self, grey: np.ndarray, time: float, calm: Calm, is_sharp: bool) -> np.ndarray:
         """The map from the last picture to this one. `calm` takes the last one's pixels."""

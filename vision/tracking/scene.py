@@ -55,6 +55,7 @@ class Scene:
 
     def see(self, frame: Frame, area: Area) -> None:
         self.seconds = min(frame.time - self.time, 1.5)
+        self.camera.remember(self.conditions.is_dim and not self.conditions.is_blurred)
         shot = self.camera.see(frame, self.motion.is_calm, not self.conditions.is_unsettled)
         self.conditions.see(shot, self.plane, area.centre)
         if self.camera.has_moved:

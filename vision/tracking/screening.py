@@ -42,7 +42,9 @@ def with_an_outline(seen: Sighting, scene: Scene) -> Sighting:
 def _bears(track: Track, index: np.ndarray, tracks: list[Track], is_plain: bool) -> bool:
     """Whether an index is printed on this card. In a fan it may be on one that lies over it."""
     is_inside = track.is_outlined and geometry.depth_inside(track.corners, index) > 0
-    is_alone = geometry.covered_share(track.corners, lying(tracks, but=track)) < (0.02 if is_plain else 0.2)
+    is_alone = geometry.covered_share(track.corners, lying(tracks, but=track)) < (
+        0.02 if is_plain else 0.2
+    )
     return track.has_index_at(index) or (is_inside and is_alone)
 
 

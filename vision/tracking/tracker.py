@@ -109,7 +109,7 @@ class Tracker:
         due = [t for t in cards.tracks if is_due(t, cards.tracks, scene, self._has_shapes)]
         outlines = [one.corners for one in loose if admits(one.corners.mean(axis=0))]
         if outlines := [*outlines, *(track.corners for track in due)]:
-            readings = self._detector.read(scene.camera, outlines, cards.lying())
+            readings = self._detector.read(scene, outlines, cards.lying())
             readings = [one for one in readings if admits(one.seen.middle, one.seen.is_outlined)]
             for track in cards.update(self._calibrate(readings), due):
                 self._area.note_card(track.centre)
@@ -146,7 +146,11 @@ class Tracker:
             return self._view(frame)
         picture = scene.camera.reduced(frame)
         # A table may be that still, but no hand is.
-        is_repeated, before, lying = scene.camera.is_frozen(picture), scene.time, self._cards.lying()
+        is_repeated, before, lying = (
+            scene.camera.is_frozen(picture),
+            scene.time,
+            self._cards.lying(),
+        )
         self._is_blind = is_black(picture) or (is_repeated and has_hands)
         if self._is_blind:
             return self._view(frame)
