@@ -23,7 +23,7 @@ _PAUSE, _NOTICING = 1.2, 0.8
 # In seconds from its card: when a number is called.
 CALLED_WITHIN = -1.0, 2.6
 UNFINISHED = "unfinished"
-# The chance that the arm of a whole visit is not the player's, and the shares that such a visit has.
+# The chance that the arm of a whole visit is not the player's, and how many sights make one.
 _STRAY_ARM, _WHOLE_VISIT = 5e-4, 4.0
 # An arm that fits a player this well tells where that player sits.
 _OWN_ARM = 0.015
