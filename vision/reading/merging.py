@@ -10,6 +10,7 @@ from vision import geometry
 from vision.geometry import project
 from vision.reading import german
 from vision.reading.alphabet import FRENCH_SUITS, KINDS, RANKS, SHAPES
+from vision.reading.courts import COURTS
 from vision.reading.locator import CardPlace, IndexPlace
 from vision.reading.patch_readers import CardReading, IndexReading
 from vision.sighting import BACK, JOKER, UNKNOWN, USUALLY_MIRRORED, Sighting
@@ -23,9 +24,10 @@ NO_LIKENESS, _OUTLINED = 0.05, 0.65
 _PLAIN_PICTURE, _PLAIN_COURT = 0.98, 0.999
 # Over this range of strangeness, a card's name is believed ever less.
 _STRANGE = 0.3, 0.7
+# Over this range of its odds, an index counts ever more against a plain picture.
+_BLURRED = 0.6, 0.97
 _FEWEST_UNREAD, _BEYOND_CHANCE = 3, 0.97
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
-_COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 
 
@@ -35,9 +37,13 @@ class Evidence:
     indices: list[IndexReading] = field(default_factory=list)
 
     def _doubt_in_courts(self, card: CardReading) -> float:
-        """Every deck draws its kings, queens and jacks differently."""
         is_open = any(index.is_ambiguous for index in self.indices)
-        return 0.7 if is_open and card.odds["rank"].max() < _PLAIN_COURT else 0.2
+        return 0.7 if is_open and card.odds["rank"].max() < _PLAIN_COURT else card.court_doubt
+
+    def _clarity(self, rank: np.ndarray) -> float:
+        """Far away all letters blur alike, while the pips can still be counted."""
+        is_plain = self.card and self.card.odds["rank"].max() > _PLAIN_PICTURE
+        return float(np.interp(rank.max(), _BLURRED, (0.1, 1))) if is_plain else 1
 
     def odds(self) -> np.ndarray:
         """Over all 52 names. No single look may rule a name out, so each has a floor."""
@@ -47,14 +53,15 @@ class Evidence:
         for index in self.indices:
             # The corners of one card share their type and light, and so their errors.
             weight = index.is_index / len(self.indices) ** 0.35
-            rank += weight * np.log(index.rank + 1e-3)
+            rank += weight * self._clarity(index.rank) * np.log(index.rank + 1e-3)
             suit += weight * np.log(index.suit + 1e-3)
         if self.card:
-            weight = (0.7 if self.indices else 0.9) * self.card.is_a("playing")
+            clearest = max((self._clarity(index.rank) for index in self.indices), default=0)
+            weight = (0.9 - 0.2 * clearest) * self.card.is_a("playing")
             by_picture = self.card.odds["rank"].copy()
-            courts, doubt = by_picture[_COURTS], self._doubt_in_courts(self.card)
-            by_picture[_COURTS] = (1 - doubt) * courts + doubt * courts.mean()
-            rank += weight * np.log(by_picture + 3e-3)
+            courts, doubt = by_picture[COURTS], self._doubt_in_courts(self.card)
+            by_picture[COURTS] = (1 - doubt) * courts + doubt * courts.mean()
+            rank += weight * np.log(by_picture + (3e-3 if clearest > 0.9 else 1e-3))
             suit += weight * np.log(self.card.odds["suit"] + 3e-3)
         joint = np.exp(rank[:, None] + suit[None, :]).ravel()
         return np.asarray(joint / joint.sum())
@@ -162,7 +169,7 @@ def _name_by_picture(card: CardReading) -> str | None:
     """Pips can be counted, and a German court is told by its sign. A French one needs its index."""
     rank, suit = int(card.odds["rank"].argmax()), int(card.odds["suit"].argmax())
     is_plain = card.sureness > _PLAIN_PICTURE and card.score > 0.6
-    is_told = card.is_german or rank not in _COURTS
+    is_told = card.is_german or rank not in COURTS
     return RANKS[rank] + FRENCH_SUITS[suit] if is_plain and is_told else None
 
 

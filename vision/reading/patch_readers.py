@@ -57,6 +57,9 @@ class IndexReading:
         return replace(self, rank=lettering.ranks(self.letters, self.is_german or is_german))
 
 
+USUAL_COURT_DOUBT = 0.2
+
+
 @dataclass(frozen=True, eq=False)
 class CardReading:
     corners: np.ndarray
@@ -68,6 +71,8 @@ class CardReading:
     correction: float
     # The odds that its suit signs are neither French nor German.
     strangeness: float = 0
+    # The chance that the picture of a court tells nothing, in its deck.
+    court_doubt: float = USUAL_COURT_DOUBT
 
     @cached_property
     def area(self) -> float:

@@ -1,5 +1,6 @@
 """From one picture to its sightings. Plain cards get one look; doubtful ones get several."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from vision import geometry
 from vision.plane.search import Found
 from vision.reading import second_look, slanted
 from vision.reading.alphabet import CARD_HEADS
+from vision.reading.courts import Courts
 from vision.reading.crops import Pyramid
 from vision.reading.german import in_a_deck_with_indices
 from vision.reading.ground import shows_the_table
@@ -117,7 +119,7 @@ class TableReader:
         """Forget what the cards so far have shown of their deck."""
         self._lettering = Lettering()
         self._plain_names: set[str] = set()
-        self._has_indices = False
+        self._has_indices, self._courts = False, Courts()
 
     def _scales(self, picture: np.ndarray) -> list[float]:
         longest = max(picture.shape[:2])
@@ -163,6 +165,7 @@ class TableReader:
         for card, places in own.items():
             evidence = Evidence(card, [next(glances) for _ in places])
             is_read = places and all(index.certainty > 0.9 for index in evidence.indices)
+            self._courts.note(card, evidence.indices)
             if is_read and (seen := sighting_of(evidence, None)) and seen.confidence > _PLAIN:
                 plain[card] = seen
         return plain
@@ -196,6 +199,7 @@ class TableReader:
                 read += self._meant(wide, [])
             if card.sureness > 0.9 and not card.is_german:
                 rest[at] = self._cards.both_ways_up(pyramid, card)
+        rest = [replace(card, court_doubt=self._courts.doubt) for card in rest]
         others = merged(rest, read, None, list(plain))
         self._has_indices |= any(len(seen.indices) > 1 and seen.card != UNKNOWN for seen in others)
         if self._has_indices:
