@@ -24,6 +24,7 @@ _NO_LETTER, _JOKER_MARK = LETTERS.index("none"), LETTERS.index("*")
 # Where an index lies on a usual card, in its width and height, and half its height.
 _USUAL_INDEX, _LARGE_INDEX = (0.1, 0.14, 0.095), (0.15, 0.24, 0.2)
 _WELL_FRAMED = 0.17
+USUAL_COURT_DOUBT = 0.2
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,6 @@ class IndexReading:
 
     def meant(self, lettering: Lettering, is_german: bool = False) -> "IndexReading":
         return replace(self, rank=lettering.ranks(self.letters, self.is_german or is_german))
-
-
-USUAL_COURT_DOUBT = 0.2
 
 
 @dataclass(frozen=True, eq=False)

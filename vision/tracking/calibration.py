@@ -10,6 +10,7 @@ from vision.plane.fitting import fit_plane
 from vision.plane.plane import Plane
 from vision.plane.search import FITS, TILTS, TURNED_TILTS, Finder, Found, found_on, refine, support
 from vision.sighting import Sighting
+from vision.tracking.area import Area
 from vision.tracking.camera import Camera
 from vision.tracking.history import LONG_REST, History
 
@@ -20,7 +21,7 @@ _RARE += [(tilt, 1 / 16) for tilt in TURNED_TILTS]
 # Seconds between two trials: while no card bears a plane out, while few do, and while none lies.
 _SEARCH_PACE, _DOUBT_PACE, _BARE_PACE = 0.35, 2.0, 5.0
 # So many samples bear a plane out. One that a search found has this weight, and a pack that.
-_PROOF, _ROUGH, _PACK, _MOST_SAMPLES = 3, 0.1, 0.15, 60
+_PROOF, _ROUGH, _PACK, _MOST_SAMPLES = 2.5, 0.1, 0.15, 60
 # In card widths. A fit that moves no card by this much is not worth the change.
 _NEGLIGIBLE = 0.04
 # In card widths: how far around it a sample bears the plane out.
@@ -72,7 +73,7 @@ class Calibration:
         found = (found_on(camera.picture, plane, self._find) for plane in planes)
         return max(found, key=lambda some: sum(score for _, score in some))
 
-    def search(self, camera: Camera, lying: int, history: History) -> Plane | None:
+    def search(self, camera: Camera, lying: int, history: History, area: Area) -> Plane | None:
         """The first plane, or one that more cards fit than the present. `lying` counts tracks."""
         time, old = camera.frame.time, camera.plane
         proof = sum(weight for _, weight in self._samples if weight > _ROUGH)
@@ -86,7 +87,11 @@ class Calibration:
         def resting(found: Found) -> Found:
             if not self.is_found:
                 return found
-            return [one for one in found if history.is_at_rest(old.to_plane(one[0]), LONG_REST)]
+            # Once cards were played here, those of the next table cannot claim the plane.
+            reach = area.radius if proof >= _PROOF else np.inf
+            outlines = ((one, old.to_plane(one[0])) for one in found)
+            ours = (pair for pair in outlines if geometry.length(pair[1].mean(axis=0) - area.centre) < reach)
+            return [one for one, outline in ours if history.is_at_rest(outline, LONG_REST)]
 
         if all(self.is_found and old.misfit(at) < 2 * FITS for at, _ in resting(found)):
             return None

@@ -62,4 +62,4 @@ class Surface:
         """Whether a card at this point lies on it, with the table's colours around it."""
         window = self.grid.window(point[None], 1.8)
         around = self.is_alike[window][self.is_known[window]]
-        return self.distance(point) < 0.5 and around.size > 0 and around.mean() > 0.5
+        return self.distance(point) < 0.5 and around.size > 0 and around.mean() > 0.6

@@ -73,8 +73,8 @@ class Tracker:
         return change
 
     def _search(self) -> None:
-        scene, cards = self._scene, self._cards
-        if plane := self._calibration.search(scene.camera, len(cards.lying()), scene.history):
+        scene, cards, area = self._scene, self._cards, self._area.area
+        if plane := self._calibration.search(scene.camera, len(cards.lying()), scene.history, area):
             self._rebase(plane, is_another=True)
             for track in [track for track in cards.tracks if not scene.fits(track.corners)]:
                 cards.end(track)
