@@ -106,7 +106,7 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
             is_confused = is_open and any(
                 start < at < move.time + _BESIDE for at in (*lapses, *strays)
             )
-        if is_confused:
+        if is_confused or move.is_against_arms:
             found.setdefault(move, Doubt()).is_confused = True
 
 

@@ -110,6 +110,7 @@ def _made(
         *(after.game, changes.time, last, act, route.silent, events, after.outcomes),
         *(changes.taken, proposal.laid, call, changes.end, changes.is_unseen, foul),
         is_last_hand=proposal.filled.is_last_hand,
+        is_against_arms=proposal.is_against_arms,
         is_out_of_place=_is_out_of_place(moment, history, proposal),
     )
     table = _cleared(moment, _without(history, changes.taken), route.outcomes)

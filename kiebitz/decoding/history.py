@@ -44,6 +44,7 @@ class Move:
     is_last_hand: bool = False
     # A hand that lies far from its player's seat.
     is_out_of_place: bool = False
+    is_against_arms: bool = False
 
     def __post_init__(self) -> None:
         self.depth: int = self.before.depth + 1 if self.before else 0

@@ -59,7 +59,7 @@ def _is_plain_foul(move: Move, doubt: Doubt) -> bool:
     assert move.foul and move.before
     # Players who take a move back have seen the foul too.
     is_firm = doubt.weight < DOUBTFUL * (2 if move.is_taken_back else 1)
-    if move.foul.hindsight or move.is_unseen or not is_firm:
+    if move.foul.hindsight or move.is_unseen or move.is_against_arms or not is_firm:
         return False
     is_seen = all(card.track for card in move.laid) and all(card.left for card in move.taken)
     if move.is_taken_back or doubt.is_confused:

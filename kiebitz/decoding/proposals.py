@@ -22,6 +22,8 @@ _SLACK = 6.0
 # Further moves are hoped to save this share of what the later changes cost.
 _HOPE = 0.8
 _LIKELIEST_WORDS = 3
+# Arms that cost a move this much speak against it.
+_AGAINST = 4.0
 # In seconds: under a cover that lasts this long, other moves may have passed unseen.
 _LONG_HIDDEN = 6.0
 _LOST = 8.0
@@ -82,6 +84,8 @@ class Proposal(NamedTuple):
     call: Said | None
     # The bearing of its player's arm, if that was seen.
     arm: float | None
+    # The arms that were seen speak against its player, or against one player alone.
+    is_against_arms: bool
 
 
 @dataclass
@@ -291,6 +295,7 @@ class Proposer:
         if not self._has_room(least, -math.inf if called else changes.time):
             return
         arm, bearing = self._arm(act, changes)
+        is_against = bool(act.by) and arm > _AGAINST
         rarity = w.rare if act.is_rare else w.forced if act.is_forced else w.move
         for of_call, call, number in self._calls(act, changes):
             timed = changes
@@ -307,7 +312,8 @@ class Proposer:
                     for more, laid, filled in self._fillings(act, route, timed, number):
                         if self._has_room(cost + more - saving, timed.time):
                             yield Proposal(
-                                cost + more, saving, act, route, timed, laid, filled, call, bearing
+                                *(cost + more, saving, act, route, timed),
+                                *(laid, filled, call, bearing, is_against),
                             )
 
     def proposals(self) -> Iterator[Proposal]:
