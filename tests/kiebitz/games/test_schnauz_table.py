@@ -1,5 +1,7 @@
 """Schnauz, decoded from observations."""
 
+import cmath
+
 import pytest
 
 from kiebitz.decoding.observations import Read
@@ -450,3 +452,55 @@ def test_a_hand_that_breaks_the_order_of_the_seats_is_a_misfit():
         return scorer.place(follower.best._replace(places=hands), ben, at, 0j)
 
     assert cost(cem=-4 + 3j) - cost(cem=-5j) == pytest.approx(scorer.weights.misfit)
+
+
+def test_a_name_in_doubt_stays_so_through_a_slow_swap_of_three():
+    table = Table("schnauz")
+    table.show(MIDDLE, "8d 9d Tc")
+    table.zones[MIDDLE][0].odds = {"8d": 0.6, "Jd": 0.4}
+    table.wait(4)
+    table.reach("Cem")
+    table.lay("7h", -1.15 + 1.6j), table.lay("Ah", 1.6j)
+    table.wait(1)
+    table.lay("Qd", 1.15 + 1.6j)
+    table.wait(1)
+    table.take(*table.zones[MIDDLE])
+    table.wait(8)
+    assert swaps(table) and not any("8d" in move for move in table.seen)
+
+
+def test_a_hand_that_is_shown_settles_whose_swap_it_was():
+    table = Table("schnauz", "Anna Ben Cem Doro")
+    table.middle("7h 8s Kd")
+    table.middle("7h 8s 9c", by=table.between("Cem", "Doro"), then=6)
+    assert not any(" swap " in move for move in table.seen)
+    table.hands(Anna="Td Ah Kh", Ben="7d 9d Jc", Cem="Ac Qd 7s", Doro="Kd Ad Jd", then=6)
+    assert "Doro swap 9c for Kd" in table.seen
+
+
+def test_cards_that_two_arms_laid_in_a_hurry_are_not_one_swap(table):
+    table.middle("Tc 8s 9c", by="Ben", then=0.1)
+    table.middle("Tc Jc 9c", by="Cem", then=0.1)
+    table.middle("Tc Jc 8d", by="Anna", then=6)
+    assert [swap.split()[0] for swap in swaps(table)[2:]] == ["Ben", "Cem", "Anna"]
+
+
+def test_a_card_laid_in_the_place_of_one_that_is_never_seen_to_leave_replaces_it(table):
+    queen = next(card for card in table.zones[MIDDLE] if card.name == "Qh")
+    table.reach("Ben")
+    queen.is_hidden = True
+    table.wait(0.5)
+    table.lay("Tc", queen.at + 0.2)
+    table.wait(6)
+    assert table.seen[-1] == "Ben swap Tc for Qh"
+
+
+def test_the_first_seat_is_the_one_at_the_bottom_although_all_arms_come_from_aside():
+    table = Table("schnauz", "Anna Ben Cem Doro Emil")
+    table.middle("7h 8s Kd", then=6)
+    for player, middle in [("Doro", "7h 8s 9c"), ("Emil", "7h Qh 9c"), ("Anna", "Tc Qh 9c")]:
+        table.seats["arm"] = table.seats[player] * cmath.rect(1, -0.7)
+        table.middle(middle, by="arm")
+    hands = {"Anna": "7h Ah Kh", "Ben": "7d 9d Jc", "Cem": "Ac Kc 7s"}
+    table.hands(**hands, Doro="Kd Ad Jd", Emil="8s As Ks", then=6)
+    assert table.scores == [0, 1, 0, 0, 0]

@@ -6,6 +6,7 @@ import pytest
 
 from tests.vision.tracking.fake_table import SIZE, Card, FakeTable, slanted
 from vision.tracking.causes import Cause
+from vision.tracking.registration import Registration, reach
 from vision.tracking.tracks import State
 
 PLACES = {"Ah": (170, 110), "Ks": (320, 180), "7d": (470, 250), "9c": (430, 80)}
@@ -87,3 +88,34 @@ def test_the_view_from_above_shows_a_card_where_its_map_says(table):
     above = table.view.above(20)
     x, y = above.from_plane(king.centre + (0.46, 0)).astype(int)
     assert above.picture[y, x].min() > 150 > above.picture[y, x + 4].max()
+
+
+def test_a_patterned_sleeve_over_a_plain_cloth_does_not_move_the_camera():
+    sleeve = np.kron(np.random.default_rng(0).integers(0, 255, (9, 30)), np.ones((10, 10)))
+    registration, total = Registration(), np.eye(3)
+    for look in range(8):
+        grey = np.full((270, 480), 40, np.uint8)
+        cv2.ellipse(grey, (240, 150), (230, 120), 0, 0, 360, 110, -1)
+        grey[100 + 3 * look : 190 + 3 * look, 20 + 5 * look : 320 + 5 * look] = sleeve
+        total = registration.see(grey, look / 5, lambda at: at[:, 0] >= 0, True) @ total
+    assert reach(total, grey) < 1
+
+
+def test_grain_does_not_keep_a_card_that_was_taken(table):
+    noise = np.random.default_rng(2)
+
+    def grain(_):
+        blotches = noise.normal(0, 0.11, (SIZE[1] // 6, SIZE[0] // 6, 3))
+        table.light = 0.35 * (1 + cv2.resize(blotches, SIZE))
+
+    *_, before = table.run(3, grain)
+    del table.cards[1]
+    *_, view = table.run(1.2, grain)
+    assert len(before.tracks) == 4 and {t.likeliest for t in view.tracks} == {"Ah", "7d", "9c"}
+
+
+def test_the_cards_that_a_search_found_fit_the_plane_that_it_found(table):
+    table.camera = slanted(55)
+    table.wait(0.2)
+    samples, plane = table.tracker._calibration._samples, table.view.plane
+    assert samples and all(plane.misfit(plane.to_pixels(at)) < 0.05 for at, _ in samples)
