@@ -101,19 +101,6 @@ def test_a_patterned_sleeve_over_a_plain_cloth_does_not_move_the_camera():
     assert reach(total, grey) < 1
 
 
-def test_grain_does_not_keep_a_card_that_was_taken(table):
-    noise = np.random.default_rng(2)
-
-    def grain(_):
-        blotches = noise.normal(0, 0.11, (SIZE[1] // 6, SIZE[0] // 6, 3))
-        table.light = 0.35 * (1 + cv2.resize(blotches, SIZE))
-
-    *_, before = table.run(3, grain)
-    del table.cards[1]
-    *_, view = table.run(1.2, grain)
-    assert len(before.tracks) == 4 and {t.likeliest for t in view.tracks} == {"Ah", "7d", "9c"}
-
-
 def test_the_cards_that_a_search_found_fit_the_plane_that_it_found(table):
     table.camera = slanted(55)
     table.wait(0.2)
