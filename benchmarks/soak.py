@@ -7,7 +7,6 @@ game, the players and the rules; its calls, if any, as FILM.calls.txt. Exit stat
 """
 
 import argparse
-import shutil
 import sys
 import tempfile
 import time
@@ -25,11 +24,11 @@ from unittest.mock import patch
 import cv2
 import numpy as np
 import psutil
-from playwright.sync_api import Page, Route, ViewportSize, sync_playwright
 from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from benchmarks import fake_phone, videos
+from benchmarks.devtools import Tab, open_tab
 from benchmarks.soak_verdict import (
     MENDED_WITHIN,
     Game,
@@ -55,7 +54,6 @@ from vision.sources.source import Frame, open_video
 # memory is read.
 _LASTS, _NOT_BEFORE, _BETWEEN_SAMPLES = 6.0, 8.0, 3.0
 _LONG_SIDE, _RATE = 1280, 10
-_SCREEN: ViewportSize = {"width": 390, "height": 800}
 
 
 def _new_match(film: Path) -> Match:
@@ -141,36 +139,35 @@ def _referee(film: Path, seconds: float) -> Game:
 
 @dataclass
 class _Phone:
-    page: Page
+    tab: Tab
     address: str
 
-    def wait(self, seconds: float) -> None:
-        self.page.wait_for_timeout(1000 * seconds)
-
-    def _switch(self, script: str) -> None:
-        self.page.evaluate(script, True)
-        self.wait(_LASTS)
-        self.page.evaluate(script, False)
+    def _for_a_while(self, script: str) -> None:
+        self.tab.evaluate(script.format("true"))
+        time.sleep(_LASTS)
+        self.tab.evaluate(script.format("false"))
 
     def mute(self) -> None:
-        self._switch("phone.call")
+        self._for_a_while("phone.call({})")
 
     def turn(self) -> None:
-        self._switch("(isTurned) => phone.isTurned = isTurned")
+        self._for_a_while("phone.isTurned = {}")
 
     def reload(self) -> None:
         """An iPhone then asks for the camera again."""
-        self.page.reload()
-        self.wait(_LASTS)
+        self.tab.call("Page.reload")
+        time.sleep(_LASTS)
 
     def cut_off(self) -> None:
         """As without Wi-Fi, requests get no answer."""
-        lost: list[Route] = []
-        self.page.route(f"{self.address}**", lambda route: lost.append(route))
-        self.wait(_LASTS)
-        for route in lost:
-            route.abort()
-        self.page.unroute_all()
+        tab = self.tab
+        tab.call("Fetch.enable", patterns=[{"urlPattern": f"{self.address}*"}])
+        time.sleep(_LASTS)
+        # The browser's reports are read along with any answer.
+        tab.evaluate("0")
+        while tab.held:
+            tab.call("Fetch.failRequest", requestId=tab.held.pop(), errorReason="Failed")
+        tab.call("Fetch.disable")
 
 
 # What happens, and the words of which Kiebitz must find one for it.
@@ -198,20 +195,16 @@ def _phone(address: str, film: Path) -> Iterator[_Phone]:
     with (
         _served(_as_the_camera_sees(film, False)) as upright,
         _served(_as_the_camera_sees(film, True)) as turned,
-        sync_playwright() as playwright,
-        playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=fake_phone.QUIET
-        ) as browser,
+        open_tab() as tab,
     ):
-        page = browser.new_page(
-            ignore_https_errors=True, bypass_csp=True, is_mobile=True, viewport=_SCREEN
-        )
         prompt = f"phone.promptSeconds = sessionStorage.began ? {_LASTS} : 0;"
-        camera = f"phone.film('{upright}', '{turned}', {_RATE});"
-        page.add_init_script(f"{fake_phone.IPHONE} {camera} {prompt}")
-        page.goto(address)
-        page.get_by_text("Connected.").wait_for()
-        yield _Phone(page, address)
+        script = f"{fake_phone.IPHONE} phone.film('{upright}', '{turned}', {_RATE}); {prompt}"
+        tab.call("Page.enable")
+        tab.call("Page.setBypassCSP", enabled=True)
+        tab.call("Page.addScriptToEvaluateOnNewDocument", source=script)
+        tab.call("Page.navigate", url=address)
+        tab.wait_for_text("Connected.")
+        yield _Phone(tab, address)
 
 
 def _memory(computer: psutil.Process) -> Memory:
@@ -219,7 +212,7 @@ def _memory(computer: psutil.Process) -> Memory:
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             browser += process.memory_full_info().uss if "chrom" in process.name() else 0
-    return Memory(computer.memory_info().rss / 1e6, browser / 1e6)
+    return Memory(computer.memory_info().rss / 1e6, browser / 1e6, time.time())
 
 
 def soak(film: Path, minutes: float, every: float, folder: Path) -> bool:
@@ -235,7 +228,7 @@ def soak(film: Path, minutes: float, every: float, folder: Path) -> bool:
         with _phone(address, film) as phone:
             due = time.time() + every / 2
             for number in range(max(1, round(60 * minutes / seconds))):
-                phone.page.evaluate("phone.startFilm()")
+                phone.tab.evaluate("phone.startFilm()")
                 began = time.time()
                 game = computer.submit(_referee, film, seconds)
                 # A reload takes time of its own, and all must be mended within the game.
@@ -250,7 +243,7 @@ def soak(film: Path, minutes: float, every: float, folder: Path) -> bool:
                         mishaps.append(Mishap(kind, names, now, time.time()))
                         due = max(due + every, time.time() + MENDED_WITHIN)
                     memory.append(_memory(psutil.Process(pid)))
-                    phone.wait(_BETWEEN_SAMPLES)
+                    time.sleep(_BETWEEN_SAMPLES)
                 games.append(game.result())
                 events = [(one.began, one.kind.upper()) for one in mishaps if one.began > began]
                 course = [
@@ -272,7 +265,9 @@ def main() -> None:
     )
     parser.add_argument("minutes", type=float)
     parser.add_argument("film", nargs="?", type=Path, default=DEMO / "schnauz.mp4")
-    parser.add_argument("--every", type=float, help="seconds between mishaps; 180 at most")
+    parser.add_argument(
+        "--every", type=float, help="seconds between mishaps; by default 180 at most"
+    )
     parser.add_argument("--keep", type=Path, help="a new folder for the games' records and logs")
     asked = parser.parse_args()
     # A short run has each mishap too.

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from math import inf
-from statistics import median
+from statistics import linear_regression, median
 from typing import NamedTuple
 
 MENDED_WITHIN = 10.0
 # From the second quarter of the run to the last. The first is for loading.
 _MOST_GROWTH = 0.15
+# In seconds: how long a page takes to settle, and how long it is then watched at least.
+_SETTLING, _WATCHED_FOR = 60.0, 240.0
+_MOST_MB_A_MINUTE = 5.0
 # No mishap excuses these.
 _SLOW = {"slow", "behind"}
 
@@ -41,6 +45,7 @@ class Memory(NamedTuple):
 
     kiebitz: float
     browser: float
+    time: float
 
 
 class Check(NamedTuple):
@@ -96,6 +101,21 @@ def _flat(name: str, megabytes: Sequence[float]) -> Check:
     return Check(0 < late <= early * (1 + _MOST_GROWTH), text)
 
 
+def _between_reloads(mishaps: Sequence[Mishap], memory: Sequence[Memory]) -> list[Check]:
+    """A reload frees all that the page has piled up, and a real evening may have none."""
+    reloads = [one.began for one in mishaps if one.kind == "reload"]
+    slopes = []
+    for start, end in pairwise([min((one.time for one in memory), default=0), *reloads, inf]):
+        life = [one for one in memory if start + _SETTLING < one.time < end]
+        if life and life[-1].time - life[0].time >= _WATCHED_FOR:
+            minutes, megabytes = [one.time / 60 for one in life], [one.browser for one in life]
+            slopes.append(linear_regression(minutes, megabytes).slope)
+    if not slopes:
+        return []
+    text = f"memory of the browser between reloads: {median(slopes):+.1f} MB a minute"
+    return [Check(median(slopes) <= _MOST_MB_A_MINUTE, text)]
+
+
 def verdict(
     kinds: Sequence[str],
     mishaps: Sequence[Mishap],
@@ -109,4 +129,5 @@ def verdict(
         _scores(games, expected),
         _flat("Kiebitz", [one.kiebitz for one in memory]),
         _flat("the browser", [one.browser for one in memory]),
+        *_between_reloads(mishaps, memory),
     ]

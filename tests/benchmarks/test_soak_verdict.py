@@ -8,7 +8,7 @@ GOOD = {
     "told": [(23, "phone-interrupted")],
     "pictures": [*range(20), *range(28, 60)],
     "scores": [Score(RIGHT, True), Score(OTHER, False)],
-    "memory": [Memory(100, 50), *[Memory(300, 200)] * 7],
+    "memory": [Memory(100, 50, 0), *(Memory(300, 200, at) for at in range(1, 8))],
 }
 
 
@@ -32,10 +32,18 @@ def test_a_good_evening_passes():
         ({"pictures": [27, *range(45, 60)]}, "within 20.0 s"),
         ({"scores": [Score(RIGHT, True), Score(OTHER, True)]}, "1 different and certain"),
         ({"scores": [Score(OTHER, False)] * 2}, "0 of 2 games"),
-        ({"memory": [Memory(300 + 20 * at, 200) for at in range(8)]}, "of Kiebitz"),
-        ({"memory": [Memory(300, 200 + 20 * at) for at in range(8)]}, "of the browser"),
+        ({"memory": [Memory(300 + 20 * at, 200, at) for at in range(8)]}, "of Kiebitz"),
+        ({"memory": [Memory(300, 200 + 20 * at, at) for at in range(8)]}, "of the browser"),
     ],
 )
 def test_each_fault_fails_it(change, words):
     [failure] = failures(**GOOD | change)
     assert words in failure
+
+
+@pytest.mark.parametrize(("growth", "count"), [(0, 0), (20, 1)])
+def test_reloads_hide_no_growth(growth, count):
+    reloads = [Mishap("reload", [], at, at + 6) for at in range(600, 4800, 600)]
+    memory = [Memory(300, 700 + growth * (at % 600) / 60, at) for at in range(0, 4800, 10)]
+    found = failures(**GOOD | {"mishaps": [*GOOD["mishaps"], *reloads], "memory": memory})
+    assert ["between reloads: +20.0 MB" in one for one in found] == [True] * count

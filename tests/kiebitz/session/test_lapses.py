@@ -9,8 +9,9 @@ from kiebitz.storage.unsure import is_certain, unsure
 from referee import Match, parse_record
 
 
-def view(*serials):
-    return SimpleNamespace(tracks=[SimpleNamespace(serial=one, is_face_up=True) for one in serials])
+def view(*serials, size=(1280, 720)):
+    tracks = [SimpleNamespace(serial=one, is_face_up=True) for one in serials]
+    return SimpleNamespace(tracks=tracks, frame=SimpleNamespace(size=size))
 
 
 @pytest.fixture
@@ -58,4 +59,14 @@ def test_a_round_may_have_ended_where_an_outage_leaves_no_card(table, afterwards
     table.scorekeeper.record(lines)
     watch(table, lapses, 6, view(1, 2, 3), is_away=True)
     watch(table, lapses, 10, view(*afterwards))
+    assert is_certain(questions(table)) == is_sure
+
+
+@pytest.mark.parametrize(
+    ("before", "afterwards", "is_sure"),
+    [((1, 2), (2, 3), True), ((1,), (3,), False), ((), (), False)],
+)
+def test_the_seats_are_in_doubt_where_no_card_outlasts_a_turn(table, before, afterwards, is_sure):
+    watch(table, lapses := Lapses(table), 10, view(*before))
+    watch(table, lapses, 10, view(*afterwards, size=(720, 1280)))
     assert is_certain(questions(table)) == is_sure

@@ -143,13 +143,13 @@ async function jpeg() {
   const [width, height] = [video.videoWidth, video.videoHeight].map((n) => Math.round(n * scale));
   if (canWorkerEncode) {
     const picture = await createImageBitmap(video);
-    const blob = await askWorker({ picture, width, height, quality }, [picture]);
-    canWorkerEncode = Boolean(blob);
-    return blob;
+    const bytes = await askWorker({ picture, width, height, quality }, [picture]);
+    canWorkerEncode = Boolean(bytes);
+    return bytes;
   }
   const canvas = Object.assign(spare, { width, height });
   canvas.getContext("2d").drawImage(video, 0, 0, width, height);
-  return new Promise((done) => canvas.toBlob(done, "image/jpeg", quality));
+  return (await new Promise((done) => canvas.toBlob(done, "image/jpeg", quality))).arrayBuffer();
 }
 
 const UNCHANGED = Symbol();
@@ -160,9 +160,9 @@ async function take() {
   return answer.isStill && isUnchanged(video) ? UNCHANGED : jpeg();
 }
 
-async function send(blob) {
-  const [began, unchanged] = [performance.now(), blob === UNCHANGED];
-  answer = await post("frame", { unchanged }, unchanged ? null : blob).catch(async () => {
+async function send(bytes) {
+  const [began, unchanged] = [performance.now(), bytes === UNCHANGED];
+  answer = await post("frame", { unchanged }, unchanged ? null : bytes).catch(async () => {
     await steadyPause(BETWEEN_FRAMES * 3);
     return { ...answer, isStill: false };
   });
@@ -183,10 +183,10 @@ async function sendPictures() {
   while (isWanted) {
     const taken = performance.now();
     due = Math.max(due, taken - between() / 2) + between();
-    const blob = !camera.problem && hasPicture() && (await take().catch(() => null));
+    const bytes = !camera.problem && hasPicture() && (await take().catch(() => null));
     const made = performance.now();
     await sending;
-    if (blob && isWanted && performance.now() - made < STALE_AFTER) sending = send(blob);
+    if (bytes && isWanted && performance.now() - made < STALE_AFTER) sending = send(bytes);
     else forgetPicture();
     const linkIsFreeIn = Math.min(sendingTook, STALE_AFTER) - (made - taken);
     await steadyPause(Math.max(due - performance.now(), linkIsFreeIn));

@@ -7,7 +7,9 @@ async function encode({ picture, width, height, quality }) {
     canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d", { alpha: false }).drawImage(picture, 0, 0, width, height);
   picture.close();
-  return canvas.convertToBlob({ type: "image/jpeg", quality });
+  // Chromium frees a blob only when it collects garbage, which a blob never makes it do. Bytes do,
+  // if they are copied to the page and not transferred.
+  return (await canvas.convertToBlob({ type: "image/jpeg", quality })).arrayBuffer();
 }
 
 onmessage = async ({ data, ports: [port] }) => {
