@@ -92,9 +92,14 @@ def _frontier(
         yield from [key for key in best if origins[key] == rank][:_OF_A_STORY]
 
 
+def _behind(one: Ranked, leader: Ranked) -> float:
+    """A rival gains little by explaining at once what the leader may yet explain better."""
+    return max(one.lasting - leader.lasting, one.outlook - leader.outlook)
+
+
 def _having_beaten_a_peer(kept: Ranked, dropped: Ranked) -> Ranked:
     """Both may be far behind only for now, with the same changes still to explain."""
-    gap = dropped.lasting - kept.lasting
+    gap = _behind(dropped, kept)
     if gap >= MARGIN or not kept.pending or kept.pending.keys() != dropped.pending.keys():
         return kept
     return kept._replace(history=having_beaten(kept.history, dropped.history, gap))
@@ -239,8 +244,8 @@ class Decoder:
                 kept.append(one)
             # Silent moves are not vouched for, so another history of its story stands in for it.
             elif all(other.history.last.story != last.story for other in kept):
-                kept[0] = self._beaten(kept[0], one, one.lasting - leader.lasting)
-                if one.lasting >= leader.lasting + MARGIN:
+                kept[0] = self._beaten(kept[0], one, gap := _behind(one, leader))
+                if gap >= MARGIN:
                     kept[1:] = [_having_beaten_a_peer(other, one) for other in kept[1:]]
         # Another history may take the lead later, with the same moves in doubt.
         if new := kept[0].history.rivals[len(leader.history.rivals) :]:

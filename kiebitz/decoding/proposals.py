@@ -285,9 +285,7 @@ class Proposer:
         history = self._history
         if is_deal(act.lays) or (changes.is_unseen and history.last.time < changes.end + 1):
             return 0.0
-        # A silent move that its player had no choice in takes no time.
-        silent = min(len(route.silent), route.cost / self._scorer.weights.silent)
-        return self._scorer.timing(history, act, silent, changes.start, changes.pause)
+        return self._scorer.timing(history, act, route, changes.start, changes.pause)
 
     def _of_act(self, act: Act, routes: list[Route], changes: Changes) -> Iterator[Proposal]:
         w, called = self._scorer.weights, max(map(self._saving, self._history.calls), default=0)

@@ -9,6 +9,7 @@ from kiebitz.decoding import places
 from kiebitz.decoding.evidence import Evidence, Track
 from kiebitz.decoding.history import History
 from kiebitz.decoding.observations import HEARD, Said
+from kiebitz.decoding.routes import Route
 from kiebitz.decoding.table_model import ROW, SPREAD, STACK, Act, Card, Filled, Number, Zone
 from kiebitz.decoding.weights import Weights
 from referee.cards import UNSEEN
@@ -229,21 +230,22 @@ class Scorer:
         return cost + w.late_call * max(0, delay - CALLED_WITHIN[1])
 
     def timing(
-        self, history: History, act: Act, silent: float, start: float, pause: float
+        self, history: History, act: Act, route: Route, start: float, pause: float
     ) -> float:
         """Turns take time, more so after an outcome, and a move has no long pause in it."""
-        last = history.last
+        last, w = history.last, self.weights
+        # A silent move that its player had no choice in takes no time.
+        silent = min(len(route.silent), route.cost / w.silent)
         if act.is_private:
             usual = -10.0 if last.is_private else 0.0
         elif act.by or act.dealt_by:
             is_again = bool(act.by and last.act and last.act.by == act.by)
-            usual = 1.5 + 0.55 * silent + is_again + 2 * bool(last.outcomes)
+            usual = 1.5 + 0.55 * silent + is_again + 2 * bool(last.outcomes or route.outcomes)
         elif act.mostly_by:
             usual = 1.0
         else:
             usual = -1.5 + silent
         too_soon, too_long = last.time + usual - start, pause - _PAUSE
-        w = self.weights
         return w.haste * min(6, max(0, too_soon)) + w.pause * min(6, max(0, too_long))
 
     def filled(self, filled: Filled, is_blind: bool) -> float:
