@@ -5,10 +5,14 @@ import { icon } from "./icons.js";
 import { t } from "./words.js";
 
 const DOUBLE_TAP_MILLISECONDS = 600;
+// Two taps this quick, and this many pixels apart, are one.
+const QUICK_MILLISECONDS = 400;
+const FINGER = 24;
 
 const dialog = document.getElementById("dialog");
 let onState = null;
-let lastTapped = null;
+let lastTap = null;
+let lastControl = null;
 let opener = null;
 
 // `follow` is told each new state while this content shows.
@@ -23,7 +27,7 @@ export function showDialog(title, content, { back, follow = null } = {}) {
     tool("close", closeDialog),
   );
   replace(dialog, top, h("div.dialog-body", {}, content), h("p.problem", { role: "alert" }));
-  [onState, lastTapped] = [follow, null];
+  onState = follow;
   if (!dialog.open) {
     opener = document.activeElement.closest("section");
     dialog.showModal();
@@ -58,29 +62,26 @@ export function tellDialog(state) {
   if (dialog.open) onState?.(state);
 }
 
-// The second tap of a double tap must not land on what the first one brought up.
-dialog.addEventListener(
-  "click",
-  (event) => {
-    const control = event.target.closest("button");
-    const isMeant =
-      event.detail < 2 || (lastTapped && (control !== lastTapped || control.dataset.repeats));
-    if (!isMeant) return event.stopPropagation();
-    lastTapped = control;
-    if (event.target === dialog) closeDialog();
-  },
-  true,
-);
+// Safari counts each tap of a finger as the first, so those are told by time and place.
+let isTouched = false;
+document.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"));
 
-// Nor, on the page, on another button that has moved into the place of the first.
-let lastOnThePage = null;
-document.querySelector("main").addEventListener(
+function isSecondTap({ detail, clientX, clientY, timeStamp }) {
+  if (!(isTouched && detail && lastTap)) return detail > 1;
+  const distance = Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY);
+  return distance < FINGER && timeStamp - lastTap.timeStamp < QUICK_MILLISECONDS;
+}
+
+// The second tap of a double tap must not land on what the first one brought up.
+document.addEventListener(
   "click",
   (event) => {
-    const control = event.target.closest("button");
-    const isSame = control === lastOnThePage;
-    if (control && event.detail > 1 && !isSame) return event.stopPropagation();
-    lastOnThePage = control;
+    const control = event.target === dialog ? dialog : event.target.closest("button");
+    const isSame = control && control === lastControl;
+    const mayRepeat = isSame && (!dialog.contains(control) || control.dataset.repeats);
+    if (control && isSecondTap(event) && !mayRepeat) return event.stopPropagation();
+    [lastTap, lastControl] = [event, control];
+    if (control === dialog) closeDialog();
   },
   true,
 );

@@ -93,3 +93,22 @@ def test_the_turn_and_its_hint_wait_for_the_shapes(evening, visit):
     move(evening, page, "Skip")
     expect(page.locator(".turn")).to_be_visible()
     expect(button(page, "Hint")).to_be_visible()
+
+
+# As Safari sends them: each is a first click. The second lands on what the first brought up.
+DOUBLE_TAP = """(first) => {
+  const tap = (control) => {
+    control.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true, pointerType: "touch" }));
+    control.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX: 9 }));
+  };
+  tap(first);
+  tap(document.querySelector("dialog .choices button"));
+}"""
+
+
+def test_a_fingers_double_tap_chooses_nothing_in_the_dialog_that_it_opens(evening, visit):
+    evening.play("schnauz", ["Anna", "Ben", "Cem"])
+    page = visit(phone=True)
+    button(page, "Blitz").evaluate(DOUBLE_TAP)
+    move(evening, page, "Cem")
+    assert evening.match.scores == {"Anna": 1, "Ben": 1, "Cem": 0}
