@@ -6,7 +6,6 @@ import sys
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-
 from tests.kiebitz.web.club.conftest import Club
 from tests.kiebitz.web.devices.test_routes import client, devices_of, jpeg
 from tests.kiebitz.web.taps import WIFI
