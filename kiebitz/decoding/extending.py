@@ -14,7 +14,7 @@ from kiebitz.decoding.scorer import CALLED_WITHIN, Pending, zone_at
 from kiebitz.decoding.seats import Seats
 from kiebitz.decoding.table_model import ROW, STACK, Act, Card, names
 from referee.cards import UNSEEN
-from referee.outcomes import Outcome
+from referee.outcomes import Outcome, Verdict
 
 _MOST_MOVES, _WAYS_OF_AN_ACT, _NAMES_KEPT = 9, 4, 40
 # How far each call moves the table's usual delay.
@@ -43,7 +43,8 @@ def _cleared(moment: Moment, history: History, outcomes: tuple[Outcome, ...]) ->
     kept = {zone: at for zone, at in history.places.items() if not (zone.owner and zone in zones)}
     cards = [card for card in history.cards if card.zone in zones]
     spent = tuple(card.track for card in cards if not card.zone.owner)
-    return _without(history._replace(places=kept, spent=spent), cards)
+    collector = next((one.collector for one in outcomes if isinstance(one, Verdict)), "")
+    return _without(history._replace(places=kept, spent=spent, collector=collector), cards)
 
 
 def _with(history: History, laid: tuple[Card, ...], is_dealt: bool) -> History:

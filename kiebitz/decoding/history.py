@@ -129,6 +129,8 @@ class History(NamedTuple):
     released: tuple[str, ...] = ()
     # The tracks of those that an outcome cleared: they are gathered before the next deal.
     spent: tuple[int, ...] = ()
+    # Who has still to take them.
+    collector: str = ""
     # When each card came that lay in plain sight, and that nothing has explained.
     strays: tuple[float, ...] = ()
     # When it last left a weighty change unexplained, or broke a rule that nobody breaks.

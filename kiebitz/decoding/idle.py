@@ -10,10 +10,13 @@ from kiebitz.decoding.observations import Said
 from kiebitz.decoding.routes import played
 from kiebitz.decoding.scorer import NEAR, Scorer, is_known, zone_at
 from kiebitz.decoding.table_model import ROW, STACK, Card
+from kiebitz.decoding.visits import visits
 from referee.cards import UNSEEN
 
 # In seconds: after an outcome, players turn their cards up for about this long.
 _AFTERMATH = 15.0
+# In seconds: the arm that takes a card away is there so long before and after.
+_GATHERING = 0.6
 # In card widths: no hand is shown farther from the middle.
 _REACH = 10.0
 # In card widths from the middle of a spread: a card out there is no longer one of it.
@@ -138,8 +141,20 @@ def caught_up(
     )
 
 
+def _collected(history: History, seen: Evidence, scorer: Scorer) -> History:
+    """A pile is mostly taken by the player who got it."""
+    spent = history.spent if history.collector else ()
+    if not (track := next(filter(None, map(seen.tracks.get, spent)), None)) or track.left is None:
+        return history
+    start, centre = track.hidden or track.left, places.centre_of(history.places, seen.centre)
+    arms = visits(seen, start - _GATHERING, track.left + _GATHERING, [track.at], centre)
+    cost = scorer.misfit_of_arms(history, history.collector, arms)[0] * scorer.weights.loose_arm
+    return history._replace(cost=history.cost + cost, collector="")
+
+
 def tidied(history: History, seen: Evidence, scorer: Scorer) -> History:
-    return with_cards_put_back(_written_off(history, seen, scorer), seen, scorer)
+    history = _collected(_written_off(history, seen, scorer), seen, scorer)
+    return with_cards_put_back(history, seen, scorer)
 
 
 def taken_back(history: History, seen: Evidence, scorer: Scorer) -> History | None:

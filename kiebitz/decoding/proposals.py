@@ -10,11 +10,11 @@ from kiebitz.decoding import places
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History
 from kiebitz.decoding.matching import Match, Matcher, is_deal
-from kiebitz.decoding.observations import Reach, Said
+from kiebitz.decoding.observations import Said
 from kiebitz.decoding.routes import Route, Router, inferred, judged
 from kiebitz.decoding.scorer import UNFINISHED, Pending, Scorer
-from kiebitz.decoding.seats import visits
 from kiebitz.decoding.table_model import Act, Card, Filled, Sight, TableModel
+from kiebitz.decoding.visits import Arms, visits
 from referee.events import Call, players_of
 
 # A move may cost this much more than leaving its changes open, and still be tried.
@@ -33,9 +33,6 @@ _BESIDE, _ON_ITS_WAY = 2.6, 1.5
 _REACHING, _LETTING_GO = 1.2, 0.4
 # In seconds: how long cards are gathered, and dealt; and how long a called number makes others due.
 _GATHERING, _DEALING, _CALLING = 6.0, 12.0, 60.0
-# In card widths: a hand's length, and that of its fingers. Below this nearness an arm is elsewhere.
-_HAND, _FINGERS, _FAINT = 1.8, 1.0, 0.05
-Arms = list[tuple[float, float]]
 
 
 class Changes(NamedTuple):
@@ -63,14 +60,6 @@ def _longest_pause(spans: list[tuple[float, float]]) -> float:
     for start, end in sorted(spans):
         pause, until = max(pause, start - until), max(end, until)
     return pause
-
-
-def _nearness(reach: Reach, at: complex) -> float:
-    """From 0 to 1. An arm that points at the place may end in a hand that was not seen."""
-    forward = reach.tip - reach.wrist
-    offset = (at - reach.tip) * abs(forward) / forward
-    ahead = max(0.0, offset.real - _FINGERS)
-    return math.exp(-(abs(offset - ahead) ** 2) / (2 * _HAND**2) - ahead / _HAND)
 
 
 class Proposal(NamedTuple):
@@ -213,13 +202,8 @@ class Proposer:
         return changes.at(time, bool(times and self._seen.gap_before(time, time)))
 
     def _arms(self, start: float, end: float, at: tuple[complex, ...]) -> Arms:
-        """Their bearings. A hand counts the more, the nearer it came to the cards."""
         if (key := (start, end, at)) not in self._moment.arms:
-            arms = self._seen.arms(start, end, self._matcher.centre)
-            shares = (
-                (b, max([_nearness(reach, one) for one in at], default=1)) for reach, b in arms
-            )
-            self._moment.arms[key] = visits([sight for sight in shares if sight[1] > _FAINT])
+            self._moment.arms[key] = visits(self._seen, start, end, at, self._matcher.centre)
         return self._moment.arms[key]
 
     def _arm(self, act: Act, changes: Changes) -> tuple[float, float | None]:

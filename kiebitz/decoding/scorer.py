@@ -11,6 +11,7 @@ from kiebitz.decoding.history import History
 from kiebitz.decoding.observations import HEARD, Said
 from kiebitz.decoding.routes import Route
 from kiebitz.decoding.table_model import ROW, SPREAD, STACK, Act, Card, Filled, Number, Zone
+from kiebitz.decoding.visits import Arms
 from kiebitz.decoding.weights import Weights
 from referee.cards import UNSEEN
 from referee.players import clockwise_after
@@ -197,26 +198,29 @@ class Scorer:
                     cost += (w.replaced - w.unseen_card) * (old.left is None)
         return cost
 
-    def arm(
-        self, history: History, act: Act, arms: Sequence[tuple[float, float]]
+    def misfit_of_arms(
+        self, history: History, player: str, arms: Arms
     ) -> tuple[float, float | None]:
-        """The cost of these bearings, each with its share, and the mean of the player's own."""
-        w = self.weights
-        player = act.by or act.mostly_by or act.dealt_by
-        weight = w.arm if act.by else w.loose_arm if act.mostly_by else w.dealing_arm
+        """Minus the log odds that one of these is the player's, and then its bearing."""
         if not arms:
-            return w.no_arm * bool(act.by), None
+            return 0.0, None
         fit, own, total = 0.0, 0j, sum(share for _, share in arms)
         for bearing, share in arms:
             likelihood = share * math.exp(-history.seats.misfit(player, bearing, is_arm=True))
             fit, own = fit + likelihood, own + cmath.rect(likelihood, bearing)
         # A glimpse of an arm proves less than a whole visit.
         stray = _STRAY_ARM ** min(1, total / _WHOLE_VISIT) ** 0.75
-        cost = weight * -math.log(stray + (1 - stray) * fit / total)
-        if not (act.by and fit > _OWN_ARM * total):
-            return cost, None
-        bearing = cmath.phase(own)
-        return cost + w.anothers_arm * history.seats.is_anothers(player, bearing), bearing
+        misfit = -math.log(stray + (1 - stray) * fit / total)
+        return misfit, cmath.phase(own) if fit > _OWN_ARM * total else None
+
+    def arm(self, history: History, act: Act, arms: Arms) -> tuple[float, float | None]:
+        """The cost of these arms, and the bearing of the one that must have made the move."""
+        w = self.weights
+        misfit, own = self.misfit_of_arms(history, act.by or act.mostly_by or act.dealt_by, arms)
+        if not act.by:
+            return (w.loose_arm if act.mostly_by else w.dealing_arm) * misfit, None
+        is_anothers = 0 if own is None else history.seats.is_anothers(act.by, own)
+        return w.arm * misfit + w.no_arm * (not arms) + w.anothers_arm * is_anothers, own
 
     def call(self, history: History, act: Act, chance: float, delay: float | None) -> float:
         """Of a call that came this long after its move."""
@@ -229,9 +233,7 @@ class Scorer:
             )
         return cost + w.late_call * max(0, delay - CALLED_WITHIN[1])
 
-    def timing(
-        self, history: History, act: Act, route: Route, start: float, pause: float
-    ) -> float:
+    def timing(self, history: History, act: Act, route: Route, start: float, pause: float) -> float:
         """Turns take time, more so after an outcome, and a move has no long pause in it."""
         last, w = history.last, self.weights
         # A silent move that its player had no choice in takes no time.

@@ -1,6 +1,5 @@
 """Where each player sits, as a bearing from the middle. A Kalman filter learns it from play."""
 
-import cmath
 import math
 from collections.abc import Mapping, Sequence
 
@@ -15,8 +14,6 @@ _OFF_BOTTOM = 0.3
 _UNEVEN, _MOST_UNEVEN = 0.2, 0.42
 # In radians: an arm comes from beside its seat, and each sight of cards and of an arm is off.
 _ARM_OFFSET, _NOISE = 0.28, (0.15, 0.18)
-# In radians: sights that differ by less are of one arm.
-_SAME_ARM = 0.5
 # In radians: most people reach with the right arm; and an arm that is known this well was seen.
 _RIGHT_HANDED, _LEARNT = -0.15, 0.25
 # Of Student's t.
@@ -27,22 +24,6 @@ _DRIFT = 0.02
 
 def turn_between(start: float, end: float) -> float:
     return (end - start + math.pi) % math.tau - math.pi
-
-
-def visits(sights: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
-    """Sights of arms, as bearings with shares, joined into one for each arm.
-
-    A sight that no other bears out is mostly an error, so the arms seen most gain from the rest.
-    """
-    arms: list[complex] = []
-    for bearing, share in sorted(sights, key=lambda sight: -sight[1]):
-        turns = [abs(turn_between(cmath.phase(arm), bearing)) for arm in arms]
-        if turns and min(turns) < _SAME_ARM:
-            arms[turns.index(min(turns))] += cmath.rect(share, bearing)
-        else:
-            arms.append(cmath.rect(share, bearing))
-    most, powers = max(map(abs, arms), default=0), sum(abs(arm) ** 3 for arm in arms)
-    return [(cmath.phase(arm), most * abs(arm) ** 3 / powers) for arm in arms]
 
 
 class Seats:

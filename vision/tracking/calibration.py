@@ -90,7 +90,11 @@ class Calibration:
             # Once cards were played here, those of the next table cannot claim the plane.
             reach = area.radius if proof >= _PROOF else np.inf
             outlines = ((one, old.to_plane(one[0])) for one in found)
-            ours = (pair for pair in outlines if geometry.length(pair[1].mean(axis=0) - area.centre) < reach)
+            ours = (
+                pair
+                for pair in outlines
+                if geometry.length(pair[1].mean(axis=0) - area.centre) < reach
+            )
             return [one for one, outline in ours if history.is_at_rest(outline, LONG_REST)]
 
         if all(self.is_found and old.misfit(at) < 2 * FITS for at, _ in resting(found)):

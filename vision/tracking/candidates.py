@@ -129,6 +129,10 @@ class Candidates:
         is_recent = self._scene.time - one.seen < LONGEST_REST
         return one.is_held and (is_recent or not one.grip.has_let_go(self._scene))
 
+    def _is_aloft(self, one: Candidate) -> bool:
+        """Whether it cannot have come to rest yet."""
+        return one.is_lost or (one.is_held and self._scene.time - one.swayed < REST)
+
     def follow(self) -> None:
         """Note which outlines sway, and what is around them then."""
         scene, history = self._scene, self._scene.history
@@ -136,7 +140,9 @@ class Candidates:
         for one in self._all:
             if one.grip.grid is not scene.grid:
                 one.grip = _Grip(scene, one.corners)
-            if one.is_lost or not scene.motion.changed_since(one.corners, scene.time - LONG_REST):
+            if self._is_aloft(one) or not scene.motion.changed_since(
+                one.corners, scene.time - LONG_REST
+            ):
                 continue
             if history.is_swaying(one.corners, slowly=False):
                 one.moved = scene.time
@@ -175,7 +181,7 @@ class Candidates:
 
     def _is_due(self, one: Candidate) -> bool:
         scene, history = self._scene, self._scene.history
-        if one.is_lost or (one.is_held and one.swayed == scene.time):
+        if self._is_aloft(one):
             return False
         if one.ignored and scene.time < one.ignored[0]:
             if patches.find(one.ignored[1], history.shot, one.corners).likeness > patches.SAME:

@@ -63,6 +63,7 @@ def _camera_motion(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, i
     distances = np.linalg.norm(after - before, axis=1)
     has_stayed, is_far = distances < _NOISE, distances > _FAR
     stayed = int(np.count_nonzero(has_stayed))
+    is_far &= np.count_nonzero(is_far) > stayed / 2
     # A knock leaves a clock in the picture where it was, but moves more of it than an arm does.
     motion, table = _shared_motion(before[is_far], after[is_far])
     is_rival = len(table) > stayed / 2 and _is_spread(table)

@@ -323,3 +323,16 @@ def test_a_typed_word_does_not_make_a_miss_of_a_hit_that_shows_late(codes):
     codes.type("Ben exchange")
     codes.hands(Ben="circle square 15 19 triangle square square", then=6)
     assert codes.moves[-2:] == ["Anna guess 19 hit 3", "Ben exchange"]
+
+
+def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
+    table = Table("niet-twijfelen", "Anna Ben Cem")
+    table.hands(**ROWS, Cem=ROWS["Ben"])
+    table.hands(Anna=ROWS["Anna"].split(" ", 1)[1], then=0)
+    table.middle("square", by="Anna", then=0)
+    table.call(4)
+    table.wait(3)
+    table.middle("4", by="Anna", then=2)
+    table.middle("", by="Cem")
+    table.end()
+    assert (table.scores, table.is_certain) == ([9, 10, 11], True)
