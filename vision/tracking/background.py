@@ -88,7 +88,7 @@ class Foreground:
         lit = np.bincount(labels[is_smooth & (abs(light) < _SAME_LIGHT)], minlength=count)
         is_covered = (lit <= 0.1 * np.bincount(labels.ravel(), minlength=count))[labels]
         # What is thinner than a finger is grain, or the rim of a print.
-        return cv2.morphologyEx(is_covered.view(np.uint8), cv2.MORPH_OPEN, _AROUND) == 0
+        return np.asarray(cv2.morphologyEx(is_covered.view(np.uint8), cv2.MORPH_OPEN, _AROUND) == 0)
 
     def things(self, within: np.ndarray, fresh: np.ndarray) -> list[np.ndarray]:
         """Boxes around what covers the table there, if it may be a card or two and is fresh."""

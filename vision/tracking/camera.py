@@ -106,4 +106,4 @@ class Camera:
         if not (earlier := [rectify(f.picture, plane, region, card_width) for f, plane in recent]):
             return last
         mean = np.mean([one.picture for one in (last, *earlier)], axis=0, dtype=np.float32)
-        return replace(last, picture=cv2.convertScaleAbs(mean))
+        return replace(last, picture=cv2.convertScaleAbs(np.asarray(mean)))

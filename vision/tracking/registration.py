@@ -109,7 +109,7 @@ def _votes(
 ) -> tuple[int, int]:
     """How many blocks each of two motions fits better."""
     ours, theirs = (_misfits(before, after, each) for each in (motion, rival))
-    return np.count_nonzero(ours < _BETTER * theirs), np.count_nonzero(theirs < _BETTER * ours)
+    return int((ours < _BETTER * theirs).sum()), int((theirs < _BETTER * ours).sum())
 
 
 def _matched(one: np.ndarray, other: np.ndarray) -> Iterator[np.ndarray]:

@@ -327,7 +327,7 @@ def test_a_typed_word_does_not_make_a_miss_of_a_hit_that_shows_late(codes):
 
 def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
     table = Table("niet-twijfelen", "Anna Ben Cem")
-    table.hands(**ROWS, Cem=ROWS["Ben"])
+    table.hands(Anna=ROWS["Anna"], Ben=ROWS["Ben"].replace("square", "circle"), Cem=ROWS["Ben"])
     table.hands(Anna=ROWS["Anna"].split(" ", 1)[1], then=0)
     table.middle("square", by="Anna", then=0)
     table.call(4)
