@@ -157,6 +157,9 @@ def is_set_up(extras: list[str]) -> bool:
 def pip_install(extras: list[str]) -> None:
     """The locked versions; or the newest older ones that have a wheel here; or else any."""
     lock, constraints = (ROOT / "requirements.lock").read_text(), VENV / "constraints.txt"
+    # Only macOS needs these lines, and pip 24 fails on them where the release is no plain number.
+    if sys.platform != "darwin":
+        lock = re.sub(r"(?m)^.*platform_release.*\n", "", lock)
     project = f".[{','.join(extras)}]" if extras else "."
     for limits in (lock, re.sub(r"(?m)^([\w.-]+)==", r"\1<=", lock), ""):
         constraints.write_text(limits)

@@ -55,7 +55,7 @@ def pictures(video: Path, every: int = 1) -> Iterator[np.ndarray]:
 def count_frames(video: Path) -> int:
     """Decode every frame on all cores, and do nothing with it."""
     with av.open(str(video)) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].codec_context.thread_type = "AUTO"
         return sum(1 for _ in container.decode(video=0))
 
 

@@ -125,6 +125,15 @@ def test_without_a_wheel_it_takes_the_next_best(folder, pip, installed):
     assert (folder.run(pip), folder.installs[-1]) == ("played", installed)
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="there the release is a plain number")
+def test_pip_is_not_asked_to_compare_the_kernels_name(folder):
+    for_macs = "pyobjc==12 ; platform_release >= '20' and sys_platform == 'darwin'\n"
+    (folder.path / "requirements.lock").write_text(f"{for_macs}av==19.1.0\n")
+    assert folder.run() == "played"
+    constraints = (folder.path / ".venv" / "constraints.txt").read_text()
+    assert "av==" in constraints and "platform_release" not in constraints
+
+
 def test_where_no_version_has_a_wheel_it_says_so(folder):
     assert folder.run("new-python").startswith("onnxruntime is not available for Python 3.")
     assert folder.run("new-python", "nl_NL.UTF-8").startswith("onnxruntime bestaat niet")

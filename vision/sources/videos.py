@@ -137,9 +137,9 @@ def open_file(path: Path, feed: Feed | None = None) -> tuple[Timed, float | None
         container.close()  # Windows cannot remove a file that is open.
         raise
     # Frame threads cost a third more processor time, which only a large picture's decoding repays.
-    if stream.codec_context.width * stream.codec_context.height > _FULL_HD:
-        stream.thread_type = "AUTO"
-        stream.thread_count = min(_MOST_THREADS, os.cpu_count() or 1)
+    if (codec := stream.codec_context).width * codec.height > _FULL_HD:
+        codec.thread_type = "AUTO"
+        codec.thread_count = min(_MOST_THREADS, os.cpu_count() or 1)
     seconds = (container.duration or 0) / av.time_base
     if stream.duration:
         seconds = float(stream.duration * stream.time_base)
