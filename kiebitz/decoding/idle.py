@@ -16,7 +16,7 @@ from referee.cards import UNSEEN
 # In seconds: after an outcome, players turn their cards up for about this long.
 _AFTERMATH = 15.0
 # In seconds: the arm that takes a card away is there so long before and after.
-_GATHERING = 0.6
+_REACHING, _LEAVING = 1.5, 0.6
 # In card widths: no hand is shown farther from the middle.
 _REACH = 10.0
 # In card widths from the middle of a spread: a card out there is no longer one of it.
@@ -147,7 +147,7 @@ def _collected(history: History, seen: Evidence, scorer: Scorer) -> History:
     if not (track := next(filter(None, map(seen.tracks.get, spent)), None)) or track.left is None:
         return history
     start, centre = track.hidden or track.left, places.centre_of(history.places, seen.centre)
-    arms = visits(seen, start - _GATHERING, track.left + _GATHERING, [track.at], centre)
+    arms = visits(seen, start - _REACHING, track.left + _LEAVING, [track.at], centre)
     cost = scorer.misfit_of_arms(history, history.collector, arms)[0] * scorer.weights.loose_arm
     return history._replace(cost=history.cost + cost, collector="")
 
