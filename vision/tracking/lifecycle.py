@@ -77,11 +77,14 @@ class Lifecycle:
         self._add(track, seen)
 
     def _give_way(self, seen: Sighting) -> None:
-        """A new card ends the one that it was, and a back that it is laid on. It hides a face."""
+        """A new card ends the one that it was, and one whose place it takes. It hides a face."""
         for track in [track for track in self.tracks if track.is_suspect]:
             covered = geometry.covered_share(track.corners, [seen.corners])
             is_same = track.is_face_up and track.likeliest == seen.card
-            if is_same or (not track.is_face_up and covered > screening.MOST_COVERED):
+            # Two nines have one patch, so the old one would seem to show again.
+            most = presence.BURIED if track.is_face_up else screening.MOST_COVERED
+            is_plain = not track.is_face_up or (seen.is_outlined and screening.is_read(seen))
+            if is_same or (is_plain and covered > most):
                 self.end(track)
             elif geometry.overlap(track.corners, seen.corners) > geometry.SAME_PLACE:
                 track.state, track.likeness = State.HIDDEN, min(track.likeness, SAME)

@@ -12,7 +12,7 @@ from vision.tracking.scene import Scene
 from vision.tracking.tracks import State, Track
 
 # The shares of a card that others cover: in a row, in a fan, and on a pile.
-_BESIDE, _FANNED, _BURIED = 0.15, 0.4, 0.72
+_BESIDE, _FANNED, BURIED = 0.15, 0.4, 0.72
 
 
 def lying(tracks: Iterable[Track], but: Track | None = None) -> list[np.ndarray]:
@@ -75,7 +75,7 @@ def _is_buried(track: Track, tracks: list[Track], scene: Scene) -> bool:
     newer = lying(other for other in tracks if other.placed > track.confirmed)
     if (covered := geometry.covered_share(track.corners, newer)) <= _FANNED:
         return False
-    return covered > _BURIED or scene.foreground.is_taken(track.corners, lying(tracks))
+    return covered > BURIED or scene.foreground.is_taken(track.corners, lying(tracks))
 
 
 def _is_missing(track: Track, others: list[np.ndarray], scene: Scene) -> bool:

@@ -236,3 +236,12 @@ def test_an_unread_face_counts_only_if_a_closer_look_finds_it_too(table, is_foun
         )
     table.cards.append(Card("9c", 320, 70, confidence=0.2))
     assert ("9c" in table.wait(4)) == is_found_again
+
+
+def test_a_look_alike_in_the_very_same_place_ends_the_old_track_at_once(table):
+    king = table.wait(0.2)["Ks"]
+    table.arm = OVER_THE_KING
+    table.wait(1)
+    table.cards[1].read_as, table.arm = "Kc", None
+    view = next(view for view in table.run(3) if any(t.likeliest == "Kc" for t in view.tracks))
+    assert king not in view.tracks
