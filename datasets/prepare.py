@@ -19,7 +19,10 @@ def prepare(pictures: Art) -> None:
     renderer.render(SCENES / "train", 30_000, pictures)
     renderer.render(SCENES / "train", 10_000, replace(pictures, hard=True), first_seed=30_000)
     renderer.render(SCENES / "train", 30_000, replace(pictures, low=True), first_seed=40_000)
-    renderer.render(SCENES / "patterns", 12_000, replace(pictures, patterns=True))
+    renderer.render(SCENES / "train", 3_000, replace(pictures, numbers=True), first_seed=70_000)
+    patterns = replace(pictures, patterns=True)
+    renderer.render(SCENES / "patterns", 6_000, patterns)
+    renderer.render(SCENES / "patterns", 3_000, replace(patterns, low=True), first_seed=6_000)
 
 
 def prepare_for_tests() -> None:

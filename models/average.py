@@ -1,6 +1,6 @@
 """Average a briefly trained model with the shipped one, which keeps more of what that knew.
 
-python -m models.average locator (or: index, card)
+python -m models.average locator (or: index, card, pattern)
 """
 
 import argparse

@@ -40,9 +40,8 @@ def _offset(rng: Random, spread: float) -> np.ndarray:
     return np.array([rng.gauss(0, spread), rng.gauss(0, spread)])
 
 
-def _some(mined: list[Any], rng: Random) -> list[Any]:
-    """Of what `models.mine` has found."""
-    return rng.sample(mined, min(4, len(mined)))
+def _some(found: list[Any], rng: Random) -> list[Any]:
+    return rng.sample(found, min(4, len(found)))
 
 
 def _false_index(card: dict[str, Any], rng: Random) -> tuple[np.ndarray, np.ndarray]:
@@ -59,6 +58,22 @@ def _false_index(card: dict[str, Any], rng: Random) -> tuple[np.ndarray, np.ndar
     if choice < 0.8:
         across, down = rng.uniform(0.2, 0.8), rng.uniform(0.1, 0.9)
     return a + (b - a) * across + (d - a) * down, rotation(rng.choice([0, rng.uniform(0, 7)])) @ up
+
+
+def _bare_corner(card: dict[str, Any], rng: Random) -> tuple[np.ndarray, np.ndarray]:
+    """Of a card with no index, where a Roman numeral or a suit sign can pass for one."""
+    order = rng.choice([[0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0]])
+    a, b, _, d = np.array(card["corners"])[order]
+    centre = a + (b - a) * rng.uniform(0.08, 0.27) + (d - a) * rng.uniform(0.08, 0.16)
+    return centre, rotation(rng.gauss(0, 0.08)) @ (a - d) * rng.uniform(0.05, 0.11)
+
+
+def _false_indices(label: dict[str, Any], rng: Random) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for card in rng.choices(label["cards"], k=3) if label["cards"] else []:
+        yield _false_index(card, rng)
+    bare = [card for card in label["cards"] if card["rank"] and not card["indices"]]
+    for card in _some(bare, rng):
+        yield _bare_corner(card, rng)
 
 
 def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) -> Iterator[Patch]:
@@ -88,8 +103,7 @@ def index_patches(pyramid: crops.Pyramid, label: dict[str, Any], rng: Random) ->
     for x, y, up_x, up_y in _some(label.get("false_indices", []), rng):
         centre, up = np.array([x, y]), rotation(rng.gauss(0, 0.08)) @ (up_x, up_y)
         yield crops.cut_index(pyramid, centre + _offset(rng, 0.06) * np.hypot(*up), up), none
-    for card in rng.choices(label["cards"], k=3) if label["cards"] else []:
-        centre, up = _false_index(card, rng)
+    for centre, up in _false_indices(label, rng):
         near = np.hypot(*(known[:, :2] - centre).T) < np.hypot(*known[:, 2:4].T) * 0.9
         if not (
             near & (known[:, 2:4] @ up > 0.5 * np.hypot(*known[:, 2:4].T) * np.hypot(*up))

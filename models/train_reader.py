@@ -42,8 +42,8 @@ def _is_unusual(label: dict[str, Any]) -> bool:
 
 def shuffled(name: str, rng: Random, usual: float) -> Iterator[patches.Patch]:
     pool: list[patches.Patch] = []
-    folder = "patterns" if name == "pattern" else "train"
-    wanted = training.scenes(rng, lambda label: _is_unusual(label) or rng.random() < usual, folder)
+    folders = ("patterns",) if name == "pattern" else ("train", "patterns")
+    wanted = training.scenes(rng, lambda label: _is_unusual(label) or rng.random() < usual, folders)
     for picture, label in wanted:
         pool += DESIGNS[name][2](crops.Pyramid(training.recoloured(picture, rng)), label, rng)
         while len(pool) > SHUFFLED:

@@ -51,11 +51,13 @@ def options(description: str | None, minutes: float) -> argparse.ArgumentParser:
 
 
 def scenes(
-    rng: Random, is_wanted: Callable[[dict[str, Any]], bool] = bool, folder: str = "train"
+    rng: Random,
+    is_wanted: Callable[[dict[str, Any]], bool] = bool,
+    folders: tuple[str, ...] = ("train",),
 ) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
     """The training scenes, shuffled, without end."""
     while True:
-        paths = sorted((SCENES / folder).glob("*.json"))
+        paths = sorted(path for folder in folders for path in (SCENES / folder).glob("*.json"))
         if not paths:
             raise SystemExit("No scenes to train on. Run: python -m datasets.prepare")
         rng.shuffle(paths)

@@ -53,6 +53,10 @@ def dealer(rng: Random, held_out: bool, tell: Path | None) -> Callable[[], Face]
     return _french_deck(rng, held_out)
 
 
+def number_dealer(rng: Random) -> Callable[[], Face]:
+    return lambda: number_face(rng.randint(0, rng.choice([12, 60, 60, HIGHEST_NUMBER])), rng)
+
+
 def pattern_dealer(rng: Random, tell: Path | None) -> Callable[[], Face]:
     """Each card from another deck, and most of them German."""
 

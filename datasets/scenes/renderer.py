@@ -6,6 +6,7 @@ python -m datasets.scenes build/scenes/held-out 600 --held-out
 
 import argparse
 import json
+from dataclasses import fields
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -47,9 +48,10 @@ def main() -> None:
     parser.add_argument("--patterns", action="store_true", help="for the pattern reader")
     parser.add_argument("--hard", action="store_true", help="printed tables and strange decks")
     parser.add_argument("--low", action="store_true", help="from the table's edge, rectified")
+    parser.add_argument("--numbers", action="store_true", help="other makers' number cards")
     parser.add_argument("--cores", type=int)
     parser.add_argument("--first-seed", type=int, default=0)
     add_art_options(parser)
     given = parser.parse_args()
-    art = Art(given.held_out, given.hands, given.tell, given.patterns, given.hard, given.low)
+    art = Art(**{option.name: getattr(given, option.name) for option in fields(Art)})
     render(given.folder, given.count, art, given.first_seed, given.cores)

@@ -18,7 +18,7 @@ from datasets.assets.drawing import any_colour, noise, rounded, stamp
 from datasets.assets.rasterise import HEIGHT, WIDTH
 from datasets.scenes import arrangements, camera, low_view
 from datasets.scenes.canvas import Canvas, card_mask, onto, rectangle, rotation
-from datasets.scenes.dealing import dealer, pattern_dealer, strange_deck
+from datasets.scenes.dealing import dealer, number_dealer, pattern_dealer, strange_deck
 from vision.geometry import project
 
 SIZE = 512
@@ -34,6 +34,7 @@ class Art:
     `patterns` is for the pattern reader: mixed decks, mostly German, and many cards to a scene.
     `hard` has far more printed tables, which pass for cards, and strange faces, which do not.
     `low` is the rectified view of a camera at the table's edge.
+    `numbers` has many number cards to a scene, of many makers.
     """
 
     held_out: bool = False
@@ -42,6 +43,11 @@ class Art:
     patterns: bool = False
     hard: bool = False
     low: bool = False
+    numbers: bool = False
+
+    @property
+    def is_dense(self) -> bool:
+        return self.patterns or self.numbers
 
 
 def _view(rng: Random, is_rectified: bool) -> np.ndarray:
@@ -112,7 +118,7 @@ def _smeared(sprite: np.ndarray, seed: int) -> np.ndarray:
 class _Table:
     def __init__(self, rng: Random, art: Art) -> None:
         self.rng, self.art = rng, art
-        self.width = rng.triangular(50, 140, 70) if art.patterns or art.low else _card_width(rng)
+        self.width = rng.triangular(50, 140, 70) if art.is_dense or art.low else _card_width(rng)
         self.low = low_view.LowView.drawn(rng, self.width) if art.low else None
         self.height = self.width * rng.triangular(1.33, 1.9, 1.48)
         surface = lookalikes.table if rng.random() < (0.6 if art.hard else 0.15) else surfaces.table
@@ -124,6 +130,8 @@ class _Table:
         self.deal, self.back = dealer(rng, art.held_out, art.tell), any_back(rng, art.held_out)
         if art.patterns:
             self.deal = pattern_dealer(rng, art.tell)
+        elif art.numbers:
+            self.deal = number_dealer(rng)
         elif art.hard and rng.random() < 0.4:
             self.deal = strange_deck(rng, art.tell)
         self.mask = card_mask(rng.choice([1, *range(6, 23, 3)]))
@@ -265,7 +273,7 @@ def scene(seed: int, art: Art) -> tuple[np.ndarray, Label]:
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         table.lay_tokens()
     groups = min(6, round(rng.uniform(0.1, 1.1) * (SIZE / table.width) ** 1.5 / 2) + 1)
-    if art.patterns:
+    if art.is_dense:
         table.lay_sheet()
         groups = rng.random() < 0.2
     for _ in range(groups if rng.random() > 0.05 else 0):
@@ -276,7 +284,7 @@ def scene(seed: int, art: Art) -> tuple[np.ndarray, Label]:
         table.lay_glass()
     for _ in range(rng.choice([0, 0, 1, 2]) if art.low else 0):
         table.stand_glass()
-    is_wide = table.width < 100 and not art.patterns
+    is_wide = table.width < 100 and not art.is_dense
     for _ in range(rng.choice([0, 1, 1, 2, 2, 3] if is_wide else [0, 0, 0, 1, 1])):
         table.lay_arm()
     canvas = table.canvas

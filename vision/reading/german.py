@@ -11,25 +11,46 @@ from vision.sighting import UNKNOWN, Sighting
 # Roman numerals and ornaments in a corner can pass for an index, though seldom for a clear one.
 _CLEAR, _VERY_CLEAR = 0.7, 0.9
 # A suit sign in a corner is tiny and many-coloured, and often not there at all.
-_SIGN_WEIGHT = 0.4
+_SIGN_WEIGHT = 0.7
 _LEAST_ACCORD = 0.1
 _PIP_CARDS = np.arange(len(RANKS)) <= RANKS.index("T")
+# A picture that is this sure yields only to flawless indices: VII can pass for a very clear 10.
+_BEYOND_DOUBT, _FLAWLESS = 0.995, 0.96
+# Pips that overlap are miscounted by this many at most.
+_MISCOUNT = 2
 
 
-def clear_ones(indices: list[IndexReading], least: float = _CLEAR) -> list[IndexReading]:
-    return [index for index in indices if index.is_index * index.letters.max() > least]
+def _clarity(index: IndexReading) -> float:
+    return float(index.is_index * index.letters.max())
+
+
+def _may_overrule(card: CardReading, indices: list[IndexReading]) -> bool:
+    """It takes two very clear indices."""
+    least = _FLAWLESS if card.odds["rank"].max() > _BEYOND_DOUBT else _VERY_CLEAR
+    return sum(_clarity(index) > least for index in indices) > 1
+
+
+def believed(card: CardReading, indices: list[IndexReading]) -> list[IndexReading]:
+    """The clear ones, but for those that a plain pip card cannot have."""
+    clear, rank = [i for i in indices if _clarity(i) > _CLEAR], card.odds["rank"].argmax()
+    is_counted = _PIP_CARDS[rank] and card.odds["rank"][rank] > _BEYOND_DOUBT
+    if not is_counted or _may_overrule(card, clear):
+        return clear
+    is_possible = _PIP_CARDS & (abs(np.arange(len(RANKS)) - rank) <= _MISCOUNT)
+    return [index for index in clear if is_possible[index.rank.argmax()]]
 
 
 def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
     """Over all 52 names, of which these decks have none below 6.
 
-    They sum to a half where the indices overrule the picture.
+    They sum to a half where picture and indices are at odds.
     """
-    clear = clear_ones(indices)
+    clear, may_overrule = believed(card, indices), _may_overrule(card, indices)
     by_picture, favourite = card.odds["rank"].copy(), card.odds["rank"].argmax()
-    if len(clear) > 1:
-        # A double-headed card shows more than half of its pips twice, so counting them misleads.
-        by_picture[_PIP_CARDS] = 0.5 * (by_picture[_PIP_CARDS] + by_picture[_PIP_CARDS].sum())
+    # A double-headed card shows more than half of its pips twice, so counting them misleads.
+    # Kings and aces have the same two signs, and only the figure tells them apart.
+    for kin in [_PIP_CARDS] * (len(clear) > 1) + [~_PIP_CARDS] * may_overrule:
+        by_picture[kin] = 0.5 * (by_picture[kin] + by_picture[kin].sum())
     rank, suit = np.log(by_picture + 1e-3), np.log(card.odds["suit"] + 1e-3)
     for index in clear:
         weight = index.is_index / len(clear) ** 0.35
@@ -38,8 +59,6 @@ def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
     rank[: RANKS.index("6")] = -np.inf
     joint = np.exp(rank[:, None] + suit[None, :]).ravel()
     accord = min(by_picture[rank.argmax()], card.odds["suit"][suit.argmax()])
-    # It takes two very clear indices to overrule the picture.
-    may_overrule = len(clear_ones(indices, _VERY_CLEAR)) > 1
     is_doubtful = accord <= _LEAST_ACCORD or (rank.argmax() != favourite and not may_overrule)
     return np.asarray(joint / joint.sum() * (0.5 if is_doubtful else 1))
 

@@ -233,7 +233,7 @@ def sighting_of(evidence: Evidence, numbers: np.ndarray | None) -> Sighting | No
     # Faces differ too much from deck to deck; numerals and indices do not.
     votes = [index.mirrored for index in evidence.indices] if numbers is None else [card.mirrored]
     mirrored = float(np.mean(votes or [USUALLY_MIRRORED]))
-    indices = german.clear_ones(evidence.indices) if card.is_german else evidence.indices
+    indices = german.believed(card, evidence.indices) if card.is_german else evidence.indices
     return Sighting(
         *named(odds),
         centre,

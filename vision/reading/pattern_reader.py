@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from vision.reading import crops
-from vision.reading.alphabet import PATTERN_HEADS
+from vision.reading.alphabet import PATTERN_HEADS, RANKS
 from vision.reading.networks import Network, softmax, split_heads
 from vision.reading.patch_readers import CardReading
+
+# An ace has a king's two signs, and any picture at all. On new art it passes for a king too easily.
+_PRIOR = np.log([4 if rank == "A" else 1 for rank in RANKS])
 
 
 class PatternReader:
@@ -20,6 +23,7 @@ class PatternReader:
         self._network = self._network or Network("pattern-reader")
         patch = crops.cut_pattern(pyramid, card.corners)
         heads = split_heads(self._network.run([patch, patch[::-1, ::-1].copy()]), PATTERN_HEADS)
+        heads["rank"] = heads["rank"] + _PRIOR
         own = {head: softmax(logits).mean(axis=0) for head, logits in heads.items()}
         french, _, strange = own.pop("pattern")
         odds = {head: french * card.odds[head] + (1 - french) * own[head] for head in own}
