@@ -15,6 +15,8 @@ _LOG = np.log(np.arange(256, dtype=np.float32) + _BLACK)
 _TINT, _EDGE, _SAME_LIGHT, _DIMMEST, _BRIGHTEST = 0.11, 0.2, 0.14, -0.85, 0.45
 # In a grainy picture, a tint and an edge count from so many times the usual one.
 _TINT_GRAIN, _EDGE_GRAIN = 3.0, 2.2
+# The strongest print that counts, and the share of it by which a tint may be off there.
+_MOST_PRINT, _PRINT_TINT = 0.6, 0.4
 _LEARNING_STEP, _EXPOSURE_STEP, _UNLIKE = 0.07, 0.05, 0.3
 # A cell's most support, in seconds. The table's own colour uses it up so many times as fast as
 # it came, and any other that much more slowly.
@@ -78,11 +80,12 @@ class Foreground:
         responses, pattern = self._looks
         light, tint = _light_and_tint(self.ratios, responses)
         edges, some = _edges(light), self.shown[2::6, 2::6]
-        usual = (
+        usual_tint, usual_edge = (
             float(np.median(each[2::6, 2::6][some])) if some.any() else 0 for each in (tint, edges)
         )
-        is_smooth = self.shown & (tint < max(_TINT, _TINT_GRAIN * next(usual)))
-        is_smooth &= edges < max(_EDGE, _EDGE_GRAIN * next(usual)) + pattern / 2
+        most_tint = np.maximum(max(_TINT, _TINT_GRAIN * usual_tint), pattern * _PRINT_TINT)
+        is_smooth = self.shown & (tint < most_tint)
+        is_smooth &= edges < max(_EDGE, _EDGE_GRAIN * usual_edge) + pattern / 2
         is_smooth &= (light > _DIMMEST) & (light < _BRIGHTEST)
         count, labels = cv2.connectedComponents(is_smooth.view(np.uint8), connectivity=4)
         lit = np.bincount(labels[is_smooth & (abs(light) < _SAME_LIGHT)], minlength=count)
@@ -149,16 +152,20 @@ class Background:
         # The seconds for which each cell has shown the table, less those for which it has not.
         self.support = np.zeros(grid.shape, np.float32)
         self.colour = np.zeros(3, np.float32)
+        # Where the table is only guessed: how strong a print it may have there.
+        self._guessed = np.zeros(grid.shape, np.float32)
         self._study()
 
     def _study(self) -> None:
-        """How its colours respond to the light, and where it has edges."""
-        self.looks = _responses(self.table), _edges(cv2.cvtColor(self.table, cv2.COLOR_BGR2GRAY))
+        """How its colours respond to the light, and where a print makes them inexact."""
+        pattern = reduce(np.maximum, cv2.split(_edges(self.table)), self._guessed)
+        self.looks = _responses(self.table), np.minimum(pattern, _MOST_PRINT)
 
     def regrid(self, grid: Grid, change: np.ndarray, now: np.ndarray) -> None:
         is_known = grid.resampled(np.ones(self.grid.shape, np.uint8), self.grid, change)
         is_known = cv2.erode(is_known, _AROUND)
         self.table = cv2.copyTo(grid.resampled(self.table, self.grid, change), is_known, now.copy())
+        self._guessed = grid.resampled(self._guessed, self.grid, change)
         self.support, self.grid = grid.resampled(self.support, self.grid, change) * is_known, grid
         self._study()
 
@@ -174,6 +181,7 @@ class Background:
         # The table under a card is not seen, so it follows the light on the table around it.
         step = cv2.copyTo(step, bare.view(np.uint8), _local_mean(step, bare))
         self.table = self.table + cv2.copyTo(seen.ratios, (self.support < 0).view(np.uint8), step)
+        self._guessed[free] = 0
         self.table += _EXPOSURE_STEP * seen.gain
         np.clip(self.support, 0, _MEMORY, out=self.support)
         self._study()
@@ -189,6 +197,7 @@ class Background:
         ring = ring & is_known if (ring & is_known).any() else ring
         if is_known[inside].mean() < 0.5 or seen.is_table[window][inside].mean() > 0.6:
             table[inside] = np.median(table[ring], axis=0)
+            self._guessed[window][inside] = np.percentile(self.looks[1][window][ring], 75)
 
     def has_its_colour(self, cells: np.ndarray) -> np.ndarray:
         """A mask of the cells that have the table's usual colour, in some light."""

@@ -53,5 +53,5 @@ class Grid:
     def resampled(self, values: np.ndarray, old: "Grid", change: np.ndarray) -> np.ndarray:
         """Values of another grid, whose points `change` maps to those of this one."""
         matrix = self.matrix @ change @ np.linalg.inv(old.matrix)
-        flags = cv2.INTER_LINEAR if values.ndim > 2 else cv2.INTER_NEAREST
+        flags = cv2.INTER_CUBIC if values.ndim > 2 else cv2.INTER_NEAREST
         return cv2.warpPerspective(values, matrix, self.shape[::-1], flags=flags)

@@ -21,3 +21,13 @@ def test_a_dark_cloth_shows_through_grain_and_in_a_lamps_band(grain, light):
     now = logarithms(picture.round().clip(0, 255).astype(np.uint8))
     seen = Foreground(now, background, np.ones(GRID.shape, bool))
     assert seen.is_bare(BARE, []) and not seen.is_bare(CARD, [])
+
+
+def test_a_printed_cloth_shows_after_the_plane_was_fitted_anew_several_times():
+    rows, columns = np.indices(GRID.shape)
+    is_flower = (np.hypot(rows % 9 - 4, columns % 9 - 4) < 2.6)[..., None]
+    now = logarithms(np.where(is_flower, (40, 170, 50), (150, 125, 95)).astype(np.uint8))
+    background = Background(GRID, now)
+    for shift in (0.06, -0.06) * 3:
+        background.regrid(GRID, np.array([[1, 0, shift], [0, 1, shift], [0, 0, 1]]), now)
+    assert Foreground(now, background, np.ones(GRID.shape, bool)).is_bare(BARE, [])
