@@ -25,9 +25,10 @@ def _clarity(index: IndexReading) -> float:
 
 
 def _may_overrule(card: CardReading, indices: list[IndexReading]) -> bool:
-    """It takes two very clear indices."""
+    """It takes two very clear indices, and none that says otherwise."""
     least = _FLAWLESS if card.odds["rank"].max() > _BEYOND_DOUBT else _VERY_CLEAR
-    return sum(_clarity(index) > least for index in indices) > 1
+    ranks = {int(index.rank.argmax()) for index in indices if _clarity(index) > _VERY_CLEAR}
+    return len(ranks) == 1 and sum(_clarity(index) > least for index in indices) > 1
 
 
 def believed(card: CardReading, indices: list[IndexReading]) -> list[IndexReading]:
