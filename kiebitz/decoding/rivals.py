@@ -97,28 +97,28 @@ def having_beaten(best: History, other: History, gap: float) -> History:
 
 
 def _takers(moves: Iterable[Move]) -> dict[str, str]:
-    """Who holds each face that these moves took."""
+    """Who holds each face that these moves took; nobody, if it went out of play."""
     holders: dict[str, str] = {}
-    for move in (move for move in moves if move.act and not move.is_taken_back):
-        holders = {name: by for name, by in holders.items() if name not in names(move.laid)}
-        taken = (card.name for card in move.taken if card.is_face_up and card.name != UNSEEN)
-        holders |= dict.fromkeys(taken, move.act.by) if move.act and move.act.by else {}
+    for move in moves:
+        if move.act and not move.is_taken_back:
+            holders = {name: by for name, by in holders.items() if name not in names(move.laid)}
+            taken = (card.name for card in move.taken if card.is_face_up and card.name != UNSEEN)
+            holders |= dict.fromkeys(taken, move.act.by)
     return holders
 
 
 def is_refuted(rival: Rival, last: Move) -> bool:
-    """By hands shown since: it ended the round before them, or gave their cards to another."""
+    """By later cards: it ended the round before them, discarded them, or gave them to another."""
     ours, theirs = _takers(rival.ours), _takers(rival.theirs)
-    disputed = {name for name, by in theirs.items() if ours.get(name, by) != by}
-    is_early = sum(bool(m.outcomes) for m in rival.theirs) > sum(
-        bool(m.outcomes) for m in rival.ours
-    )
-    is_early &= rival.until.is_private
+    disputed = {name for name, by in theirs.items() if ours.get(name, by) not in (by, "")}
+    results = [sum(bool(move.outcomes) for move in moves) for moves in (rival.ours, rival.theirs)]
+    is_early = rival.until.is_private and results[0] < results[1]
     for move in reversed(list(last.back_to(rival.until.depth))) if disputed or is_early else ():
-        if move.act and move.act.is_private and not move.is_out_of_place:
-            shown = (card for card in move.laid if card.name in disputed)
-            if is_early or any(ours[card.name] == card.zone.owner for card in shown):
-                return True
+        is_hand = bool(move.act and move.act.is_private and not move.is_out_of_place)
+        again = [card for card in move.laid if card.name in disputed]
+        is_ours = is_early or any(ours[card.name] == card.zone.owner for card in again)
+        if (is_hand and is_ours) or any(not theirs[card.name] for card in again):
+            return True
         if move.outcomes:
             break
         disputed -= set(names(move.laid))

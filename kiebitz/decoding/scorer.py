@@ -179,6 +179,8 @@ class Scorer:
         if not zone.owner:
             last = places.mean(points) if points else centre
             return w.place * apart + w.off_centre * math.log1p((abs(middle - last) / 2) ** 2)
+        gaps = (sorted(abs(one - other) for other in at)[1] for one in at)
+        apart += sum(_beyond(gap, NEAR[SPREAD]) for gap in gaps) if len(at) > 1 else 0
         seat = history.seats.misfit(zone.owner, cmath.phase(middle - centre))
         inwards = max(_beyond(-abs(one - centre), -2) for one in at)
         is_crossed = _is_out_of_order(history, zone.owner, middle, centre)

@@ -45,6 +45,8 @@ _FAINT = 0.4
 _NOT_IN_DECK = 0.01
 # This many plain cards show that a deck is French-suited.
 _FRENCH_PROOF = 6
+# So many readings with no plain card among them may be of another deck.
+_SAME_DECK = 60
 
 
 def _number_weights(deck: DeckFile) -> np.ndarray | None:
@@ -113,12 +115,15 @@ class TableReader:
         self._long_sides = _LONG_SIDES if self._numbers is None else (*_LONG_SIDES, 800, 1440)
         self._locator, self._indices, self._cards = Locator(), IndexReader(), CardReader()
         self._patterns = PatternReader()
+        # At one table a deck stays the same, so long as plain cards of it keep turning up.
+        self.is_at_one_table = False
         self._begin_deck()
 
     def _begin_deck(self) -> None:
         """Forget what the cards so far have shown of their deck."""
         self._lettering = Lettering()
         self._plain_names: set[str] = set()
+        self._since_plain = 0
         self._has_indices, self._courts = False, Courts()
 
     def _scales(self, picture: np.ndarray) -> list[float]:
@@ -189,6 +194,9 @@ class TableReader:
         ]
         places += [at for card in rest if card.is_a("back") < 0.95 for at in corner_guesses(card)]
         self._plain_names.update(seen.card for seen in plain.values())
+        self._since_plain = 0 if plain else self._since_plain + len(rest)
+        if self.is_at_one_table and self._is_french_suited and self._since_plain < _SAME_DECK:
+            rest = [replace(card, odds=card.odds | {"german": np.zeros(1)}) for card in rest]
         rest = [self._patterns.reread(pyramid, c) if self._may_be_foreign(c) else c for c in rest]
         read = self._meant(self._indices.read(pyramid, places), rest)
         for at, card in enumerate(rest):
@@ -201,6 +209,8 @@ class TableReader:
                 rest[at] = self._cards.both_ways_up(pyramid, card)
         rest = [replace(card, court_doubt=self._courts.doubt) for card in rest]
         others = merged(rest, read, None, list(plain))
+        if self.is_at_one_table and all(card.is_french for card in rest):
+            self._plain_names.update(s.card for s in others if s.indices and s.confidence > _PLAIN)
         self._has_indices |= any(len(seen.indices) > 1 and seen.card != UNKNOWN for seen in others)
         if self._has_indices:
             others = list(map(in_a_deck_with_indices, others))

@@ -76,7 +76,7 @@ class Detector:
 
     def __init__(self, reader: TableReader, conditions: Conditions) -> None:
         self._reader, self._conditions = reader, conditions
-        self._readings, self.is_mirrored = 0, False
+        self._readings, self.is_mirrored, reader.is_at_one_table = 0, False, True
 
     def _brightened(self, picture: np.ndarray) -> np.ndarray:
         light = self._conditions

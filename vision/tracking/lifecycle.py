@@ -12,7 +12,7 @@ from vision.tracking import presence, screening
 from vision.tracking.association import associate
 from vision.tracking.candidates import Candidates
 from vision.tracking.detector import Reading
-from vision.tracking.history import LONGEST_REST, REST
+from vision.tracking.history import LONG_REST, LONGEST_REST, REST
 from vision.tracking.names import GivenNames
 from vision.tracking.patches import SAME, SLIP
 from vision.tracking.scene import Scene
@@ -121,6 +121,10 @@ class Lifecycle:
             if doubts is None or screening.is_table(seen, self.tracks, self._ended, scene):
                 continue
             rest = self._candidates.rest_needed(seen.corners, cards, doubts)
+            # What lies under other cards is in no hand.
+            over = presence.lying(t for t in (*steady, *begun.values()) if t.is_face_up)
+            if geometry.covered_share(seen.corners, over) > screening.MOST_COVERED:
+                rest = min(rest, LONG_REST)
             if scene.history.is_at_rest(seen.corners, rest):
                 begun[seen] = self._begin(seen)
             else:

@@ -11,8 +11,8 @@ from vision.tracking.patches import SAME, SLIP
 from vision.tracking.scene import Scene
 from vision.tracking.tracks import State, Track
 
-# The shares of a card that others cover: in a row, in a fan, and on a pile.
-_BESIDE, _FANNED, BURIED = 0.15, 0.4, 0.72
+# The shares of a card that others cover: at all, in a row, in a fan, and on a pile.
+_TOUCHING, _BESIDE, _FANNED, BURIED = 0.03, 0.15, 0.4, 0.72
 
 
 def lying(tracks: Iterable[Track], but: Track | None = None) -> list[np.ndarray]:
@@ -54,7 +54,7 @@ def _may_hide_another(track: Track, tracks: list[Track], scene: Scene) -> bool:
     if not is_new or scene.time - track.read < REST + (track.read - track.born) / 2:
         return False
     others = lying(tracks, but=track)
-    is_fanned = geometry.covered_share(track.corners, others) > _FANNED
+    is_fanned = geometry.covered_share(track.corners, others) > _TOUCHING
     return is_fanned or scene.foreground.clutter(track.corners, others, 0.15, 0.4) > 0.1
 
 

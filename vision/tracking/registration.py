@@ -214,7 +214,8 @@ class Registration:
         step, so_far = _turned(self._last, picture, 0), keyframe.to_last
         if found is not None and reach(found, picture) > _NOISE / 3:
             votes = _votes(self._grey, grey, found @ so_far, step @ so_far)
-            step = found if self._has_moved(*votes, time) else step
+            # No arm turns about the picture's centre.
+            step = found if self._has_moved(*votes, time) or found[0, 0] < 0.5 else step
         keyframe.to_last, self._last = step @ keyframe.to_last, picture
         self._lost_for = self._lost_for + 1 if found is None else 0
         is_old = time - keyframe.time > _KEYFRAME_SECONDS and is_sharp and not self._lost_for

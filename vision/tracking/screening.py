@@ -17,8 +17,8 @@ from vision.tracking.tracks import State, Track, odds_of
 MOST_COVERED = 0.45
 # A face that is read this well, by an index of its own, is a card wherever it lies.
 _HALF_READ = 0.45
-# An index that is read this well is no ornament of the card that it lies on.
-_PLAIN = 0.93
+# An index that is read this well, on a card that others cover by this share, is another card's.
+_PLAIN, _FANNED = 0.96, 0.02
 # The misfit of an outline around a whole fan, and the share of its surroundings that is no table.
 _WIDE_FAN, _ALONE = 0.22, 0.03
 
@@ -39,19 +39,21 @@ def with_an_outline(seen: Sighting, scene: Scene) -> Sighting:
     return replace(seen, corners=right if is_right else left)
 
 
-def _bears(track: Track, index: np.ndarray, tracks: list[Track], is_plain: bool) -> bool:
+def _bears(track: Track, seen: Sighting, index: np.ndarray, tracks: list[Track]) -> bool:
     """Whether an index is printed on this card. In a fan it may be on one that lies over it."""
     is_inside = track.is_outlined and geometry.depth_inside(track.corners, index) > 0
-    is_alone = geometry.covered_share(track.corners, lying(tracks, but=track)) < (
-        0.02 if is_plain else 0.2
-    )
-    return track.has_index_at(index) or (is_inside and is_alone)
+    covered = geometry.covered_share(track.corners, lying(tracks, but=track))
+    # A misread index is seldom plain, and mostly has the right rank or the right suit.
+    is_unlike = is_read(seen) and not set(seen.card) & set(track.likeliest)
+    is_other = is_unlike or (seen.confidence > _PLAIN and seen.card != track.likeliest)
+    if track.is_face_up and is_other and covered > _FANNED:
+        return False
+    return track.has_index_at(index) or (is_inside and covered < 0.2)
 
 
 def is_part_of_another(seen: Sighting, tracks: list[Track], steady: list[Track]) -> bool:
     """`steady` are the tracks that nothing has been laid on."""
-    is_plain = seen.confidence > _PLAIN
-    own = [at for at in seen.indices if not any(_bears(t, at, tracks, is_plain) for t in tracks)]
+    own = [at for at in seen.indices if not any(_bears(t, seen, at, tracks) for t in tracks)]
     if not (seen.is_outlined or own):
         return True
     if seen.is_face_up and (is_read(seen) or (own and seen.confidence > _HALF_READ)):
