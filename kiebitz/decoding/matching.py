@@ -29,6 +29,12 @@ def _by_age(card: Card) -> int:
     return card.track
 
 
+def _is_succession(tracks: Sequence[Track]) -> bool:
+    """Whether one was out of sight for good before another was seen: they never showed together."""
+    gone = [track.hidden or track.left for track in tracks if track.left is not None]
+    return bool(gone) and min(gone) < max(track.noticed for track in tracks)
+
+
 def is_deal(lays: Sequence[Cards]) -> bool:
     return bool(lays) and all(cards.zone.layout == ROW and not cards.is_face_up for cards in lays)
 
@@ -104,7 +110,7 @@ class Matcher:
                 cost = place(history, zone, at, self.centre) if at else 0.0
                 if cost < _OUT_OF_PLACE:
                     laid = (Card(zone, t.name, t.is_face_up, t.serial, t.at, t.left) for t in some)
-                    cost += lacking * self._unseen(cards)
+                    cost += lacking * self._unseen(cards) + left_out * _is_succession(some)
                     others = (track.at for track in tracks if lacking and track not in some)
                     is_beside = any(abs(a - b) < NEAR[SPREAD] for a in others for b in at)
                     cost += left_out * is_beside if at else offered
