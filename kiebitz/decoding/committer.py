@@ -1,11 +1,19 @@
 """The committer: it alone writes what the camera saw into the record, and keeps that up to date."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from kiebitz.decoding.decoder import MARGIN, SETTLED_AFTER, Decoder, Ranked
-from kiebitz.decoding.doubts import PATIENCE, Doubt, checks, doubts, note_confusion
+from kiebitz.decoding.doubts import (
+    PATIENCE,
+    RIVAL_NAME,
+    Doubt,
+    checks,
+    doubts,
+    half_read,
+    note_confusion,
+)
 from kiebitz.decoding.history import Move, Rival
 from kiebitz.decoding.lines import HINDSIGHT, Line, lines, with_notes
 from kiebitz.decoding.observations import HEARD
@@ -57,6 +65,7 @@ class Committer:
         self._earlier = [written.line for written in self._written]
         self._state: object = None
         self._refuted: set[Rival] = set()
+        self._half_read: dict[Hashable, float] = {}
 
     @property
     def written(self) -> list[Move]:
@@ -78,6 +87,16 @@ class Committer:
                 rival
             )
         return rival in self._refuted
+
+    def _note_half_read(self) -> None:
+        """The tracks are soon forgotten, and the doubt must not be."""
+        found = list(half_read(self.best, self._decoder.seen))
+        for move, _ in found:
+            self._half_read.pop(move.signature, None)
+        self._half_read |= {move.signature: odds for move, odds in found if odds > RIVAL_NAME}
+        for move in self.best.last.back_to(0) if self._half_read else ():
+            if odds := self._half_read.get(move.signature):
+                self.doubts.setdefault(move, Doubt()).others["name"] = odds, None
 
     def _is_ripe(self, move: Move, now: float) -> bool:
         age, is_firm = now - move.end, self.doubts.get(move, Doubt()).is_firm
@@ -185,6 +204,7 @@ class Committer:
         now = math.inf if at_once or seen.is_over else seen.time
         beaten = (rival for rival in best.rivals if not self._is_refuted(rival))
         self.doubts = doubts((*beaten, *live), now)
+        self._note_half_read()
         note_confusion(self.doubts, chosen, seen)
         state = (
             best.last,

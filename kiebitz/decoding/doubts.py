@@ -13,6 +13,7 @@ from kiebitz.decoding.idle import WEIGHTY, is_striking
 from kiebitz.decoding.rivals import is_beside
 from kiebitz.decoding.table_model import ROW
 from kiebitz.storage.questions import Ask
+from referee.cards import UNSEEN
 from referee.events import Dealer, Lose, players_of
 from referee.players import clockwise_after
 
@@ -25,6 +26,8 @@ PATIENCE = 3.5
 _LONG_GAP, _LOST_AFTER, _TOGETHER = 30.0, 15.0, 15.0
 # In seconds.
 _CONFUSED_FOR, _BESIDE = 12.0, 2.0
+# A name with these odds is plainly read, and one with those rivals it; in so many moves.
+_PLAINLY_READ, RIVAL_NAME, _LATEST = 0.95, 0.1, 10
 _STRAYS_OF_A_HAND, _TURNS_BACKWARDS = 3, 5
 
 
@@ -70,6 +73,26 @@ def doubts(rivals: Iterable[Rival], now: float) -> dict[Move, Doubt]:
         if weight >= DOUBTFUL:
             found[move].ask = ask
     return dict(found)
+
+
+def half_read(history: History, seen: Evidence) -> Iterator[tuple[Move, float]]:
+    """The latest moves, each with the odds of other names for a face that nothing bears out.
+
+    The search may have passed over the best history with such a name.
+    """
+    sure = [t for t in seen.tracks.values() if t.odds.get(t.name, 0) > _PLAINLY_READ]
+    moves = list(history.last.back_to(history.last.depth - 4 * _LATEST))
+    ends = [move.time + PATIENCE for move in moves if move.outcomes]
+    for move in moves[:_LATEST]:
+        # Of the same round.
+        plain = {t.name for t in sure if not any((t.since < at) != (move.time < at) for at in ends)}
+        faces = (card for card in move.laid if card.is_face_up)
+        for card, track in ((card, seen.tracks.get(card.track)) for card in faces):
+            if track and card.name != UNSEEN:
+                others = (
+                    odds for name, odds in track.odds.items() if name not in {card.name, *plain}
+                )
+                yield move, max(others, default=0.0) * (card.name not in plain)
 
 
 def _closed_cards_lost(history: History) -> list[float]:

@@ -16,7 +16,7 @@ from kiebitz.decoding.table_model import ROW, STACK, Act, Card, names
 from referee.cards import UNSEEN
 from referee.outcomes import Outcome, Verdict
 
-_MOST_MOVES, _WAYS_OF_AN_ACT, _NAMES_KEPT = 9, 4, 40
+_MOST_MOVES, _WAYS_OF_AN_ACT, _NAMES_KEPT = 10, 3, 40
 # How far each call moves the table's usual delay.
 _LEARNING = 0.35
 # In seconds: a card that left this long before a move did not leave with it.
@@ -160,7 +160,7 @@ def extended(
         # The order of a hand or a middle makes no other move.
         filled = frozenset(names(one.laid)), one.filled.events if len(one.laid) < 2 else ()
         key = one.act, one.route.silent, one.call, one.changes.taken, filled
-        has_room = tried[one.act] < _WAYS_OF_AN_ACT or not one.laid
+        has_room = tried[one.act] < _WAYS_OF_AN_ACT + 2 * len(one.laid) or not one.laid
         # More cards always save more, so moves of each size have room of their own.
         size = len(one.laid)
         if key not in best and has_room and tried[size] < _MOST_MOVES:

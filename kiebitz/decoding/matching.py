@@ -2,7 +2,7 @@
 
 import cmath
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from kiebitz.decoding import places
@@ -15,6 +15,7 @@ from referee.cards import UNSEEN
 
 # Cards that cost more than this at their place are not tried, nor more than a few too many.
 _OUT_OF_PLACE, _SPARE = 10.0, 1
+_MOST_READINGS = 10
 _LEAST_ODDS, _PARTLY_UNREAD, _SURE_SHAPE = 0.008, 0.05, 0.8
 
 
@@ -159,15 +160,20 @@ class Matcher:
                 laid, seats = laid + row.cards, seats.seen(owner, bearing)
             yield Match(cost, laid, seats)
 
-    def readings(self, laid: tuple[Card, ...]) -> Iterator[Match]:
-        """The cards as they were read, and with each one read otherwise."""
-        yield Match(0.0, laid)
-        for at, card in enumerate(laid if len(laid) <= 3 else ()):
-            if track := self._seen.tracks.get(card.track):
-                for name, share in (
-                    *track.odds.items(),
-                    (UNSEEN, track.unread * (track.unread > _PARTLY_UNREAD)),
-                ):
-                    if name != card.name and share > _LEAST_ODDS:
-                        other = (*laid[:at], card._replace(name=name), *laid[at + 1 :])
-                        yield Match(self._scorer.reading(track, name), other)
+    def _names(self, card: Card) -> list[tuple[float, Card]]:
+        """The card as it was read, and as it may be otherwise, each with its cost."""
+        found = [(0.0, card)]
+        if track := self._seen.tracks.get(card.track):
+            unread = track.unread * (track.unread > _PARTLY_UNREAD)
+            for name, share in (*track.odds.items(), (UNSEEN, unread)):
+                if name != card.name and share > _LEAST_ODDS:
+                    found.append((self._scorer.reading(track, name), card._replace(name=name)))
+        return found
+
+    def readings(self, laid: tuple[Card, ...]) -> list[Match]:
+        """The cards as they were read, and the likeliest other ways to read them."""
+        if len(laid) > 3:
+            return [Match(0.0, laid)]
+        ways = product(*map(self._names, laid))
+        found = (Match(sum(c for c, _ in way), tuple(card for _, card in way)) for way in ways)
+        return sorted(found, key=lambda match: match.cost)[:_MOST_READINGS]

@@ -504,3 +504,11 @@ def test_the_first_seat_is_the_one_at_the_bottom_although_all_arms_come_from_asi
     hands = {"Anna": "7h Ah Kh", "Ben": "7d 9d Jc", "Cem": "Ac Kc 7s"}
     table.hands(**hands, Doro="Kd Ad Jd", Emil="8s As Ks", then=6)
     assert table.scores == [0, 1, 0, 0, 0]
+
+
+def test_a_half_read_card_is_not_stated_because_its_neighbour_was_misread(table):
+    table.hands(**HANDS, then=0)
+    seven, _, jack = table.zones["Ben"]
+    seven.odds, jack.odds = {"Qd": 0.5, "7d": 0.45}, {"Jc": 0.7, "Js": 0.3}
+    table.wait(8)
+    assert table.scores == [0, 1, 0] and not any("Jc" in move for move in table.seen)
