@@ -49,7 +49,8 @@ def question_json(question: OpenQuestion, language: str) -> dict[str, Any]:
 
 
 def question_rows(question: OpenQuestion, language: str) -> list[str]:
-    asked = f"{clock(question.time):>12} ? {question.message.text(language)}"
+    mark = "*" if question.is_remark else "?"
+    asked = f"{clock(question.time):>12} {mark} {question.message.text(language)}"
     return [asked, *(f"{'':>15}{line}" for line in question.settling_lines(language))]
 
 
@@ -103,6 +104,19 @@ def _row(line: int, time: float | None, mark: str, text: str) -> str:
     return f"{place:>12} {mark} {text}"
 
 
+def _unsure_rows(review: "Review", language: str, has_record: bool) -> list[str]:
+    lines = []
+    for key, listed in ("unsure", review.open_questions), ("remarks", review.remarks):
+        heading = phrase(f"report.{key}").text(language)
+        if key == "unsure" and review.can_be_answered:
+            lines += ["", f"{heading}: {phrase('report.unsure-note').text(language)}"]
+            lines += [] if has_record else [phrase("review.write-record").text(language)]
+        elif listed:
+            lines += ["", f"{heading}:"]
+        lines += (row for question in listed for row in question_rows(question, language))
+    return lines
+
+
 def review_text(review: "Review", language: str, has_record: bool = False) -> str:
     if len(review.games) > 1:
         return "\n\n".join(
@@ -118,13 +132,7 @@ def review_text(review: "Review", language: str, has_record: bool = False) -> st
     if found := insights(match):
         lines += ["", phrase("report.afterwards").text(language)]
         lines += [_row(each.line, each.time, " ", each.message.text(language)) for each in found]
-    if review.questions:
-        heading, note = (
-            phrase(f"report.{key}").text(language) for key in ("unsure", "unsure-note")
-        )
-        lines += ["", f"{heading}: {note}"]
-        lines += [] if has_record else [phrase("review.write-record").text(language)]
-    lines += (row for question in review.questions for row in question_rows(question, language))
+    lines += _unsure_rows(review, language, has_record)
     lines += ["", phrase("review.fouls", count=len(match.fouls)).text(language)]
     for foul in match.fouls:
         where = phrase("review.foul", line=foul.line).text(language)

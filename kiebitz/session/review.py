@@ -48,6 +48,18 @@ class Review:
     def certain(self) -> bool:
         return is_certain(self.questions)
 
+    @property
+    def open_questions(self) -> list[OpenQuestion]:
+        return [one for one in self.questions if not one.is_remark]
+
+    @property
+    def remarks(self) -> list[OpenQuestion]:
+        return [one for one in self.questions if one.is_remark]
+
+    @property
+    def can_be_answered(self) -> bool:
+        return any(one.answers for one in self.open_questions)
+
 
 def _head(path: Path) -> str:
     try:

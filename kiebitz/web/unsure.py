@@ -17,6 +17,7 @@ def shown(question: OpenQuestion, key: int, view: GameView) -> Json:
         "key": key,
         "clock": clock(question.time),
         "text": view.told([for_tapping(question.message)])[0],
+        "isRemark": question.is_remark,
         "answers": [phrase("name.plain", text=label) for label in labels],
     }
 

@@ -49,18 +49,24 @@ export function questionBox({ question, shapes, isDemo }) {
 }
 
 // An open question of the record. `base` is the game's, where it may have replays.
-export function doubtBox({ key, clock, text, hasReplay, answers }, base) {
+export function doubtBox({ key, clock, text, hasReplay, answers, isRemark }, base) {
   const answer = (label, at) => {
     const options = { path: "answer", isQuick: true, about: `${text} ${label}` };
     const onclick = () => correct({ doubt: key, answer: at }, options);
     return act("button.large", `${key}-${at}`, onclick, label);
   };
   const src = `api/${base}replays/${key}.webp`;
+  const replay =
+    hasReplay && h("img.replay", { src, alt: t("replay", { clock }), loading: "lazy" });
+  if (isRemark) {
+    const remark = h("p", {}, h("b", {}, t("remark-at", { clock }), ": "), text);
+    return h("div.news.note", {}, icon("info"), h("div", {}, remark, replay));
+  }
   return h(
     "div.news.question",
     {},
     h("h3.caption", {}, icon("question"), t("unsure-at", { clock })),
-    hasReplay && h("img.replay", { src, alt: t("replay", { clock }), loading: "lazy" }),
+    replay,
     h("p.told", {}, text),
     h("div.choices", {}, answers.map(answer)),
   );

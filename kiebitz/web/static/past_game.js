@@ -96,6 +96,7 @@ export async function pastGameView(key) {
     const video = (number) =>
       h("video", { src: `api/${base}videos/${number}.mp4`, controls: true, preload: "metadata" });
     const removeMedia = () => post(`${base}pictures`).then(reload);
+    const open = game.doubts.filter((one) => !one.isRemark).length;
     actOn(game);
     node.dataset.version = game.version;
     replace(
@@ -104,7 +105,7 @@ export async function pastGameView(key) {
       h("p.hint", {}, [when(game.started), ...game.renamed].join(" · ")),
       houseRules(game.rules),
       h(scores, { "aria-label": t("score") }, scoreboard(game.players)),
-      game.doubts.length > 0 && h("p.problem", {}, t("doubts-open", { count: game.doubts.length })),
+      open > 0 && h("p.problem", {}, t("doubts-open", { count: open })),
       game.laterReview && laterReview(game),
       actions(game),
       dateField(game, complain),

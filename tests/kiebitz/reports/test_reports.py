@@ -13,6 +13,7 @@ from kiebitz.reports.html_report import write_html
 from kiebitz.session.review import Review, record_lines, review_record, tidied
 from kiebitz.storage.questions import OpenQuestion
 from kiebitz.storage.safe_writing import check_outputs, drafting
+from kiebitz.storage.unsure import unsure
 from referee import InputError, parse_record
 from referee.messages import LANGUAGES
 
@@ -176,3 +177,13 @@ def test_a_record_is_as_certain_as_the_review_that_wrote_it(tmp_path, language, 
     (tmp_path / "game.txt").write_text("\n".join(lines), "utf-8")
     again = review_record(tmp_path / "game.txt", None, (), {}, None, print)
     assert (again.certain, [doubt.time for doubt in again.questions]) == (certain, [83.0])
+
+
+@pytest.mark.parametrize(("note", "is_asked"), [("", False), (" ask=loser", True)])
+def test_a_remark_asks_for_no_answer(tmp_path, note, is_asked):
+    match = parse_record(f"game schnauz\nplayers Anna Ben\nlose Ben{note}\n# Remark @9.0: A glass.\n")
+    review = Review(match, unsure(match))
+    write_html(tmp_path / "report.html", review, "game", "en")
+    for text in summary.review_text(review, "en"), Page(tmp_path / "report.html").text:
+        assert "A glass." in text.split("Remarks")[1]
+        assert ("Unsure" in text) == ("right answer" in text) == is_asked

@@ -112,3 +112,14 @@ def test_a_fingers_double_tap_chooses_nothing_in_the_dialog_that_it_opens(evenin
     button(page, "Blitz").evaluate(DOUBLE_TAP)
     move(evening, page, "Cem")
     assert evening.match.scores == {"Anna": 1, "Ben": 1, "Cem": 0}
+
+
+def test_a_remark_is_no_open_question(evening, visit):
+    moves = "lose Ben ask=loser; # Remark @9.0: A glass."
+    evening.store("old", f"game schnauz; players Anna Ben; {moves}")
+    page = visit(evening.open().server.address)
+    page.locator(".games a").click()
+    expect(page.locator(".past-game")).to_contain_text("still open: 1.")
+    page.locator(".news.question").get_by_role("button", name="Ben").click()
+    expect(page.locator(".past-game")).not_to_contain_text("still open")
+    expect(page.locator(".news")).to_have_text("Remark at 0:09: A glass.")
