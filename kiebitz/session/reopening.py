@@ -1,5 +1,6 @@
 """Keep the list of open tables up to date, and get a table from an earlier run ready again."""
 
+import os
 import threading
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -65,7 +66,9 @@ def game_of(note: OpenTable, host: Host, station: Station) -> AbstractContextMan
 def restore(note: OpenTable, station: Station) -> None:
     """The printed code, and the phone that was the camera, work again."""
     station.code, station.lender = note.code, note.lender
-    station.camera_key, station.camera_device = note.camera_key, note.camera_device
+    # At a lone table, the start page may have got another phone ready meanwhile.
+    if note.is_in_club or not station.camera_key:
+        station.camera_key, station.camera_device = note.camera_key, note.camera_device
 
 
 class Register:
@@ -79,6 +82,10 @@ class Register:
         except InputError as error:
             self.left_open, self.damage = [], error
         self._saved = self.left_open
+
+    def note_of(self, record: Path) -> OpenTable | None:
+        path = os.path.realpath(record)
+        return next((one for one in self.left_open if os.path.realpath(one.record) == path), None)
 
     def add(self, note: OpenTable) -> None:
         with self._lock:

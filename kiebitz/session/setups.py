@@ -12,7 +12,7 @@ from kiebitz.session.host import Host, Warn
 from kiebitz.session.new_match import check_kind, open_deck
 from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.station import Station
-from kiebitz.storage import archive, companions, journal, last_played, season
+from kiebitz.storage import archive, companions, journal, last_played
 from kiebitz.storage.journal import Journal
 from kiebitz.storage.pictures import Album
 from kiebitz.storage.stamp import Stamp
@@ -154,13 +154,12 @@ def _own_camera(match: Match, options: Options, known_stream: str) -> str | None
 
 @contextmanager
 def resumed_game(
-    path: Path | None, options: Options, host: Host, station: Station, known_stream: str
+    path: Path, options: Options, host: Host, station: Station, known_stream: str
 ) -> Iterator[Setup]:
     """With the game's own camera, or none, unless the options name a source."""
-    warn = host.display(choose_language(options.language)).warn
     if options.listen:
         host.check_listening()
-    record, stored = Journal.reopen(path or season.last_unfinished(warn))
+    record, stored = Journal.reopen(path)
     with closing(record), ExitStack() as stack:
         language = choose_language(
             options.language or (stored.stamp.language if stored.stamp else None)

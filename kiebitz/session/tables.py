@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kiebitz.games.page_parts.base import parts_of
-from kiebitz.i18n.phrases import phrase
+from kiebitz.i18n.phrases import choose_language, phrase
 from kiebitz.session import reopening, setups
 from kiebitz.session.host import Host
 from kiebitz.session.runner import Runner
 from kiebitz.session.setups import Options, Setup
 from kiebitz.session.station import NUMBERS, Station
-from kiebitz.storage import season_edits
+from kiebitz.storage import season, season_edits
 from kiebitz.storage.journal import CannotRecord
 from kiebitz.storage.open_tables import OpenTable
 from referee import InputError, Match, Message
@@ -144,7 +144,10 @@ class Tables:
             free = {number: one for number, one in self.stations.items() if one not in self._taken}
             if not free:
                 raise NoFreeTable
-            self._taken.add(station := free.get(wanted) or free[min(free)])
+            # A table that may yet be resumed has its number on a printed sheet.
+            kept = {note.number for note in self.left_open if self._taken}
+            lowest = min(free, key=lambda number: (number in kept, number))
+            self._taken.add(station := free.get(wanted) or free[lowest])
             return station
 
     def _add(self, station: Station, game: Game, is_in_club: bool = False) -> Runner:
@@ -158,10 +161,22 @@ class Tables:
                 one.is_in_club = True
             return running[0]
 
-    def _begin(self, game: Game, is_further: bool = False) -> Runner:
+    def _bring_back(self, note: OpenTable, game: Game, is_further: bool) -> Runner:
+        station = self._take(is_further, wanted=note.number)
+        runner = self._add(station, game, note.is_in_club)
+        reopening.restore(note, station)
+        self.is_shared |= note.is_shared
+        self._register.drop([note])
+        self.changed()
+        return runner
+
+    def _begin(self, game: Game, is_further: bool = False, note: OpenTable | None = None) -> Runner:
         """A new evening replaces the last, but a single game does not replace a club's tables."""
         is_new_evening = not self._open
-        runner = self._add(self._take(is_further), game, is_further)
+        if note:
+            runner = self._bring_back(note, game, is_further)
+        else:
+            runner = self._add(self._take(is_further), game, is_further)
         if is_new_evening and runner.table.journal:
             self._register.drop(one for one in self.left_open if is_further or not one.is_in_club)
             self.changed()
@@ -174,10 +189,14 @@ class Tables:
         return self._begin(partial(setups.new_game, match, record, options, self._host), is_further)
 
     def resume(self, record: Path | None, options: Options, known_stream: str = "") -> Runner:
-        """With no `record`, the unfinished game that was played last."""
-        return self._begin(
-            partial(setups.resumed_game, record, options, self._host, known_stream=known_stream)
-        )
+        """With no `record`, the unfinished game that was played last.
+
+        A table that was left open comes back with its number and its code.
+        """
+        warn = self._host.display(choose_language(options.language)).warn
+        record = record or season.last_unfinished(warn)
+        game = partial(setups.resumed_game, record, options, self._host, known_stream=known_stream)
+        return self._begin(game, note=self._register.note_of(record))
 
     def demo(self, game: str, options: Options) -> Runner:
         return self._begin(partial(setups.demo_game, game, options, self._host))
@@ -208,8 +227,7 @@ class Tables:
 
     def _reopen(self, note: OpenTable) -> Message | None:
         try:
-            station = self._take(is_further=True, wanted=note.number)
-            self._add(station, partial(reopening.game_of, note, self._host), note.is_in_club)
+            self._bring_back(note, partial(reopening.game_of, note, self._host), is_further=True)
         except NoFreeTable:
             return phrase("refusal.no-free-table", count=len(NUMBERS))
         except CannotRecord:
@@ -218,10 +236,6 @@ class Tables:
             return phrase("refusal.no-camera")
         except InputError as error:
             return error.message
-        reopening.restore(note, station)
-        self.is_shared |= note.is_shared
-        self._register.drop([note])
-        self.changed()
         return None
 
     def _stop(self, runner: Runner, patience: float = 0) -> None:

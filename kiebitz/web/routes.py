@@ -69,7 +69,7 @@ def app(
         endpoints.route("POST", "share", lambda _, __: share()),
         *TableRoutes(endpoints, hub).routes(),
         *ClubRoutes(endpoints, hub, previewer, share, reconnect).routes(),
-        *LobbyRoutes(endpoints, hub.tables, previewer).routes(),
+        *LobbyRoutes(endpoints, hub.tables, previewer, reconnect).routes(),
         *ReviewRoutes(endpoints, review, hub.tables).routes(),
         *SeasonRoutes(endpoints).routes(),
         *past_games.PastGames(endpoints, hub.tables).routes(),

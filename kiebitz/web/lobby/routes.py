@@ -1,5 +1,7 @@
 """The routes of the start page, and the way into a game."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from starlette.requests import Request
@@ -13,13 +15,22 @@ from kiebitz.web.endpoints import Endpoints, Handler
 from kiebitz.web.lobby import choices, page, stored_decks
 from kiebitz.web.lobby.enrolment import DeckEnrolment
 from kiebitz.web.lobby.previewer import Previewer
-from kiebitz.web.refusals import beginning, field
+from kiebitz.web.refusals import Refusal, beginning, field
 from kiebitz.web.season import past_games
 from kiebitz.web.wording import Json
 
 
 class LobbyRoutes:
-    def __init__(self, endpoints: Endpoints, tables: Tables, previewer: Previewer) -> None:
+    """`reconnect` lets in the phones of a table that was resumed."""
+
+    def __init__(
+        self,
+        endpoints: Endpoints,
+        tables: Tables,
+        previewer: Previewer,
+        reconnect: Callable[[], None],
+    ) -> None:
+        self._reconnect = reconnect
         self._endpoints, self._tables, self._previewer = endpoints, tables, previewer
 
     def _start(self, request: Request, _: Json) -> Json:
@@ -39,6 +50,9 @@ class LobbyRoutes:
         chosen, game = choices.read_choices(body), past_games.named(field(body, "key", str))
         with beginning(), self._previewer.giving_way():
             self._tables.resume(game.path, chosen.options, known_stream=chosen.source)
+        # With no network the game goes on at the computer.
+        with suppress(Refusal):
+            self._reconnect()
 
     def _demo(self, _: Request, body: Json) -> None:
         chosen = choices.read_choices(body)

@@ -8,7 +8,7 @@ const BETWEEN_TRIES = 1000;
 
 const LANGUAGE_KEY = "kiebitz-language-1";
 
-let socket, timer, listener, isShutOut;
+let socket, timer, listener, isShutOut, isLeaving;
 // Null leaves it to Kiebitz, which follows the game or the browser.
 let language = recall(LANGUAGE_KEY);
 
@@ -33,7 +33,7 @@ function connect() {
   socket = new WebSocket(new URL(address("live"), location.href).href.replace(/^http/, "ws"));
   socket.onmessage = ({ data }) => {
     expectNews();
-    if (data) listener.state(JSON.parse(data));
+    if (data && !isLeaving) listener.state(JSON.parse(data));
   };
   socket.onclose = () => {
     listener.lost(isShutOut);
@@ -83,6 +83,20 @@ export const getWords = (wanted) => request(`api/words?lang=${wanted}`);
 export function post(path, body = {}) {
   const headers = { "content-type": "application/json" };
   return request(address(path), { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+// What the request changes must not send this page elsewhere first.
+export async function postAndGo(path, destination) {
+  isLeaving = true;
+  try {
+    await post(path);
+  } catch (error) {
+    isLeaving = false;
+    connect();
+    throw error;
+  }
+  addEventListener("pageshow", () => location.reload(), { once: true });
+  location.assign(destination);
 }
 
 // The browser streams the file from its disk. `progress` is told the share that has been sent.

@@ -3,7 +3,7 @@
 import { cameraPanel } from "./camera.js";
 import { h, select } from "./dom.js";
 import { icon } from "./icons.js";
-import { post, speak } from "./link.js";
+import { postAndGo, speak } from "./link.js";
 import { listeningSwitch } from "./listening.js";
 import { gameList } from "./past.js";
 import { beginGame, choices, gameSetup } from "./setup.js";
@@ -48,7 +48,7 @@ export function startView(offer) {
   const goOn =
     offer.last && h("button.button.large", { onclick: () => resume(offer.last) }, t("resume-last"));
   const resumeAll = () =>
-    post("tables/resume").then(() => location.assign("club"), ({ message }) => complain(message));
+    postAndGo("tables/resume", "club").catch(({ message }) => complain(message));
   const club = offer.leftOpen
     ? h("button.button.large", { onclick: resumeAll }, t("club-resume", { count: offer.leftOpen }))
     : h("a.button.large", { href: "club" }, t("club"));

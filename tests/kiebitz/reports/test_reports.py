@@ -181,7 +181,9 @@ def test_a_record_is_as_certain_as_the_review_that_wrote_it(tmp_path, language, 
 
 @pytest.mark.parametrize(("note", "is_asked"), [("", False), (" ask=loser", True)])
 def test_a_remark_asks_for_no_answer(tmp_path, note, is_asked):
-    match = parse_record(f"game schnauz\nplayers Anna Ben\nlose Ben{note}\n# Remark @9.0: A glass.\n")
+    match = parse_record(
+        f"game schnauz\nplayers Anna Ben\nlose Ben{note}\n# Remark @9.0: A glass.\n"
+    )
     review = Review(match, unsure(match))
     write_html(tmp_path / "report.html", review, "game", "en")
     for text in summary.review_text(review, "en"), Page(tmp_path / "report.html").text:

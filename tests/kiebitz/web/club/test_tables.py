@@ -136,6 +136,35 @@ def test_all_tables_resume_with_their_numbers_codes_and_scores(club):
         assert state["table"]["players"][0]["name"] == "Emil"
 
 
+def test_a_table_that_is_resumed_alone_keeps_its_number_and_code(club):
+    club.tap(club.page(3), "call", line="lose Emil")
+    tokens = {number: club.code(number).split("/")[-2] for number in (1, 2, 3)}
+    club.evening.tables.end()
+    with closing(Evening().open()) as later:
+
+        def first_player(number):
+            state = Club(later).state(f"http://{WIFI}:{later.server.port}/{tokens[number]}/")
+            return state["table"]["players"][0]["name"]
+
+        assert later.post("resume", key=later.get("start").json()["last"], speak=False).is_success
+        assert first_player(3) == "Emil"
+        assert Club(later).open(["Gus", "Hanna"]).json()["number"] == 4
+        tables = later.post("tables/resume").json()["tables"]
+        firsts = {one["number"]: next(iter(one["scores"])) for one in tables}
+        assert firsts == {1: "Anna", 2: "Cem", 3: "Emil", 4: "Gus"}
+        assert list(map(first_player, tokens)) == ["Anna", "Cem", "Emil"]
+
+
+def test_resuming_all_tables_leads_to_the_overview(club, visit):
+    club.evening.tables.end()
+    with closing(Evening().open()) as later:
+        page = visit(later.server.address)
+        page.get_by_role("button", name="Resume all tables").click()
+        page.wait_for_url("**/club")
+        page.get_by_text("Fenna").first.wait_for()
+        page.goto("about:blank")
+
+
 def test_a_table_that_cannot_resume_is_named_and_the_others_open(club):
     club.lose(1, "Ben")
     record = club.evening.running.journal.path
