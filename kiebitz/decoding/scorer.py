@@ -113,7 +113,8 @@ class Scorer:
         return cost * (1 - unread) + w.stray_unread * unread
 
     def missing(self, card: Card) -> float:
-        layout = card.zone.layout
+        if (layout := card.zone.layout) == SPREAD and card.zone.owner:
+            return self.weights.missing_in_hand
         return self._missing.get((layout, card.is_face_up), self.weights.missing_in_spread)
 
     def in_vain(self, call: Said) -> float:

@@ -79,6 +79,7 @@ class Weights(NamedTuple):
     stray_back_on_pile: float
     # A card that left for no reason, and one that stays although a move took it.
     missing_in_spread: float
+    missing_in_hand: float
     missing_face_in_row: float
     missing_back_in_row: float
     missing_on_pile: float

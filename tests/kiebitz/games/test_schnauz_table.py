@@ -512,3 +512,12 @@ def test_a_half_read_card_is_not_stated_because_its_neighbour_was_misread(table)
     seven.odds, jack.odds = {"Qd": 0.5, "7d": 0.45}, {"Jc": 0.7, "Js": 0.3}
     table.wait(8)
     assert table.scores == [0, 1, 0] and not any("Jc" in move for move in table.seen)
+
+
+def test_hands_that_are_each_taken_away_before_the_next_is_shown_are_one_showdown(table):
+    for player in ("Cem", "Anna", "Ben"):
+        table.hands(**{player: HANDS[player]}, then=3.5)
+        table.hands(**{player: ""}, then=1)
+    table.clear()
+    assert (table.scores, table.is_certain) == ([0, 1, 0], True)
+    assert sum(" show " in move for move in table.seen) == 3
