@@ -48,6 +48,10 @@ def _worded(key: str, value: object, language: str, suits: str, aloud: bool) -> 
         return inner.spoken(language) if aloud else inner.text(language)
     if isinstance(value, list | tuple):
         parts = [_worded(key, part, language, suits, aloud) for part in value]
+        if key in _CARD_FIELDS and (count := value.count("?")) > 1:
+            parts = [part for part, card in zip(parts, value, strict=True) if card != "?"]
+            number = words["counts"].get(str(count), count)
+            parts.append(words["several-unseen"].format(count=number))
         if key == "product":
             return (f" {words['times']} " if aloud else "×").join(parts)
         return f" {words['and']} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

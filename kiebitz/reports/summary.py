@@ -1,5 +1,6 @@
 """Results as text, JSON and CSV."""
 
+from collections.abc import Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
@@ -89,14 +90,18 @@ def is_inferred(entry: Entry) -> bool:
     return entry.notes.get("inferred") == "yes"
 
 
+def marked(said: Sequence[Message], entry: Entry | None) -> list[Message]:
+    """What is said of one move, with a mark after the first sentence if the move is a guess."""
+    if said and entry and is_inferred(entry):
+        return [phrase("name.guess", text=said[0]), *said[1:]]
+    return list(said)
+
+
 def ruling_text(entry: Entry, language: str) -> str:
     """With the foul of a move that was allowed, and the mark of one that was inferred."""
     ruling = entry.ruling
     unsaid = [foul.message for foul in ruling.fouls if foul.message not in ruling.said]
-    parts = [message.text(language) for message in (*ruling.said, *unsaid)]
-    if parts and is_inferred(entry):
-        parts[0] += f" ({phrase('report.inferred').text(language)})"
-    return " ".join(parts)
+    return " ".join(message.text(language) for message in marked([*ruling.said, *unsaid], entry))
 
 
 def _row(line: int, time: float | None, mark: str, text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from kiebitz.i18n.phrases import phrase
 from referee import Match, Message, Ruling
 from referee.messages import Kind
 
@@ -56,7 +57,10 @@ class Announcer:
         if self.display is not None:
             mark = "!" if ruling.fouls else "~" if is_inferred else " "
             style = "foul" if ruling.fouls else "inferred" if is_inferred else "ruling"
-            self.display.show(f"{ruling.line:>4} {mark} {ruling.text(self.language)}", style)
+            text = ruling.text(self.language)
+            if ruling.fouls and is_inferred:
+                text = phrase("name.guess", text=text).text(self.language)
+            self.display.show(f"{ruling.line:>4} {mark} {text}", style)
 
     def _say(self, messages: Sequence[Message], keep: bool, topic: str = "") -> None:
         if self.voice is not None and messages:

@@ -69,6 +69,7 @@ export function openMove(move) {
   const onclick = () => enter(otherLosers, finish("fix"), { back });
   const content = [
     h("div.rulings", {}, move.said.map((line) => h("p", {}, line, " "))),
+    move.marks.includes("inferred") && h("p", {}, h("span.mark.inferred", {}, t("inferred"))),
     pictureOf(move, t("move-picture")),
     h(
       "div.choices",

@@ -1,9 +1,11 @@
 """What needs the players' word: a foul, a question, a heard call."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from kiebitz.games.page_parts.controls import button, pick_players
 from kiebitz.i18n.phrases import phrase
+from kiebitz.reports.summary import marked
 from kiebitz.session.questions import Question
 from kiebitz.web.game_view import GameView
 from kiebitz.web.wording import Json, for_tapping
@@ -38,6 +40,19 @@ def _still_true(said: Sequence[Message], match: Match) -> list[Message]:
     ]
 
 
+def _with_guesses_marked(said: Sequence[Message], view: GameView) -> Iterator[Message]:
+    brief, entries = view.parts.in_brief(said), view.match.timeline.entries
+    left_out = [message for message in said if message not in brief]
+
+    def move_of(message: Message) -> Entry | None:
+        # A summary belongs to the move of the last message that it stands for.
+        original = message if message in said or not left_out else left_out[-1]
+        return next((entry for entry in reversed(entries) if original in entry.ruling.said), None)
+
+    for entry, messages in groupby(brief, move_of):
+        yield from marked(view.told(messages), entry)
+
+
 def latest_ruling(view: GameView, announced: Sequence[Message]) -> list[Message]:
     """The last announcement or, if one came after it, the last move."""
     said = _still_true(announced, view.match) if announced else []
@@ -47,7 +62,8 @@ def latest_ruling(view: GameView, announced: Sequence[Message]) -> list[Message]
         fouls = [found.message for found in ruling.fouls]
         said = [message for message in ruling.said if message not in fouls]
     # The headline names the winner.
-    return view.told(view.parts.in_brief([each for each in said if each.key != "move.wins"]))
+    said = [each for each in said if each.key != "move.wins"]
+    return list(_with_guesses_marked(said, view))
 
 
 def open_foul(match: Match) -> Entry | None:
@@ -79,7 +95,7 @@ def foul(view: GameView) -> Json | None:
     if not (entry := open_foul(view.match)):
         return None
     fouls = [found for found in entry.ruling.fouls if found.hindsight or not entry.ruling.accepted]
-    said = view.told(found.message for found in fouls)
+    said = marked(view.told(found.message for found in fouls), entry)
     return view.move(entry) | {"said": said, "ways": list(_ways_on(entry, view))}
 
 

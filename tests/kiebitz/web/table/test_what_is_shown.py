@@ -123,3 +123,14 @@ def test_a_remark_is_no_open_question(evening, visit):
     page.locator(".news.question").get_by_role("button", name="Ben").click()
     expect(page.locator(".past-game")).not_to_contain_text("still open")
     expect(page.locator(".news")).to_have_text("Remark at 0:09: A glass.")
+
+
+def test_the_banner_marks_a_guess_and_counts_unseen_cards(evening):
+    evening.play("schnauz", ["Anna", "Ben", "Cem"], "middle ? ? 7h")
+    assert "7 of hearts and two unseen cards." in evening.table["said"][0]
+    evening.running.input.enter("Anna swap ? ? ? for ? ? 7h inferred=yes")
+    swap = "Anna swaps three unseen cards for 7 of hearts and two unseen cards."
+    assert evening.table["said"][0] == f"{swap} (inferred)"
+    for line, said in ("Ben pass inferred=yes", " (inferred)"), ("Cem pass", ""):
+        evening.running.input.enter(line)
+        assert evening.table["said"][0] == f"{line[:3]} passes.{said}"
