@@ -110,8 +110,8 @@ class Table:
         self.scorekeeper = scorekeeper
 
     def keep_pictures(self, times: Iterable[float]) -> None:
-        if self.scene:
-            self._photographer.keep(times, self.scene)
+        if self.scene and self.camera:
+            self._photographer.keep(times, self.scene, self.camera.earlier_scene)
 
     def pause(self, is_paused: bool) -> None:
         with self.changing():

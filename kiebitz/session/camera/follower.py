@@ -52,6 +52,10 @@ def table_model(game: str) -> TableModel[Any]:
     return model
 
 
+# The cards of this many of the last moves may be shown.
+_PUBLIC_MOVES = 20
+
+
 def _confirms(told: Event, entry: Entry) -> bool:
     """Whether it tells the same move, as far as that was known."""
     said, seen = (words.split(str(event)).words for event in (told, entry.event))
@@ -136,7 +140,9 @@ class Follower:
         before, was_asking = self.match.scores, self.asker.is_asking
         news = self._committer.commit(at_once)
         if len(self.match.lines) > known or news:
-            written = (card for move in self._committer.written[-20:] for card in move.laid)
+            written = (
+                card for move in self._committer.written[-_PUBLIC_MOVES:] for card in move.laid
+            )
             self._public = {card.track for card in written}
             told = announcer.told
             announcer.announce([one.ruling for one in news], [one.is_aloud for one in news])
@@ -292,6 +298,16 @@ class Follower:
         return {
             n for n, track in self.decoder.seen.tracks.items() if n in tracks and not track.left
         }
+
+    def gone_since(self, time: float) -> tuple[set[int], set[int]] | None:
+        """If a face that was laid at this time has left: all those laid, and the public tracks."""
+        moves = self._committer.written[-_PUBLIC_MOVES:]
+        cards = (
+            card for move in moves if f"{move.time:.1f}" == f"{time:.1f}" for card in move.laid
+        )
+        tracks = self.decoder.seen.tracks
+        laid = {card.track for card in cards if card.is_face_up and card.track in tracks}
+        return (laid, self._public) if any(tracks[n].left for n in laid) else None
 
     def open_cards(self) -> list[Card]:
         """The faces of the last moves that players may be asked to name. One hand alone is not."""

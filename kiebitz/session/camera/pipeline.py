@@ -14,6 +14,7 @@ from kiebitz.session.camera import outages
 from kiebitz.session.camera.deck_keeper import recall
 from kiebitz.session.camera.follower import Follower
 from kiebitz.session.camera.learner import Learner
+from kiebitz.session.camera.scene import Scene
 from kiebitz.session.camera.watcher import Watcher
 from kiebitz.session.input.calls import LooseCall
 from kiebitz.session.scorekeeper import Step
@@ -98,6 +99,9 @@ class Camera:
     @property
     def is_mirrored(self) -> bool:
         return bool(self.watcher.is_mirrored)
+
+    def earlier_scene(self, time: float) -> Scene | None:
+        return self.watcher.earlier_scene(time)
 
     def in_view(self) -> tuple[Message, ...]:
         return self.watcher.follower.table()

@@ -23,6 +23,7 @@ from kiebitz.decoding.observer import Observer
 from kiebitz.decoding.seats import Seats
 from kiebitz.i18n.phrases import phrase
 from kiebitz.session.camera.advice import Adviser
+from kiebitz.session.camera.earlier_scenes import EarlierScenes
 from kiebitz.session.camera.evening import Evening
 from kiebitz.session.camera.follower import Follower
 from kiebitz.session.camera.learner import Learner
@@ -67,7 +68,7 @@ class Watcher:
         self._saw: float | None = None
         self._news = self._reported = 0.0
         self.is_blind = False
-        self._adviser = Adviser()
+        self._adviser, self._earlier = Adviser(), EarlierScenes()
         # Other threads add to this, and only the tracker's own takes from it.
         self._renamed: deque[tuple[str | int, str, bool]] = deque()
         self._areas: deque[tuple[np.ndarray, float]] = deque(maxlen=1)
@@ -188,7 +189,22 @@ class Watcher:
             cards = {t.serial: self._right_way_round(view, t) for t in view.tracks if t.is_face_up}
             whole = {track.serial for track in view.tracks if view.is_whole(track)}
             self.learner.see(self.follower, cards, whole, time)
+        self._keep_scene(view, time)
         self._advise(view, time)
+
+    def _keep_scene(self, view: TableView, time: float) -> None:
+        clear = [track for track in view.tracks if view.is_clear(track)]
+
+        def take() -> tuple[np.ndarray, dict[int, Sighting]]:
+            frame = view.frame.mirrored() if self.is_mirrored else view.frame
+            return frame.picture, {t.serial: self._right_way_round(view, t) for t in clear}
+
+        self._earlier.see(time, {track.serial for track in clear if track.is_face_up}, take)
+
+    def earlier_scene(self, time: float) -> Scene | None:
+        """For a move whose cards no longer lie there: how they lay."""
+        gone = self.follower.gone_since(time)
+        return self._earlier.showing(*gone) if gone else None
 
     def finish(self, time: float, is_whole: bool) -> None:
         """No more frames will come. Unless the recording `is_whole`, its game may be resumed."""

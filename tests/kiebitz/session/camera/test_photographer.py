@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 
+from kiebitz.session.camera.earlier_scenes import EarlierScenes
 from kiebitz.session.camera.photographer import Photographer
 from kiebitz.session.camera.scene import Scene
 from kiebitz.storage.pictures import Album
@@ -26,3 +27,14 @@ def test_a_moves_picture_is_the_clearest_of_the_next_seconds(tmp_path):
     for time, count in (6, 3), (6.5, 2), (20, 4):
         photographer.keep([], scene(time, count))
     assert cards_in(album.get(5.0)) == 3
+
+
+def test_a_move_that_was_taken_back_is_shown_as_it_lay_without_private_cards(tmp_path):
+    earlier, cards = EarlierScenes(), scene(0, 5).cards
+    for time, tracks in (9, [1]), (14, [1, 2]), (15, [1, 2, 3, 9]), (20, [1, 4]):
+        lying = dict(zip(tracks, cards, strict=False))
+        earlier.see(time, set(tracks), lambda lying=lying: (WHITE, lying))
+    photographer = Photographer(album := Album(tmp_path / "pictures"))
+    laid = {14.8: {2, 3}, 20.0: set()}
+    photographer.keep(laid, scene(21, 2), lambda time: earlier.showing(laid[time], {1, 2, 3, 4}))
+    assert [cards_in(album.get(time)) for time in laid] == [3, 2]
