@@ -7,7 +7,7 @@ from math import ceil
 from kiebitz.i18n.phrases import phrase
 from kiebitz.reports.summary import clock
 from referee import Match, Message
-from referee.afterwards.replay import after_each
+from referee.afterwards.replay import after_each, scored_in_play, starting_point
 
 WIDTH, HEIGHT = 720, 250
 LEFT, RIGHT, TOP, BOTTOM = 34, 704, 18, 210
@@ -22,6 +22,7 @@ class Chart:
     lines: dict[str, tuple[str, float]]
     across: list[tuple[float, str]]
     up: list[tuple[float, int]]
+    totals: dict[str, int]
 
 
 def title(game: str) -> Message:
@@ -32,9 +33,9 @@ def title(game: str) -> Message:
 
 def score_chart(match: Match, language: str) -> Chart:
     """Runs over time where every move has one, and else over the moves."""
-    entries = match.timeline.entries
+    entries, (set_up, start) = match.timeline.entries, starting_point(match)
     # An added move bears the time of its correction, or none. It happened before the next one.
-    times = [entry.time for entry in entries if entry.time is not None or entry.number.isdecimal()]
+    times = [e.time for e in entries[set_up:] if e.time is not None or e.number.isdecimal()]
     known = [time for time in times if time is not None]
     is_timed = len(known) == len(times) and any(known)
     latest = (
@@ -46,7 +47,7 @@ def score_chart(match: Match, language: str) -> Chart:
     steps = {name: [(moment, score)] for name, score in game.scores().items()}
     for number, _ in enumerate(after_each(match, game), 1):
         moment = moments[number - 1] if is_timed else number
-        for name, score in game.scores().items():
+        for name, score in scored_in_play(game.scores(), start).items():
             if name not in steps or steps[name][-1][1] != score:
                 steps.setdefault(name, []).append((moment, score))
     highest = max(1, *(score for line in steps.values() for _, score in line))
@@ -70,4 +71,5 @@ def score_chart(match: Match, language: str) -> Chart:
         (x(mark), clock(mark) if is_timed else phrase("chart.move", number=mark).text(language))
         for mark in marks
     ]
-    return Chart(lines, across, [(y(score), score) for score in range(0, highest + 1, stride)])
+    up = [(y(score), score) for score in range(0, highest + 1, stride)]
+    return Chart(lines, across, up, {name: line[-1][1] for name, line in steps.items()})

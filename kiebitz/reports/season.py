@@ -15,6 +15,7 @@ from kiebitz.storage.questions import OpenQuestion
 from kiebitz.storage.season import Selection, Standing
 from kiebitz.storage.unsure import unsure
 from referee import Message
+from referee.afterwards.replay import scored_in_play
 
 COLUMNS = ("rank", "player", "finished", "won", "average-place", "rounds-lost")
 _LONGEST_EVENING, _MOST_GAMES_LISTED, _LONGEST_TITLE = timedelta(hours=16), 60, 120
@@ -137,7 +138,8 @@ def as_text(games: Sequence[PastGame], selection: Selection, language: str) -> s
     lines = []
     for game in games:
         result = game.result
-        scores = ", ".join(f"{name} {score}" for name, score in result.scores.items())
+        scored = scored_in_play(result.scores, result.starting_scores)
+        scores = ", ".join(f"{name} {score}" for name, score in scored.items())
         if (unit := phrase(f"games.{result.game}")).exists:
             scores = f"{unit.text(language)}: {scores}"
         key = "games.won" if result.finished else "games.unfinished"

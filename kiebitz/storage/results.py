@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 from os import stat_result
@@ -15,6 +15,7 @@ from kiebitz.storage import journal, stored_json
 from kiebitz.storage.stamp import Stamp
 from kiebitz.storage.unsure import is_certain, unsure
 from referee import InputError, Match
+from referee.afterwards.replay import starting_point
 from referee.messages import LANGUAGES
 
 _KIND, _VERSION = "kiebitz-results", 3
@@ -40,6 +41,7 @@ class Result:
     span: tuple[float, float] | None
     lines: int
     is_certain: bool = True
+    starting_scores: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         by_player = self.places, self.rounds_lost, self.standings
@@ -60,7 +62,8 @@ class Result:
         }
         facts = match.winners, match.scores, match.places, match.rounds_lost, standings
         started = stamp.started if stamp else changed
-        return cls(match.game, started, len(entries), *facts, stamp, span, len(match.lines))
+        result = cls(match.game, started, len(entries), *facts, stamp, span, len(match.lines))
+        return replace(result, starting_scores=starting_point(match)[1])
 
     @property
     def finished(self) -> bool:
@@ -78,6 +81,7 @@ class Result:
             self,
             winners=[names.get(name, name) for name in self.winners],
             scores=keyed(self.scores),
+            starting_scores=keyed(self.starting_scores),
             places=keyed(self.places),
             rounds_lost=keyed(self.rounds_lost),
             standings=keyed(self.standings),

@@ -1,7 +1,8 @@
 """Walk through a match again, to see the state between its moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from referee.events import Dealer, Lives
 from referee.game import Game
 from referee.match import Match
 from referee.timeline import Entry
@@ -21,3 +22,19 @@ def after_each(match: Match, game: Game) -> Iterator[Entry]:
         if entry.ruling.accepted:
             entry.play_on(game)
         yield entry
+
+
+def starting_point(match: Match) -> tuple[int, dict[str, int]]:
+    """How many entries only set the game up, and the scores that it then starts from."""
+    game, count = match.timeline.opening, 0
+    scores = game.scores()
+    for entry in after_each(match, game):
+        if not isinstance(entry.event, Lives | Dealer):
+            break
+        count, scores = count + 1, game.scores()
+    return count, scores
+
+
+def scored_in_play(scores: Mapping[str, int], start: Mapping[str, int]) -> dict[str, int]:
+    """Lives that a player started without were not lost in this game."""
+    return {name: max(0, score - start.get(name, 0)) for name, score in scores.items()}

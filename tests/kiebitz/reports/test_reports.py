@@ -8,9 +8,11 @@ import pytest
 
 from datasets.games import number_games, schnauz
 from kiebitz.i18n.phrases import phrase
-from kiebitz.reports import summary
+from kiebitz.reports import chart, summary
 from kiebitz.reports.html_report import write_html
+from kiebitz.reports.season import as_text
 from kiebitz.session.review import Review, record_lines, review_record, tidied
+from kiebitz.storage import archive, season
 from kiebitz.storage.questions import OpenQuestion
 from kiebitz.storage.safe_writing import check_outputs, drafting
 from kiebitz.storage.unsure import unsure
@@ -189,3 +191,14 @@ def test_a_remark_asks_for_no_answer(tmp_path, note, is_asked):
     for text in summary.review_text(review, "en"), Page(tmp_path / "report.html").text:
         assert "A glass." in text.split("Remarks")[1]
         assert ("Unsure" in text) == ("right answer" in text) == is_asked
+
+
+def test_lives_that_a_player_started_without_were_not_lost():
+    lines = "game schnauz;players Anna Ben;Anna lives 1;Ben lives 2;@30 lose Ben;@60 lose Anna;"
+    match = parse_record(lines.replace(";", "\n"))
+    drawn = chart.score_chart(match, "en")
+    assert (match.scores, drawn.totals) == ({"Anna": 4, "Ben": 3}, {"Anna": 1, "Ben": 1})
+    assert [path.count("V") for path, _ in drawn.lines.values()] == [1, 1]
+    assert drawn.across[-1][1] == "1:00"
+    archive.create_record(match.game, match.lines, None).close()
+    assert "lives lost: Anna 1, Ben 1 " in as_text(season.games(), season.Selection(), "en")
