@@ -27,6 +27,7 @@ from vision.tracking.tracks import State, Track
 _CLIPPED, _MOST_CLIPPED = 250, 0.35
 _COARSE_BELOW = 1000
 _MOST_CARDS_NAMED = 8
+_BEARINGS = np.linspace(0, math.tau, 24, endpoint=False)
 # Flicker and a hunting focus take this long to show. A video may start with an empty table.
 _SECONDS_TO_SETTLE, _SECONDS_OF_VIDEO = 6.0, 30.0
 _SECONDS_TO_SPEAK = 25.0
@@ -103,8 +104,14 @@ def _places(view: TableView, seats: Mapping[str, float]) -> Iterator[Finding]:
             yield Finding(False, phrase("cause.hidden-place", player=player))
         elif cause := Conditions().cause(view.plane, place[None]):
             yield _because(cause)
-    if view.obstacles and not seats:
+    if seats:
+        return
+    if view.obstacles:
         yield _found(False, "hidden")
+    # Somebody may sit anywhere.
+    all_round = np.array([advice.places_of(view, bearing)[0] for bearing in _BEARINGS])
+    if cause := Conditions().cause(view.plane, all_round):
+        yield _because(cause)
 
 
 def _reading(view: TableView) -> Iterator[Finding]:
@@ -121,7 +128,7 @@ def _reading(view: TableView) -> Iterator[Finding]:
         if is_mirrored is None:
             yield _found(None, "mirror-unknown")
     else:
-        yield _found(None, "no-faces")
+        yield _found(False, "no-faces")
 
 
 def examine(view: TableView, seats: Mapping[str, float], seconds: float) -> list[Finding]:

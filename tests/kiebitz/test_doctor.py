@@ -12,7 +12,7 @@ from kiebitz import doctor
 from kiebitz.session.setups import DEMO
 from referee import InputError
 from tests.kiebitz.views import table_view
-from vision.sighting import UNKNOWN
+from vision.sighting import BACK, UNKNOWN
 from vision.sources.source import open_video
 from vision.tracking.causes import Cause
 
@@ -33,6 +33,7 @@ def advice(findings):
         (["10", UNKNOWN, UNKNOWN], {}, None),
         (["Ah"], {"grey": 255}, None),
         ([], {}, "no-cards"),
+        ([BACK], {}, "no-faces"),
         ([], {"cause": Cause.TOO_DARK}, "too-dark"),
         ([], {"grey": 255}, "glare"),
         ([], {"is_blind": True}, "covered"),
@@ -50,6 +51,11 @@ def test_one_piece_of_advice_names_the_cause(names, more, expected):
     findings = doctor.examine(table_view(names, **more), SEATS, 10)
     assert advice(findings) == [expected] * bool(expected)
     assert "{" not in doctor.report("camera", findings, "nl")
+
+
+@pytest.mark.parametrize(("tilt", "expected"), [(45, []), (72, ["too-low"])])
+def test_with_no_seats_every_side_of_the_table_is_checked(tilt, expected):
+    assert advice(doctor.examine(table_view(["Ah"], tilt, 80), {}, 10)) == expected
 
 
 def test_the_deck_is_not_blamed_before_flicker_could_show():
