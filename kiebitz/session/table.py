@@ -110,8 +110,11 @@ class Table:
         self.scorekeeper = scorekeeper
 
     def keep_pictures(self, times: Iterable[float]) -> None:
-        if self.scene and self.camera:
-            self._photographer.keep(times, self.scene, self.camera.earlier_scene)
+        if self.scene:
+            self._photographer.keep(times, self.scene, self._earlier_scene)
+
+    def _earlier_scene(self, time: float) -> "Scene | None":
+        return self.camera.earlier_scene(time) if self.camera else None
 
     def pause(self, is_paused: bool) -> None:
         with self.changing():

@@ -52,10 +52,6 @@ def table_model(game: str) -> TableModel[Any]:
     return model
 
 
-# The cards of this many of the last moves may be shown.
-_PUBLIC_MOVES = 20
-
-
 def _confirms(told: Event, entry: Entry) -> bool:
     """Whether it tells the same move, as far as that was known."""
     said, seen = (words.split(str(event)).words for event in (told, entry.event))
@@ -140,9 +136,7 @@ class Follower:
         before, was_asking = self.match.scores, self.asker.is_asking
         news = self._committer.commit(at_once)
         if len(self.match.lines) > known or news:
-            written = (
-                card for move in self._committer.written[-_PUBLIC_MOVES:] for card in move.laid
-            )
+            written = (card for move in self._committer.written[-20:] for card in move.laid)
             self._public = {card.track for card in written}
             told = announcer.told
             announcer.announce([one.ruling for one in news], [one.is_aloud for one in news])
@@ -299,15 +293,14 @@ class Follower:
             n for n, track in self.decoder.seen.tracks.items() if n in tracks and not track.left
         }
 
-    def gone_since(self, time: float) -> tuple[set[int], set[int]] | None:
-        """If a face that was laid at this time has left: all those laid, and the public tracks."""
-        moves = self._committer.written[-_PUBLIC_MOVES:]
-        cards = (
-            card for move in moves if f"{move.time:.1f}" == f"{time:.1f}" for card in move.laid
-        )
-        tracks = self.decoder.seen.tracks
-        laid = {card.track for card in cards if card.is_face_up and card.track in tracks}
-        return (laid, self._public) if any(tracks[n].left for n in laid) else None
+    def laid_at(self, time: float) -> set[int]:
+        """The tracks of the faces that the record's moves of this time have laid."""
+        moves = (one for one in self._committer.written if round(one.time, 1) == round(time, 1))
+        return {card.track for move in moves for card in move.laid if card.is_face_up}
+
+    def lately_public(self) -> set[int]:
+        """With the tracks of the last moves that have left since."""
+        return self.public() | self._public
 
     def open_cards(self) -> list[Card]:
         """The faces of the last moves that players may be asked to name. One hand alone is not."""

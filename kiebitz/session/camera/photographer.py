@@ -25,7 +25,7 @@ class Photographer:
         scene: "Scene",
         earlier: Callable[[float], "Scene | None"] = lambda _: None,
     ) -> None:
-        """`earlier` gives the scene of a move whose cards are gone by now."""
+        """`earlier` gives a move's own scene, where it has one: its cards may be gone by now."""
         if new := [time for time in times if time not in self._album]:
             self._times, self._cards, self._taken_at = new, -1, scene.time
         is_soon = scene.time < self._taken_at + _SECONDS_TO_IMPROVE

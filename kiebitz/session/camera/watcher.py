@@ -193,18 +193,15 @@ class Watcher:
         self._advise(view, time)
 
     def _keep_scene(self, view: TableView, time: float) -> None:
-        clear = [track for track in view.tracks if view.is_clear(track)]
-
-        def take() -> tuple[np.ndarray, dict[int, Sighting]]:
+        clear = {track.serial: track for track in view.tracks if view.is_clear(track)}
+        if self._earlier.lacks(clear.keys()):
             frame = view.frame.mirrored() if self.is_mirrored else view.frame
-            return frame.picture, {t.serial: self._right_way_round(view, t) for t in clear}
-
-        self._earlier.see(time, {track.serial for track in clear if track.is_face_up}, take)
+            cards = {n: self._right_way_round(view, track) for n, track in clear.items()}
+            self._earlier.add(time, frame.picture, cards)
 
     def earlier_scene(self, time: float) -> Scene | None:
-        """For a move whose cards no longer lie there: how they lay."""
-        gone = self.follower.gone_since(time)
-        return self._earlier.showing(*gone) if gone else None
+        """How the cards of the move at this time lay."""
+        return self._earlier.showing(self.follower.laid_at(time), self.follower.lately_public())
 
     def finish(self, time: float, is_whole: bool) -> None:
         """No more frames will come. Unless the recording `is_whole`, its game may be resumed."""

@@ -31,9 +31,10 @@ def test_a_moves_picture_is_the_clearest_of_the_next_seconds(tmp_path):
 
 def test_a_move_that_was_taken_back_is_shown_as_it_lay_without_private_cards(tmp_path):
     earlier, cards = EarlierScenes(), scene(0, 5).cards
-    for time, tracks in (9, [1]), (14, [1, 2]), (15, [1, 2, 3, 9]), (20, [1, 4]):
-        lying = dict(zip(tracks, cards, strict=False))
-        earlier.see(time, set(tracks), lambda lying=lying: (WHITE, lying))
+    for time, tracks in (9, [1]), (14, [1, 2]), (15, [1, 2, 3, 9]), (20, [1, 2, 3, 4]):
+        assert earlier.lacks(set(tracks))
+        earlier.add(time, WHITE, dict(zip(tracks, cards, strict=False)))
+    assert not earlier.lacks({1, 4})
     photographer = Photographer(album := Album(tmp_path / "pictures"))
     laid = {14.8: {2, 3}, 20.0: set()}
     photographer.keep(laid, scene(21, 2), lambda time: earlier.showing(laid[time], {1, 2, 3, 4}))

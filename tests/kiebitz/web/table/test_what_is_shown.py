@@ -126,7 +126,7 @@ def test_a_remark_is_no_open_question(evening, visit):
 
 
 def test_the_banner_marks_a_guess_and_counts_unseen_cards(evening):
-    evening.play("schnauz", ["Anna", "Ben", "Cem"], "middle ? ? 7h")
+    evening.play("schnauz", ["Ben", "Cem", "Anna"], "middle ? ? 7h")
     assert "7 of hearts and two unseen cards." in evening.table["said"][0]
     evening.running.input.enter("Anna swap ? ? ? for ? ? 7h inferred=yes")
     swap = "Anna swaps three unseen cards for 7 of hearts and two unseen cards."
