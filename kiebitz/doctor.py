@@ -27,6 +27,8 @@ from vision.tracking.tracks import State, Track
 _CLIPPED, _MOST_CLIPPED = 250, 0.35
 _COARSE_BELOW = 1000
 _MOST_CARDS_NAMED = 8
+# In card widths from the middle: about where players lay their hands down.
+_HANDS_LIE = 7.0
 _BEARINGS = np.linspace(0, math.tau, 24, endpoint=False)
 # Flicker and a hunting focus take this long to show. A video may start with an empty table.
 _SECONDS_TO_SETTLE, _SECONDS_OF_VIDEO = 6.0, 30.0
@@ -109,9 +111,9 @@ def _places(view: TableView, seats: Mapping[str, float]) -> Iterator[Finding]:
     if view.obstacles:
         yield _found(False, "hidden")
     # Somebody may sit anywhere.
-    all_round = np.array([advice.places_of(view, bearing)[0] for bearing in _BEARINGS])
-    if cause := Conditions().cause(view.plane, all_round):
-        yield _because(cause)
+    hands = view.centre + _HANDS_LIE * np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
+    if Conditions().cause(view.plane, hands) is Cause.TOO_LOW:
+        yield _because(Cause.TOO_LOW)
 
 
 def _reading(view: TableView) -> Iterator[Finding]:

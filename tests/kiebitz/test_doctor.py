@@ -53,9 +53,9 @@ def test_one_piece_of_advice_names_the_cause(names, more, expected):
     assert "{" not in doctor.report("camera", findings, "nl")
 
 
-@pytest.mark.parametrize(("tilt", "expected"), [(45, []), (72, ["too-low"])])
+@pytest.mark.parametrize(("tilt", "expected"), [(45, []), (67, ["too-low"])])
 def test_with_no_seats_every_side_of_the_table_is_checked(tilt, expected):
-    assert advice(doctor.examine(table_view(["Ah"], tilt, 80), {}, 10)) == expected
+    assert advice(doctor.examine(table_view(["Ah"], tilt, 100), {}, 10)) == expected
 
 
 def test_the_deck_is_not_blamed_before_flicker_could_show():
