@@ -99,7 +99,10 @@ class Matcher:
             if track.is_face_up == cards.is_face_up
             and (cost := place(history, zone, [track.at], self.centre)) < _OUT_OF_PLACE
         ]
-        tracks = sorted(track for *_, track in sorted(near)[: 2 * cards.size + _SPARE])
+        best = [track for *_, track in sorted(near)[: 2 * cards.size + _SPARE]]
+        # The cards of later moves must not crowd out the one that came next.
+        later = (track for *_, track in near if track.since > history.last.end)
+        tracks = sorted(best + [t for t in sorted(later)[: cards.size == 1] if t not in best])
         left_out = self._scorer.weights.left_out
         offered = max(
             [0, *(left_out - cost / 2 for cost, _, t in near if t.since > history.last.end)]

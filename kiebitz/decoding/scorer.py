@@ -19,6 +19,8 @@ from referee.players import clockwise_after
 # In card widths: how far from a zone's cards a further one usually comes to lie.
 NEAR = {SPREAD: 1.3, ROW: 0.5, STACK: 1.5}
 _IN_ITS_PLACE = 0.62
+# In card widths: a card this far from a row's line stands between none of its cards.
+_OFF_A_ROW = 2.2
 # In seconds: by then a change is known to last.
 _LASTING = 3.0
 _PAUSE, _NOTICING = 1.2, 0.8
@@ -104,9 +106,14 @@ class Scorer:
 
     def stray(self, history: History, track: Track) -> float:
         w = self.weights
-        if is_known(history, track):
-            return w.stray_known
         zone = zone_at(history, track.at)
+        if is_known(history, track):
+            # Nobody parks a card in a row.
+            is_parked = zone and zone.layout == ROW
+            is_parked = is_parked and all(
+                card.zone != zone for card in history.cards if card.name == track.name
+            )
+            return w.stray_face if is_parked else w.stray_known
         elsewhere = w.stray_face if track.is_face_up else w.stray_back
         cost = self._strays.get((zone.layout if zone else "", track.is_face_up), elsewhere)
         unread = track.unread * track.is_face_up
@@ -173,7 +180,9 @@ class Scorer:
         w, points = self.weights, history.places.get(zone)
         is_standing = zone.layout == ROW or any(card.zone == zone for card in history.cards)
         if points and is_standing and len(at) == 1:
-            return w.place * _beyond(places.distance(zone, points, at[0]), NEAR[zone.layout])
+            distance = places.distance(zone, points, at[0])
+            is_off = zone.layout == ROW and distance > _OFF_A_ROW
+            return w.place * _beyond(distance, NEAR[zone.layout]) + w.misfit / 2 * is_off
         middle = places.mean(at)
         reach = NEAR[SPREAD] * len(at) / (2.7 if zone.owner else 2)
         apart = sum(_beyond(abs(one - middle), reach) for one in at)
@@ -242,7 +251,8 @@ class Scorer:
         # A silent move that its player had no choice in takes no time.
         silent = min(len(route.silent), route.cost / w.silent)
         if act.is_private:
-            usual = -10.0 if last.is_private else 0.0
+            # Hands are shown in any order, but after the last move of the round.
+            usual, last = 0.0, next((m for m in last.back_to(0) if not m.is_private), last)
         elif act.by or act.dealt_by:
             is_again = bool(act.by and last.act and last.act.by == act.by)
             usual = 1.5 + 0.55 * silent + is_again + 2 * bool(last.outcomes or route.outcomes)

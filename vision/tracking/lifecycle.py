@@ -103,6 +103,13 @@ class Lifecycle:
         self.tracks.append(track)
         return track
 
+    def _is_passing_over(self, seen: Sighting) -> bool:
+        """A guessed outline over cards that lie seems to rest with them, whatever moves beside."""
+        scene = self._scene
+        old = presence.lying(t for t in self.tracks if t.born < scene.time - LONG_REST)
+        is_over = not seen.is_outlined and geometry.covered_share(seen.corners, old) > 0.4
+        return is_over and scene.motion.changed_since(seen.corners, scene.time - REST)
+
     def _admit(
         self, strangers: list[Sighting], cards: list[np.ndarray]
     ) -> tuple[dict[Sighting, Track], list[np.ndarray]]:
@@ -125,7 +132,7 @@ class Lifecycle:
             over = presence.lying(t for t in (*steady, *begun.values()) if t.is_face_up)
             if geometry.covered_share(seen.corners, over) > screening.MOST_COVERED:
                 rest = min(rest, LONG_REST)
-            if scene.history.is_at_rest(seen.corners, rest):
+            if not self._is_passing_over(seen) and scene.history.is_at_rest(seen.corners, rest):
                 begun[seen] = self._begin(seen)
             else:
                 self._candidates.keep(seen.corners, rest=rest)
