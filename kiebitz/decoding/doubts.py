@@ -10,6 +10,7 @@ from kiebitz.decoding.decoder import Ranked
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move, Rival
 from kiebitz.decoding.idle import WEIGHTY, is_striking
+from kiebitz.decoding.matching import is_deal
 from kiebitz.decoding.rivals import is_beside
 from kiebitz.decoding.table_model import ROW
 from kiebitz.storage.questions import Ask
@@ -29,6 +30,8 @@ _CONFUSED_FOR, _BESIDE = 12.0, 2.0
 # A name with these odds is plainly read, and one with those rivals it; in so many moves.
 _PLAINLY_READ, RIVAL_NAME, _LATEST = 0.95, 0.1, 10
 _STRAYS_OF_A_HAND, _TURNS_BACKWARDS = 3, 5
+# So many cards within so many seconds, and so many card widths apart, were moved by no one player.
+_MANY, _AT_ONCE, _OTHER_ROW = 8, 0.25, 13.0
 
 
 @dataclass
@@ -100,6 +103,16 @@ def _closed_cards_lost(history: History) -> list[float]:
     return [c.left for c in history.cards if c.zone.layout == ROW and not c.is_face_up and c.left]
 
 
+def _upheavals(history: History, seen: Evidence) -> Iterator[float]:
+    """When closed cards came anew all over the table: it was out of sight, and no gap says so."""
+    deal = max((m.end for m in history.last.back_to(0) if m.act and is_deal(m.act.lays)), default=0)
+    backs = [t for t in seen.tracks.values() if not t.is_face_up and t.since > deal + _BESIDE]
+    for one in backs:
+        others = [t for t in backs if abs(t.since - one.since) < _AT_ONCE]
+        if len(others) >= _MANY and sum(abs(t.at - one.at) > _OTHER_ROW for t in others) > 1:
+            yield one.since
+
+
 def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> None:
     """A move beside a lapse may be Kiebitz's own mistake, and so may a foul long after one."""
     lapses = [*best.history.lapses, *(p.time for p in best.pending.values() if p.now > WEIGHTY)]
@@ -120,6 +133,8 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
             # What is open about a row stays so for the whole game.
             is_confused |= lost < move.time - _LOST_AFTER
             is_confused |= has_rows and min(asked, default=math.inf) < move.time
+            if any(0 < move.time - at < _CONFUSED_FOR for at in _upheavals(best.history, seen)):
+                found.setdefault(move, Doubt()).others["unseen"] = 1.0, None
             # Whose turn it was rests on the move before.
             if move.act and move.act.by and (before := found.get(move.before or move)):
                 found.setdefault(move, Doubt()).others["turn"] = before.weight, None

@@ -10,7 +10,7 @@ from kiebitz.decoding.evidence import Evidence, Track
 from kiebitz.decoding.history import History
 from kiebitz.decoding.scorer import NEAR, Scorer
 from kiebitz.decoding.seats import Seats
-from kiebitz.decoding.table_model import ROW, SPREAD, Card, Cards
+from kiebitz.decoding.table_model import ROW, SPREAD, STACK, Card, Cards
 from referee.cards import UNSEEN
 
 # Cards that cost more than this at their place are not tried, nor more than a few too many.
@@ -100,9 +100,9 @@ class Matcher:
             and (cost := place(history, zone, [track.at], self.centre)) < _OUT_OF_PLACE
         ]
         best = [track for *_, track in sorted(near)[: 2 * cards.size + _SPARE]]
-        # The cards of later moves must not crowd out the one that came next.
+        # On a pile, the cards of later moves must not crowd out the one that came next.
         later = (track for *_, track in near if track.since > history.last.end)
-        tracks = sorted(best + [t for t in sorted(later)[: cards.size == 1] if t not in best])
+        tracks = sorted(best + [t for t in sorted(later)[: zone.layout == STACK] if t not in best])
         left_out = self._scorer.weights.left_out
         offered = max(
             [0, *(left_out - cost / 2 for cost, _, t in near if t.since > history.last.end)]
