@@ -134,6 +134,25 @@ def test_a_card_of_the_wrong_shape_is_a_foul_and_is_taken_back(table):
     assert (table.fouls, table.scores) == ([("Ben", "wrong-shape")], [9, 9])
 
 
+@pytest.mark.parametrize(("is_lost", "fouls"), [(False, [("Ben", "wrong-shape")]), (True, [])])
+def test_no_foul_is_called_just_after_all_rows_were_lost_from_sight(table, is_lost, fouls):
+    table.play("Ben", "square", 6)
+    table.play("Anna", "square", 14)
+    table.wait(12)
+    rows = {name: " ".join(card.name for card in table.zones[name]) for name in ROWS}
+    if is_lost:
+        table.hands(Anna="", Ben="", then=1)
+        table.hands(**rows)
+    table.play("Ben", "circle", 15)
+    table.wait(3)
+    table.pile.pop()
+    table.middle(" ".join(table.pile), by="Ben", then=0)
+    table.hands(Ben=rows["Ben"])
+    table.play("Ben", "square", 15)
+    table.end()
+    assert (table.fouls, table.scores) == (fouls, [8, 8])
+
+
 def test_a_number_tapped_while_blind_counts_once(table):
     table.go_blind()
     table.wait(2)
