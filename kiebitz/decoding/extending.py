@@ -159,7 +159,9 @@ def extended(
     for one in sorted(proposals, key=lambda one: one.cost - one.saving):
         # The order of a hand or a middle makes no other move.
         filled = frozenset(names(one.laid)), one.filled.events if len(one.laid) < 2 else ()
-        key = one.act, one.route.silent, one.call, one.changes.taken, filled
+        # But it does matter whose row is whose.
+        first_row = one.laid[0].track if is_deal(one.act.lays) else 0
+        key = one.act, one.route.silent, one.call, one.changes.taken, filled, first_row
         has_room = tried[one.act] < _WAYS_OF_AN_ACT + 2 * len(one.laid) or not one.laid
         # More cards always save more, so moves of each size have room of their own.
         size = len(one.laid)

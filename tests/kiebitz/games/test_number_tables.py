@@ -1,5 +1,6 @@
 """Niet twijfelen and Kraak de code, decoded from observations."""
 
+import cmath
 import math
 
 import pytest
@@ -151,6 +152,21 @@ def test_no_foul_is_called_just_after_all_rows_were_lost_from_sight(table, is_lo
     table.play("Ben", "square", 15)
     table.end()
     assert (table.fouls, table.scores) == (fouls, [8, 8])
+
+
+def test_the_opening_move_tells_whose_row_is_whose_where_the_seats_leave_it_open():
+    bearings = {"Anna": 78, "Ben": 144, "Cem": 204, "Doro": 298, "Emil": 353}
+    table = Table("niet-twijfelen", " ".join(bearings))
+    table.seats.update({name: cmath.rect(1.3, math.radians(at)) for name, at in bearings.items()})
+    table.hands(**dict.fromkeys(bearings, ROWS["Anna"]))
+    for count, (player, number) in enumerate([("Anna", 4), ("Ben", 6), ("Cem", 14)], 1):
+        table.show(player, ROWS["Anna"].removeprefix("square "))
+        table.middle("square " * count, by=player, then=0)
+        table.call(number)
+        table.wait(3)
+    table.end()
+    claims = [move.split(" shape")[0] for move in table.moves if " claim " in move]
+    assert claims == ["Anna claim 4", "Ben claim 6", "Cem claim 14"]
 
 
 def test_a_number_tapped_while_blind_counts_once(table):
