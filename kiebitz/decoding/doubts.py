@@ -92,9 +92,8 @@ def half_read(history: History, seen: Evidence) -> Iterator[tuple[Move, float]]:
         faces = (card for card in move.laid if card.is_face_up)
         for card, track in ((card, seen.tracks.get(card.track)) for card in faces):
             if track and card.name != UNSEEN:
-                others = (
-                    odds for name, odds in track.odds.items() if name not in {card.name, *plain}
-                )
+                named = {card.name, *plain}
+                others = (odds for name, odds in track.odds.items() if name not in named)
                 yield move, max(others, default=0.0) * (card.name not in plain)
 
 
@@ -154,7 +153,8 @@ def _shown_at_other_seats(moves: list[Move]) -> Iterator[Move]:
     for move in moves:
         count += move.is_out_of_place
         if move.outcomes:
-            yield from [move] * (count > 1)
+            if count > 1:
+                yield move
             count = 0
 
 

@@ -109,10 +109,8 @@ class Scorer:
         zone = zone_at(history, track.at)
         if is_known(history, track):
             # Nobody parks a card in a row.
-            is_parked = zone and zone.layout == ROW
-            is_parked = is_parked and all(
-                card.zone != zone for card in history.cards if card.name == track.name
-            )
+            own_zones = (card.zone for card in history.cards if card.name == track.name)
+            is_parked = zone and zone.layout == ROW and zone not in own_zones
             return w.stray_face if is_parked else w.stray_known
         elsewhere = w.stray_face if track.is_face_up else w.stray_back
         cost = self._strays.get((zone.layout if zone else "", track.is_face_up), elsewhere)
