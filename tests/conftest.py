@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,18 @@ os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path):
+    """No test reads or changes the user's season, choices or certificate."""
+    data, config = (lambda *_, name=name, **__: tmp_path / name for name in ("data", "config"))
+    with (
+        patch("kiebitz.storage.archive.user_data_path", data),
+        patch("kiebitz.storage.settings.user_config_path", config),
+        patch("kiebitz.web.devices.certificate.user_config_path", config),
+    ):
+        yield
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from kiebitz.session.host import Host, Warn
 from kiebitz.session.new_match import check_kind, open_deck
 from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.station import Station
-from kiebitz.storage import archive, companions, journal, last_played
+from kiebitz.storage import archive, companions, journal, last_played, open_tables
 from kiebitz.storage.journal import Journal
 from kiebitz.storage.pictures import Album
 from kiebitz.storage.stamp import Stamp
@@ -129,7 +129,8 @@ def new_game(
             match.play(camera_note(opened))
         if options.deck and options.deck.path and options.deck.pictures:
             match.play(f"# enrolled {options.deck.path.resolve()}")
-        created = archive.create_record(match.game, match.lines, record)
+        reserved = open_tables.records()
+        created = archive.create_record(match.game, match.lines, record, reserved=reserved)
         last_played.note(created.path)
         try:
             yield Setup(match, language, created, opened, options)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -68,10 +68,10 @@ def _list_of_others() -> Path:
     return data_folder() / "records-elsewhere"
 
 
-def _new_record_path(game: str, started: datetime | None) -> Path:
+def _new_record_path(game: str, started: datetime | None, reserved: Collection[Path]) -> Path:
     stem = f"{started or datetime.now():%Y-%m-%d-%H%M%S}-{game}"
     paths = (games_folder() / f"{stem}{f'-{n}' if n > 1 else ''}.txt" for n in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+    return next(path for path in paths if not (os.path.lexists(path) or path in reserved))
 
 
 def _others(warn: Warn) -> list[Path]:
@@ -104,11 +104,15 @@ def remember(path: Path) -> None:
 
 
 def create_record(
-    game: str, lines: Sequence[str], path: Path | None = None, started: datetime | None = None
+    game: str,
+    lines: Sequence[str],
+    path: Path | None = None,
+    started: datetime | None = None,
+    reserved: Collection[Path] = (),
 ) -> Journal:
     """Write a record that joins the season: at `path`, or else in the games' folder."""
     with locks.in_turn(games_folder()):
-        created = Journal.create(path or _new_record_path(game, started), lines)
+        created = Journal.create(path or _new_record_path(game, started, reserved), lines)
     companions.set_aside(created.path)
     remember(created.path)
     return created

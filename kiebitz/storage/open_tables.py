@@ -48,6 +48,13 @@ def load() -> list[OpenTable]:
     return stored.tables if stored else []
 
 
+def records() -> list[Path]:
+    """That of a game with no move is deleted, and no other game may take its name."""
+    with suppress(InputError):
+        return [Path(table.record) for table in load()]
+    return []
+
+
 def save(tables: list[OpenTable]) -> None:
     # Without it, each game can still be resumed from its record.
     with suppress(InputError):

@@ -16,6 +16,7 @@ from kiebitz.storage.stamp import Stamp
 from kiebitz.storage.unsure import is_certain, unsure
 from referee import InputError, Match
 from referee.afterwards.replay import starting_point
+from referee.games import GAMES
 from referee.messages import LANGUAGES
 
 _KIND, _VERSION = "kiebitz-results", 3
@@ -127,7 +128,9 @@ class Results:
     def of(self, record: Path, key: str, status: stat_result) -> Result:
         """Raises InputError for a file that is no record."""
         signature = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        if not (entry := self._known.get(key)) or entry.file != signature:
+        # A script that adds a game of its own shares this cache.
+        entry = self._known.get(key)
+        if not entry or entry.file != signature or entry.result.game not in GAMES:
             stored = journal.load(record, forgiving=True)
             changed = f"{datetime.fromtimestamp(status.st_mtime):%Y-%m-%d %H:%M:%S}"
             result = Result.of(stored.match, stored.stamp, changed)

@@ -11,7 +11,7 @@ TUTORIAL = Path(__file__).parents[3] / "docs/adding-a-game.md"
 
 
 @pytest.fixture
-def follow_suit(tmp_path):
+def follow_suit(tmp_path, kiebitz):
     (tmp_path / "follow_suit").mkdir()
     for name, text in re.findall(
         r"(?ms)^`([\w/.]+)`\n```\w+\n(.*?)^```", TUTORIAL.read_text("utf-8")
@@ -20,7 +20,9 @@ def follow_suit(tmp_path):
 
     def run(line, typed=""):
         command = [sys.executable, "-m", "follow_suit", *line.split()]
-        done = subprocess.run(command, cwd=tmp_path, input=typed, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=kiebitz.env, input=typed, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -38,3 +40,10 @@ def test_it_is_followed_from_tracks(follow_suit, tmp_path):
     lines = (tmp_path / "game.txt").read_text("utf-8").splitlines()
     moves = [line.split(" source=")[0].split(" ", 1)[1] for line in lines if line.startswith("@")]
     assert moves == ["Anna lay 7h", "Ben pass", "Anna lay Kh"]
+
+
+def test_its_records_do_not_break_the_season_of_a_plain_kiebitz(follow_suit, kiebitz):
+    follow_suit("review seen.jsonl --record game.txt")
+    assert "game.txt" in follow_suit("games --json")
+    listed = kiebitz("games")
+    assert listed.returncode == 0 and "unknown game 'follow-suit'" in listed.stderr

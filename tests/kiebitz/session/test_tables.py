@@ -17,8 +17,7 @@ QUIET = Options("none", "en", mute=True, is_from_page=True)
 
 
 @pytest.fixture
-def tables(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "user_data_path", lambda *_, **__: tmp_path / "data")
+def tables():
     (tables := Console().tables).start()
     yield tables
     tables.end()

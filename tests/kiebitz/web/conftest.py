@@ -99,12 +99,6 @@ class Evening:
 
 @pytest.fixture
 def evening(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "kiebitz.storage.archive.user_data_path", lambda *_, **__: tmp_path / "data"
-    )
-    monkeypatch.setattr(
-        "kiebitz.storage.settings.user_config_path", lambda *_, **__: tmp_path / "config"
-    )
     monkeypatch.setattr("kiebitz.web.lobby.choices.cameras", dict)
     monkeypatch.setattr(network, "home_addresses", lambda: [WIFI])
     monkeypatch.setattr(table, "REST_MILLISECONDS", 0)

@@ -2,8 +2,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from kiebitz.web.devices import certificate
-
 PLAYERS = ["Anna", "Ben"], ["Cem", "Doro"], ["Emil", "Fenna"]
 
 
@@ -42,9 +40,8 @@ class Club:
 
 
 @pytest.fixture
-def club(evening, tmp_path, monkeypatch):
+def club(evening, monkeypatch):
     """Three tables of Schnauz with no camera."""
-    monkeypatch.setattr(certificate, "user_config_path", lambda *_, **__: tmp_path / "config")
     monkeypatch.setattr("kiebitz.session.tables.gc", SimpleNamespace(collect=int))
     club = Club(evening.open())
     for players in PLAYERS:

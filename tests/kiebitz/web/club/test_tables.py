@@ -3,6 +3,8 @@ import stat
 import sys
 import threading
 from contextlib import closing
+from datetime import datetime
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -153,6 +155,18 @@ def test_a_table_that_is_resumed_alone_keeps_its_number_and_code(club):
         firsts = {one["number"]: next(iter(one["scores"])) for one in tables}
         assert firsts == {1: "Anna", 2: "Cem", 3: "Emil", 4: "Gus"}
         assert list(map(first_player, tokens)) == ["Anna", "Cem", "Emil"]
+
+
+def test_a_new_game_does_not_take_the_record_of_a_table_that_is_left_open(evening, monkeypatch):
+    monkeypatch.setattr(archive, "datetime", SimpleNamespace(now=lambda: datetime(2026, 5, 1)))
+    club = Club(evening.open())
+    for players in (["Anna", "Ben"], ["Cem", "Doro"]):
+        club.open(players)
+    evening.tables.end()
+    with closing(Evening().open()) as later:
+        later.post("play", players=["Gus", "Hanna"], speak=False)
+        tables = later.post("tables/resume").json()["tables"]
+        assert sorted(next(iter(one["scores"])) for one in tables) == ["Anna", "Cem", "Gus"]
 
 
 def test_resuming_all_tables_leads_to_the_overview(club, visit):

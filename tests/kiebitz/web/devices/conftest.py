@@ -10,7 +10,6 @@ from benchmarks import fake_phone
 from kiebitz.audio.page_microphone import PAGE_MICROPHONE
 from kiebitz.audio.speaking.page_voice import PAGE_VOICE
 from kiebitz.session.setups import DEMO
-from kiebitz.web.devices import certificate
 from referee import read_record
 from tests.kiebitz.web.conftest import LAPTOP, PHONE
 from vision.reading.table_reader import TableReader
@@ -32,8 +31,7 @@ def the_first_deal():
 
 
 @pytest.fixture(autouse=True)
-def fresh_devices(tmp_path, monkeypatch):
-    monkeypatch.setattr(certificate, "user_config_path", lambda *_, **__: tmp_path / "config")
+def fresh_devices():
     yield
     PAGE_VOICE.__init__()
     PAGE_MICROPHONE.__init__()
