@@ -1,9 +1,10 @@
 """A beam search over the histories of a game. Each explains every change exactly once."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from kiebitz.decoding import idle
@@ -17,7 +18,6 @@ from kiebitz.decoding.routes import Router
 from kiebitz.decoding.scorer import Pending, Scorer
 from kiebitz.decoding.table_model import TableModel
 from kiebitz.decoding.weights import Weights
-from referee.events import Event
 
 # A rival that is worse by less than this, in log odds, is never forgotten.
 MARGIN = 5.0
@@ -86,8 +86,7 @@ def _frontier(
         ):
             peers.setdefault(one.history.last.story, key)
     yield from islice(peers.values(), _WIDEST)
-    yield from {hopeful[key].history.last.opening: key for key in reversed(best)}.values()
-    yield from {hopeful[key].history.last.first_arm: key for key in reversed(best)}.values()
+    yield from {one: key for key in best[::-1] for one in hopeful[key].history.premises}.values()
     for rank in range(_STORIES):
         yield from [key for key in best if origins[key] == rank][:_OF_A_STORY]
 
@@ -146,7 +145,8 @@ class Decoder:
         table = frozenset([(card.zone, card.name, card.track) for card in history.cards])
         changes = frozenset((*history.loose, *history.calls)), history.lingering
         is_foul = bool(last.foul and not last.is_taken_back)
-        return self.model.state(game), *game.scores().values(), table, changes, is_foul
+        scores = game.scores().values()
+        return self.model.state(game), *scores, table, changes, is_foul, history.naming
 
     def _beaten(self, winner: Ranked, loser: Ranked, gap: float) -> Ranked:
         if self.on_defeat:
@@ -225,7 +225,7 @@ class Decoder:
         variants, most_variants = Counter[int](), max(3, len(leader.history.game.players))
         # Of the histories with one last move, the one that has explained the least still waits.
         least = {one.history.last: one for one in sorted(found, key=lambda one: -one.history.cost)}
-        kept, openings = list[Ranked](), set[Event | str | None]()
+        kept, premises = list[Ranked](), set[Hashable]()
         for one in ranked:
             last = one.history.last
             variants[last.story] += 1
@@ -235,9 +235,8 @@ class Decoder:
             # Later play may still refute a close rival, but only while that is in the beam.
             width = _WIDEST if one.outlook < leader.outlook + MARGIN else _WIDTH
             has_room &= list(variants).index(last.story) < width
-            # Who opened and who sits where show only slowly, so each keeps its best history.
-            has_room |= not openings.issuperset((last.opening, last.first_arm))
-            openings |= {last.opening, last.first_arm}
+            has_room |= not premises.issuperset(one.history.premises)
+            premises.update(one.history.premises)
             is_close = has_room and one.outlook < leader.outlook + _REACH
             is_kin = not settled or settled in last.back_to(settled.depth - 1)
             if is_kin and (is_close or (last in waiting and least[last] is one)):
@@ -257,7 +256,8 @@ class Decoder:
         for one in self.beam:
             history = idle.caught_up(one.history, self.seen, self._came, self._calls)
             tidy = idle.tidied(history, self.seen, self.scorer)
-            roots.append((self._ranked(tidy), self._fresh if tidy.cards is history.cards else None))
+            is_same = tidy.cards is history.cards and not self.seen.is_over
+            roots.append((self._ranked(tidy), self._fresh if is_same else None))
         self.beam = self._pruned(self._searched(roots))
         self._came, self._calls, self._fresh, self._changed = [], [], set(), None
 
@@ -336,19 +336,41 @@ class Decoder:
             if _has_new_names(old, observation.odds) and old.serial not in self._came:
                 self.decode_again(old.since)
         self._take(observation)
+        self._learn_seats()
+
+    def _learn_seats(self) -> None:
+        """The first showdown shows where all sit, and so how the play before it is to be read."""
+        best, first = self.best, self._checkpoints[0].beam[0].history
+        if not (best.seats.is_guess and best.last.outcomes) or first.last.act:
+            return
+        moves = takewhile(lambda move: move is best.last or move.is_private, best.last.back_to(0))
+        if sum(bool(m.act and m.act.is_private) for m in moves) < max(
+            2, len(best.game.players) - 1
+        ):
+            return
+        namings = list(enumerate(best.seats.namings()))
+        least = min(cost for _, (cost, _) in namings)
+        self.decode_again(
+            -math.inf,
+            begun_as=lambda history: [
+                history._replace(cost=history.cost + cost - least, seats=seats, naming=at)
+                for at, (cost, seats) in namings
+                if cost < least + _REACH
+            ],
+        )
 
     def decode_again(
         self,
         time: float,
         seen_as: Callable[[Observation], Observation] = lambda seen: seen,
-        begun_as: Callable[[History], History] = lambda history: history,
+        begun_as: Callable[[History], Iterable[History]] = lambda history: [history],
     ) -> None:
         """From before this time, or from as early as can be."""
         earlier = [at for at, point in enumerate(self._checkpoints) if point.seen.time < time]
         at = max(earlier, default=0)
         point = self._checkpoints[at]
         again = [seen for later in self._checkpoints[at:] for seen in later.following]
-        self.beam = [one._replace(history=begun_as(one.history)) for one in point.beam]
+        self.beam = [one._replace(history=h) for one in point.beam for h in begun_as(one.history)]
         self._came, self._calls, self._fresh, self._changed = [], [], set(), None
         self.seen = point.seen.copy()
         self._checkpoints[at:] = [_Checkpoint(self.beam, point.seen, [])]

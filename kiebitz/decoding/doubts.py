@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from kiebitz.decoding.decoder import Ranked
 from kiebitz.decoding.evidence import Evidence
@@ -99,7 +98,8 @@ def half_read(history: History, seen: Evidence) -> Iterator[tuple[Move, float]]:
 
 def _closed_cards_lost(history: History) -> list[float]:
     """Since when each closed card of a row is missing."""
-    return [c.left for c in history.cards if c.zone.layout == ROW and not c.is_face_up and c.left]
+    closed = (card for card in history.cards if card.zone.layout == ROW and not card.is_face_up)
+    return [card.left for card in closed if card.left is not None]
 
 
 def _upheavals(history: History, seen: Evidence) -> Iterator[float]:
@@ -188,9 +188,10 @@ def checks(
             and opening.act.number
         ):
             yield opening.time, Ask.OPENER
-    for before, move in pairwise(moves):
-        # However well it fits, nobody saw a round end in which no hand was shown.
-        if move.act and isinstance(move.act.move, Lose) and not before.is_private:
+    for at, move in enumerate(moves):
+        # However well it fits, nobody saw a round end in which one hand at most was shown.
+        is_shown = at > 1 and moves[at - 1].is_private and moves[at - 2].is_private
+        if at and move.act and isinstance(move.act.move, Lose) and not is_shown:
             yield move.time, Ask.LOSER
     yield from ((move.time, Ask.LOSER) for move in _shown_at_other_seats(moves))
     yield from ((move.time, Ask.ORDER) for move in _played_backwards(moves))

@@ -29,7 +29,7 @@ _ELSEWHERE = 2.0
 def _without(history: History, cards: Iterable[Card]) -> History:
     left, released = list(history.cards), list(history.released)
     for card in cards:
-        left.remove(card)
+        left.remove(card if card in left else card._replace(left=None))
         released.append(card.name)
     return history._replace(cards=tuple(left), released=tuple(released[-_NAMES_KEPT:]))
 

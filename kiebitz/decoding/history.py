@@ -138,7 +138,14 @@ class History(NamedTuple):
     # By how many seconds numbers are called after their move.
     lag: float = 0.8
     rivals: tuple[Rival, ...] = ()
+    # Tells apart the ways in which the names may go round the seats.
+    naming: int = 0
 
     @property
     def game(self) -> Game:
         return self.last.game
+
+    @property
+    def premises(self) -> tuple[Hashable, ...]:
+        """Who opened and who sits where. They show only slowly."""
+        return self.last.opening, self.last.first_arm, self.naming

@@ -9,7 +9,7 @@ from kiebitz.decoding.history import History
 from kiebitz.decoding.observations import Said
 from kiebitz.decoding.routes import played
 from kiebitz.decoding.scorer import NEAR, Scorer, is_known, zone_at
-from kiebitz.decoding.table_model import ROW, STACK, Card
+from kiebitz.decoding.table_model import ROW, SPREAD, STACK, Card
 from kiebitz.decoding.visits import visits
 from referee.cards import UNSEEN
 
@@ -17,6 +17,8 @@ from referee.cards import UNSEEN
 _AFTERMATH = 15.0
 # In seconds: the arm that takes a card away is there so long before and after.
 _REACHING, _LEAVING = 1.5, 0.6
+# In seconds: two tracks that showed together for this long are two cards.
+_TOGETHER = 4.0
 # In card widths: no hand is shown farther from the middle.
 _REACH = 10.0
 # In card widths from the middle of a spread: a card out there is no longer one of it.
@@ -44,18 +46,32 @@ def _is_plainly(card: Card, track: Track) -> bool:
     return UNSEEN in (name, card.name) or card.name == name
 
 
+def _lay_elsewhere(card: Card, track: Track, seen: Evidence) -> bool:
+    """Whether the track showed at another place while the card still lay at its own."""
+    if not (card.track and card.left) or abs(track.at - card.at) < NEAR[SPREAD]:
+        return False
+    own = seen.tracks.get(card.track)
+    return track.noticed < ((own and own.hidden) or card.left) - _TOGETHER
+
+
 def _returns(history: History, seen: Evidence) -> Iterator[tuple[Card, Track]]:
     """The card that left last comes first."""
     if away := [card for card in history.cards if card.left is not None or not card.track]:
         away.sort(key=lambda card: (card.name == UNSEEN, -(card.left or 0)))
         for track in map(seen.tracks.__getitem__, history.loose + history.lingering):
-            yield from ((card, track) for card in away if _could_return_to(history, card, track))
+            for card in (card for card in away if _could_return_to(history, card, track)):
+                if track.serial in history.lingering or not _lay_elsewhere(card, track, seen):
+                    yield card, track
 
 
 def _put_back(history: History, card: Card, track: Track, cost: float) -> History:
     name = track.name if card.name == UNSEEN else card.name
     cards, zone = list(history.cards), card.zone
-    cards[cards.index(card)] = Card(zone, name, card.is_face_up, track.serial, track.at)
+    is_pushed = zone.layout == SPREAD and abs(track.at - card.at) > NEAR[SPREAD]
+    pushed = card.left if is_pushed and card.track else None
+    cards[cards.index(card)] = Card(
+        zone, name, card.is_face_up, track.serial, track.at, None, pushed
+    )
     points = tuple(one.at for one in cards if one.zone == zone and one.track)
     return history._replace(
         cost=history.cost + cost,

@@ -55,7 +55,7 @@ class Matcher:
     def _taking(self, card: Card, cards: Cards, is_called: bool) -> float | None:
         """A card that lies in plain sight was not taken, unless a call says so."""
         if card.left is not None and card.track:
-            return 0.0
+            return self._scorer.weights.replaced * (card.left == card.pushed)
         track = self._seen.tracks.get(card.track)
         if not card.track and card.is_face_up:
             return min(self._unseen(cards), self._scorer.weights.replaced)
@@ -69,7 +69,12 @@ class Matcher:
         if cards.zone not in self._history.places and not (self._seen.is_blind or cards.is_face_up):
             return []
         offered: dict[object, tuple[float, Card]] = {}
-        for at, card in enumerate(sorted(self._history.cards, key=lambda c: c.left or 1e12)):
+        # A whole middle may be pushed aside face up.
+        is_whole = cards.size > 2
+        table = (
+            c._replace(left=c.left or c.pushed) if is_whole else c for c in self._history.cards
+        )
+        for at, card in enumerate(sorted(table, key=lambda c: c.left or 1e12)):
             is_there = card.zone == cards.zone and card.is_face_up == cards.is_face_up
             if is_there and (cost := self._taking(card, cards, is_called)) is not None:
                 # Closed cards of one shape can stand for each other.

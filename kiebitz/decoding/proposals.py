@@ -260,7 +260,8 @@ class Proposer:
             yield 0.0, (), Filled((Call(act.move.player, act.move.word),))
             return
         for reading in self._matcher.readings(changes.laid.cards):
-            sight = Sight(changes.taken, reading.cards, number, self._history.cards, self._position)
+            table, is_last = self._history.cards, self._seen.is_over
+            sight = Sight(changes.taken, reading.cards, number, table, self._position, is_last)
             for filled in self._moment.model.filled(route.game, act, sight):
                 cost = reading.cost + self._scorer.filled(filled, changes.is_unseen)
                 yield cost, reading.cards, filled

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from statistics import NormalDist
 
 import numpy as np
 
 _BOTTOM = math.pi / 2
 # In seats: the first sits at the bottom, or half a seat further if the camera is between two.
 _SHIFT, _SHIFT_SPREAD = 0.25, 0.16
-# In seats: by so much the last may seem nearer to the bottom than the first.
-_OFF_BOTTOM = 0.3
+# In seats: how far the first sits from a camera that stands at that seat, or else beside it.
+_STANDS = (0.0, 0.1), (0.47, 0.17)
+# In radians: how far off a seat is that play has shown.
+_SHOWN = 0.12
 # How unevenly the players sit: in seats, and at most in radians.
 _UNEVEN, _MOST_UNEVEN = 0.2, 0.42
 # In radians: an arm comes from beside its seat, and each sight of cards and of an arm is off.
@@ -36,7 +39,7 @@ class Seats:
         covariance: np.ndarray,
         is_guess: bool = False,
     ) -> None:
-        self._is_guess = is_guess
+        self.is_guess = is_guess
         self._players, self._means, self._covariance = list(players), means, covariance
         self._listed: list[float] = means.tolist()
         self._variances: list[float] = covariance.diagonal().tolist()
@@ -97,15 +100,31 @@ class Seats:
         means = self._means + shared * (turn_between(mean, bearing) / variance)
         drift = _DRIFT**2 * np.eye(len(shared))
         covariance = self._covariance - np.outer(shared, shared / variance) + drift
-        return Seats(self._players, means, covariance, self._is_guess)
+        return Seats(self._players, means, covariance, self.is_guess)
+
+    def _as_first(self, at: int) -> float:
+        """Minus the log odds that users name the player at this seat first."""
+        step, places = math.tau / len(self._players), list(self.bearings.values())
+        ahead, gap = turn_between(_BOTTOM, places[at]), (places[at] - places[at - 1]) % math.tau
+        share = ahead / ((gap + step) / 2 if ahead > 0 else step)
+        stands = (NormalDist(mean, math.hypot(spread, _SHOWN / step)) for mean, spread in _STANDS)
+        return -math.log(sum(stand.pdf(share) for stand in stands) + 1e-6)
 
     @property
     def disorder(self) -> float:
-        """Minus the log odds that the first player is the one at the bottom, or to its left."""
-        step, count = math.tau / len(self._players), len(self._players)
-        first, last = (turn_between(_BOTTOM, self._listed[at]) / step for at in (0, count - 1))
-        off = max(0.0, -first - _OFF_BOTTOM / 2, abs(first) - abs(last) - _OFF_BOTTOM)
-        return 2 * (off / _OFF_BOTTOM) ** 2 if self._is_guess else 0.0
+        """By how much another seat is likelier to be the first, in log odds."""
+        if not self.is_guess:
+            return 0.0
+        return self._as_first(0) - min(map(self._as_first, (-1, 0, 1)))
+
+    def namings(self) -> list[tuple[float, "Seats"]]:
+        """These seats with the names moved round to each in turn, and what each way costs."""
+        places, count = list(self.bearings.values()), len(self._players)
+        found = []
+        for at in range(count):
+            bearings = dict(zip(self._players, places[at:] + places[:at], strict=True))
+            found.append((self._as_first(at), Seats.at(bearings, [_MOST_UNEVEN / 2] * count)))
+        return found
 
     def placed(self, bearings: Mapping[str, float]) -> "Seats":
         """With these seats where a user says that they are."""
@@ -118,7 +137,7 @@ class Seats:
 
     def renamed(self, names: Mapping[str, str]) -> "Seats":
         players = [names.get(name, name) for name in self._players]
-        return Seats(players, self._means, self._covariance, self._is_guess)
+        return Seats(players, self._means, self._covariance, self.is_guess)
 
     def admitting(self, players: Sequence[str]) -> "Seats":
         """A newcomer squeezes in between the neighbours."""

@@ -38,6 +38,8 @@ class Card(NamedTuple):
     at: complex = 0j
     # Since when it is missing.
     left: float | None = None
+    # When it was pushed from its place to where it now lies, perhaps on its way out.
+    pushed: float | None = None
 
 
 class Number(Enum):
@@ -75,6 +77,8 @@ class Sight(NamedTuple):
     table: tuple[Card, ...]
     # How far a card lies from the left of its row, as the row's owner sees it.
     position: Callable[[Card], float]
+    # The recording has ended, so nobody will be seen to clear the table.
+    is_last: bool = False
 
 
 class Filled(NamedTuple):

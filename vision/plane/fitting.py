@@ -20,6 +20,8 @@ from vision.plane.plane import (
 _USUAL = np.array([0, 0.3, np.log(USUAL_FOCAL_LENGTH), -2.8, np.log(USUAL_ASPECT), 0, 0])
 _SPREAD = np.array([0.5, 0.8, 0.3, 5, 0.07, 0.02, 0.02])
 _WIDTH = 3
+# A few cards look much the same from the opposite side, where a camera would stand on its head.
+_UPSIDE_DOWN = 10.0
 _FIRST_LEANS = (0, 0.1), (0, 0.75), (0, 1.1), (0.9, 0), (-0.9, 0), (0, -0.9)
 _STEEPEST = np.radians(80)
 # The error of a corner: this share of the card's size, and this many pixels.
@@ -58,6 +60,7 @@ class _Problem:
             return np.inf
         squares = np.square(self._residuals(values)).sum(axis=1)
         prior = np.square((values - _USUAL) / _SPREAD).sum()
+        prior += _UPSIDE_DOWN * np.clip(-values[1] / _SPREAD[0], 0, 1)
         return float(_OUTLIER * self._weights @ np.log1p(squares / _OUTLIER) + prior)
 
     def start(self, lean: tuple[float, float]) -> np.ndarray:

@@ -23,6 +23,8 @@ _LOCATED_WIDTHS = 52, 72
 # In the picture that the readers' patches are cut from: more than the frame has, within these.
 _CLOSE_UP_WIDTHS = 96, 144
 _LEAST_SCORE = 0.2
+# The overlap of two cards of a fan, which those of a crooked row do not reach.
+_FANNED = 0.25
 # In card widths: around what is located, and around what is read, with room for a neighbour.
 _MARGIN, _WIDE_MARGIN = 0.8, 1.4
 
@@ -66,6 +68,11 @@ def _is_chance(seen: Sighting, unconfirmed: list[np.ndarray]) -> bool:
     return is_unread and any(geometry.overlap(seen.corners, at) > 0.5 for at in unconfirmed)
 
 
+def _is_alone(card: CardPlace, places: Places) -> bool:
+    others = (at for at in places.cards if at is not card and at.score > _LEAST_SCORE)
+    return all(geometry.overlap(card.corners, other.corners) < _FANNED for other in others)
+
+
 def _flipped(above: Rectified) -> Rectified:
     flip = np.array([[-1, 0, above.picture.shape[1]], [0, 1, 0], [0, 0, 1]])
     return Rectified(cv2.flip(above.picture, 1), flip @ above.matrix, above.plane)
@@ -85,10 +92,11 @@ class Detector:
     def find(self, picture: np.ndarray) -> Found:
         """The cards in a picture of unknown scale, in its own pixels, to find the plane by."""
         places = self._reader.locate(picture := self._brightened(picture), 1.0)
-        places.cards = [place for place in places.cards if place.score > 2 * _LEAST_SCORE]
-        if not places.cards:
+        # A fan in a hand would give a plane of its own.
+        cards = [at for at in places.cards if at.score > 2 * _LEAST_SCORE and _is_alone(at, places)]
+        if not cards:
             return []
-        sightings = self._reader.read_at(picture, Places(places.cards))
+        sightings = self._reader.read_at(picture, Places(cards))
         return [
             (seen.corners, max(0.5, seen.confidence))
             for seen in sightings

@@ -1,12 +1,12 @@
 """What a hand on the table is, and who loses where some cards are not known."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import permutations
 from random import Random
 
-from kiebitz.decoding.table_model import Card, Filled, Sight, names
+from kiebitz.decoding.table_model import Filled, Sight, names
 from referee.cards import UNSEEN
 from referee.events import Lose, Show
 from referee.schnauz.game import Schnauz
@@ -72,13 +72,14 @@ def _chances(
     return {losers: times / found.total() for losers, times in found.items()}
 
 
-def losers(game: Schnauz, table: Sequence[Card]) -> Iterator[Filled]:
+def losers(game: Schnauz, sight: Sight) -> Iterator[Filled]:
     """Each way in which the round may have ended, with these cards on the table."""
+    table = sight.table
     laid = {card.zone.owner: names(c for c in table if c.zone == card.zone) for card in table}
     is_gathered = all(card.left is not None for card in table if not card.zone.owner)
     laid.pop("", None)
     # One hand decides no round, but a round is over once its middle is gathered.
-    if not ((now := game.round) and (len(laid) > 1 or is_gathered)):
+    if not ((now := game.round) and (len(laid) + sight.is_last > 1 or is_gathered)):
         return
     hands = tuple(
         (name, now.cards.shown.get(name) or _completed(game, name, laid.get(name, ())))

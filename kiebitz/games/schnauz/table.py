@@ -53,7 +53,7 @@ class SchnauzTable(TableModel[Schnauz]):
                 call = Call(player, word, is_anonymous=word == "knock")
                 yield Act(call, is_silent=word != "schnauz")
             case Lose():
-                yield Act(move)
+                yield Act(move, is_forced=True)
 
     def filled(self, game: Schnauz, act: Act, sight: Sight) -> Iterator[Filled]:
         laid = names(sight.laid)
@@ -66,7 +66,7 @@ class SchnauzTable(TableModel[Schnauz]):
             case Show(player, due):
                 yield from showdown.shown(game, player, sight, is_due=bool(due))
             case Lose():
-                yield from showdown.losers(game, sight.table)
+                yield from showdown.losers(game, sight)
 
     def lying(self, game: Schnauz) -> Iterator[Card]:
         if game.round:

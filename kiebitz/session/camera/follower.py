@@ -177,7 +177,7 @@ class Follower:
 
     def _seat(self, bearings: dict[str, float]) -> None:
         self.decoder.decode_again(
-            -math.inf, begun_as=lambda h: h._replace(seats=h.seats.placed(bearings))
+            -math.inf, begun_as=lambda h: [h._replace(seats=h.seats.placed(bearings))]
         )
         self._commit()
 
