@@ -344,9 +344,8 @@ class Decoder:
         if not (best.seats.is_guess and best.last.outcomes) or first.last.act:
             return
         moves = takewhile(lambda move: move is best.last or move.is_private, best.last.back_to(0))
-        if sum(bool(m.act and m.act.is_private) for m in moves) < max(
-            2, len(best.game.players) - 1
-        ):
+        hands = sum(bool(move.act and move.act.is_private) for move in moves)
+        if hands < max(2, len(best.game.players) - 1):
             return
         namings = list(enumerate(best.seats.namings()))
         least = min(cost for _, (cost, _) in namings)

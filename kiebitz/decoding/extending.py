@@ -118,6 +118,8 @@ def _made(
     if act.dealt_by:
         spent = (moment.seen.tracks.get(serial) for serial in table.spent)
         cost += w.lingering * any(t and t.left is None and t.hidden is None for t in spent)
+    if not move.is_unseen:
+        cost += moment.scorer.onto_pile(table.cards, move.laid, moment.seen)
     table = _with(table, move.laid, is_deal(act.lays))
     cleared = _cleared(moment, table, after.outcomes)
     # A card that was missing before is not explained by the table being cleared.

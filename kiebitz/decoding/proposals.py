@@ -270,7 +270,14 @@ class Proposer:
         history = self._history
         if is_deal(act.lays) or (changes.is_unseen and history.last.time < changes.end + 1):
             return 0.0
-        return self._scorer.timing(history, act, route, changes.start, changes.pause)
+        cost = self._scorer.timing(history, act, route, changes.start, changes.pause)
+        if act.takes_first:
+            tracks = self._seen.tracks
+            gone = (tracks.get(card.track) for card in changes.taken if card.pushed is None)
+            came = [tracks[card.track].noticed for card in changes.laid.cards if card.track]
+            last = max([t.hidden or t.left or 0.0 for t in gone if t], default=0.0)
+            cost += self._scorer.weights.out_of_order * (last > min(came, default=math.inf))
+        return cost
 
     def _of_act(self, act: Act, routes: list[Route], changes: Changes) -> Iterator[Proposal]:
         w, called = self._scorer.weights, max(map(self._saving, self._history.calls), default=0)

@@ -208,6 +208,17 @@ class Scorer:
                     cost += (w.replaced - w.unseen_card) * (old.left is None)
         return cost
 
+    def onto_pile(self, table: Sequence[Card], laid: Sequence[Card], seen: Evidence) -> float:
+        """Of a card that joins a pile whose place has been bare meanwhile."""
+        new = next((c for c in laid if c.track and c.zone.layout == STACK), None)
+        top = next((c for c in table if new and c.zone == new.zone and c.left is not None), None)
+        if not (new and top and top.left) or new.is_face_up:
+            return 0.0
+        since = seen.tracks[new.track].since
+        under = (t for t in seen.tracks.values() if abs(t.at - top.at) < NEAR[STACK])
+        last = max([top.left, *(t.left or since for t in under if t.since < since)])
+        return self.weights.missing_on_pile * min(1, max(0, since - last - _PAUSE) / _LASTING)
+
     def misfit_of_arms(
         self, history: History, player: str, arms: Arms
     ) -> tuple[float, float | None]:

@@ -64,6 +64,8 @@ class Act(NamedTuple):
     is_silent: bool = False
     is_forced: bool = False
     is_rare: bool = False
+    # The cards that it takes are gone before it lays any.
+    takes_first: bool = False
     # Its cards are public only once a move with an outcome follows.
     is_private: bool = False
 

@@ -20,6 +20,8 @@ from vision.tracking.tracks import State, Track
 
 # What is left of the odds of a face whose cut-off part could make it another, as of a 1 a 7.
 _CUT_OFF = 0.7
+# In card widths.
+_ONE_HAND = 4.0
 
 
 class Lifecycle:
@@ -39,7 +41,10 @@ class Lifecycle:
         self._ended.append(track)
 
     def compare(self) -> None:
-        for track in [track for track in self.tracks if not presence.compare(track, self._scene)]:
+        slipping = [track for track in self.tracks if not presence.compare(track, self._scene)]
+        # No hand holds cards that lie far apart: there the camera has moved.
+        is_wide = any(geometry.length(t.centre - slipping[0].centre) > _ONE_HAND for t in slipping)
+        for track in () if is_wide and len(slipping) > 3 else slipping:
             self.end(track)
             self._candidates.hold(track.corners)
         self._candidates.tracked = [track.corners for track in self.tracks]

@@ -198,11 +198,10 @@ class Registration:
 
         A camera that stands needs a clear majority, and one that has just moved hardly any.
         """
-        if won > _MAJORITY * (lost + _FEW_VOTES):
+        is_shaky = time < self._moved + _SHAKY_FOR
+        if won > _MAJORITY * (lost + (1 if is_shaky else _FEW_VOTES)):
             self._moved = time
-        return self._moved == time or (
-            time < self._moved + _SHAKY_FOR and lost < _MAJORITY * won + _FEW_VOTES
-        )
+        return self._moved == time or (is_shaky and lost < _MAJORITY * won + _FEW_VOTES)
 
     def see(self, grey: np.ndarray, time: float, calm: Calm, is_sharp: bool) -> np.ndarray:
         """The map from the last picture to this one. `calm` takes the last one's pixels."""

@@ -57,8 +57,12 @@ class NietTwijfelenTable(TableModel[NietTwijfelen]):
     def _claims(self, game: NietTwijfelen, player: str, sight: Sight) -> Iterator[Filled]:
         """The back was seen twice, in the row and on the pile."""
         shapes = {card.name for card in (*sight.taken, *sight.laid)} - {UNSEEN}
+        # The referee compares a number only with the last, which may not have been heard.
+        is_unheard = game.pile and game.pile[-1].named is None and game.rules["claims"] != "free"
+        heard = max(play.named or 0 for play in game.pile) if is_unheard else 0
+        misfits = (len(shapes) > 1) + (sight.number is not None and sight.number < heard)
         for shape in [*sorted(shapes), None][: max(1, len(shapes))]:
-            yield Filled((Claim(player, sight.number, shape=shape),), misfits=len(shapes) > 1)
+            yield Filled((Claim(player, sight.number, shape=shape),), misfits)
 
     def _verdicts(self, game: NietTwijfelen, act: Act, card: Card) -> Iterator[Filled]:
         doubt = (act.move,) if isinstance(act.move, Call) else ()

@@ -37,7 +37,7 @@ class SchnauzTable(TableModel[Schnauz]):
     def acts(self, game: Schnauz, move: Event) -> Iterator[Act]:
         match move:
             case Middle() if game.round:
-                yield Act(move, Cards(MIDDLE, 3), (Cards(MIDDLE, 3),))
+                yield Act(move, Cards(MIDDLE, 3), (Cards(MIDDLE, 3),), takes_first=True)
             case Middle():
                 yield Act(move, None, (Cards(MIDDLE, 3),), dealt_by=game.dealer)
                 yield Act(move, is_silent=True, is_rare=True)

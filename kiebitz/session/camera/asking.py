@@ -39,6 +39,8 @@ class Asker:
         self._asking: tuple[OpenQuestion, Question] | None = None
         # While cards are being named, these questions wait: the names may settle them.
         self.is_held = False
+        # When the camera last saw a card laid that has a number, which the record may still lack.
+        self.number_due = -math.inf
 
     def open_questions(self) -> list[OpenQuestion]:
         if self._open[0] != len(self._match.lines):
@@ -93,7 +95,8 @@ class Asker:
     def _is_overtaken(self, question: OpenQuestion) -> bool:
         """Once play has gone on, a number is the next card's."""
         last = self._match.timeline.last
-        return bool(last and isinstance(last.event, Claim) and (last.time or 0) > question.time)
+        claimed = last.time if last and isinstance(last.event, Claim) else None
+        return max(claimed or 0, self.number_due) > question.time
 
     def put_off(self) -> None:
         """The open question gives way, and is asked again later."""

@@ -148,6 +148,8 @@ class Follower:
                 and not was_asking
             ):
                 self._tell_score_if_sure()
+        if (last := self.best.last).act and last.act.number and last.laid:
+            self.asker.number_due = last.time
         self.asker.ask(self.decoder.seen.time)
 
     def _tell_score_if_sure(self) -> None:
