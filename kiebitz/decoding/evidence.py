@@ -29,7 +29,7 @@ HORIZON = 25.0
 # In seconds: a card that is laid this soon after it left was only carried.
 _CARRIED_FOR = 6.0
 # In seconds: how long the tracker takes to report what lies there when a gap ends.
-_CATCHING_UP = 2.5
+CATCHING_UP = 2.5
 # In card widths: from the fingertips to the shoulder.
 _ARM = 6.0
 _FOREIGN = 0.03
@@ -142,7 +142,7 @@ class Evidence:
     def gap_before(self, start: float, end: float) -> Gap | None:
         """The gap in which what was reported between these times may have happened."""
         gaps = reversed(self.gaps)
-        return next((g for g in gaps if g.start < end and start < g.end + _CATCHING_UP), None)
+        return next((g for g in gaps if g.start < end and start < g.end + CATCHING_UP), None)
 
     def arms(self, start: float, end: float, centre: complex) -> list[tuple[Reach, float]]:
         """The hands seen between these times, each with the bearing of its shoulder."""

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from kiebitz.decoding import places
-from kiebitz.decoding.evidence import Evidence
+from kiebitz.decoding.evidence import CATCHING_UP, Evidence
 from kiebitz.decoding.history import History
 from kiebitz.decoding.matching import Match, Matcher, is_deal
 from kiebitz.decoding.observations import Said
@@ -159,7 +159,7 @@ class Proposer:
         ]
         spans += [(t.hidden or t.left, t.left) for t in left if t and t.left is not None]
         # Rows tell the same whenever they are first seen.
-        is_in_gap = laid.seats is None and seen.gap_before(min(times), max(times))
+        gap = seen.gap_before(min(times), max(times)) if laid.seats is None else None
         return Changes(
             taken.cost + laid.cost + lost,
             sum(map(self._saving, [*taken.cards, *(card.track for card in laid.cards)])),
@@ -169,8 +169,8 @@ class Proposer:
             max(came or times),
             max(times),
             any(self._is_fresh(card.track) for card in (*taken.cards, *laid.cards) if card.track),
-            is_covered or bool(is_in_gap),
-            _longest_pause(spans),
+            is_covered or bool(gap),
+            _longest_pause(spans + [(gap.start, gap.end + CATCHING_UP)] if gap else spans),
         )
 
     def _changes_of(self, act: Act) -> list[Changes]:
@@ -268,8 +268,10 @@ class Proposer:
 
     def _timing(self, act: Act, route: Route, changes: Changes) -> float:
         history = self._history
-        if is_deal(act.lays) or (changes.is_unseen and history.last.time < changes.end + 1):
+        if is_deal(act.lays):
             return 0.0
+        if changes.is_unseen and history.last.time < changes.end + 1:
+            return self._scorer.timing(history, act, route, math.inf, changes.pause)
         cost = self._scorer.timing(history, act, route, changes.start, changes.pause)
         if act.takes_first:
             tracks = self._seen.tracks

@@ -82,13 +82,13 @@ def _is_a_tossed_fan(
     misfit = scene.plane.misfit(scene.plane.to_pixels(seen.corners))
     if misfit > _WIDE_FAN or geometry.covered_share(seen.corners, fan) < MOST_COVERED:
         return False
-    return scene.foreground.clutter(seen.corners, lying(tracks), 0.5, 0.9) < _ALONE
+    return scene.foreground.clutter(seen.corners, [*lying(tracks), *fan], 0.5, 0.9) < _ALONE
 
 
 def doubts(seen: Sighting, others: list[Sighting], tracks: list[Track], scene: Scene) -> int | None:
     """How many reasons its shape gives to think it held. None if it surely is."""
     if not scene.fits(seen.corners):
-        return 2 if _is_a_tossed_fan(seen, others, tracks, scene) else None
+        return 1 if _is_a_tossed_fan(seen, others, tracks, scene) else None
     if seen.is_outlined:
         # Faces that turn up together in a fan have most often just been picked up.
         fan = [other.corners for other in others if other.is_face_up and seen.is_face_up]
