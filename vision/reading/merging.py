@@ -26,6 +26,8 @@ _PLAIN_PICTURE, _PLAIN_COURT = 0.98, 0.999
 _STRANGE = 0.3, 0.7
 # Over this range of its odds, an index counts ever more against a plain picture.
 _BLURRED = 0.6, 0.97
+# A picture that is plainly some court's, and the range over which an index says ever more not.
+_ANY_COURT, _NO_COURT = 0.995, (0.95, 0.995)
 _FEWEST_UNREAD, _BEYOND_CHANCE = 3, 0.97
 _NAMES = [rank + suit for rank in RANKS for suit in FRENCH_SUITS]
 _SIGNED_SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -45,6 +47,14 @@ class Evidence:
         is_plain = self.card and self.card.odds["rank"].max() > _PLAIN_PICTURE
         return float(np.interp(rank.max(), _BLURRED, (0.1, 1))) if is_plain else 1
 
+    def _rank_of(self, index: IndexReading) -> np.ndarray:
+        """A blurred B passes for an 8, but no court's picture for pips."""
+        if not self.card or self.card.odds["rank"][COURTS].sum() < _ANY_COURT:
+            return index.rank
+        rank = index.rank * np.interp(1 - index.rank[COURTS].sum(), _NO_COURT, (0.05, 1))
+        rank[COURTS] = index.rank[COURTS]
+        return np.asarray(rank / rank.sum())
+
     def odds(self) -> np.ndarray:
         """Over all 52 names. No single look may rule a name out, so each has a floor."""
         if self.card and self.card.is_german:
@@ -53,7 +63,7 @@ class Evidence:
         for index in self.indices:
             # The corners of one card share their type and light, and so their errors.
             weight = index.is_index / len(self.indices) ** 0.35
-            rank += weight * self._clarity(index.rank) * np.log(index.rank + 1e-3)
+            rank += weight * self._clarity(index.rank) * np.log(self._rank_of(index) + 1e-3)
             suit += weight * np.log(index.suit + 1e-3)
         if self.card:
             clearest = max((self._clarity(index.rank) for index in self.indices), default=0)
