@@ -14,12 +14,13 @@ from vision.tracking.area import Area
 from vision.tracking.camera import Camera
 from vision.tracking.history import LONG_REST, History
 
+Trial = tuple[tuple[int, int], float]
 # Each tilt with a card's width in long sides of the picture: the usual ones, then the rare ones.
 _USUAL = [(tilt, 1 / 16 if any(tilt) else 1 / 24) for tilt in TILTS]
 _RARE = [((0, 0), 1 / 6), ((0, 45), 1 / 24), ((0, 55), 1 / 7)]
 _RARE += [(tilt, 1 / 16) for tilt in TURNED_TILTS]
 # Seconds between two trials: while no card bears a plane out, while few do, and while none lies.
-_SEARCH_PACE, _DOUBT_PACE, _BARE_PACE = 0.35, 2.0, 5.0
+_SEARCH_PACE, _DOUBT_PACE, _BARE_PACE = 0.35, 1.0, 5.0
 # So many samples bear a plane out. One that a search found has this weight, and a pack that.
 _PROOF, _ROUGH, _PACK, _MOST_SAMPLES = 2.5, 0.1, 0.15, 60
 # In card widths. A fit that moves no card by this much is not worth the change.
@@ -55,7 +56,7 @@ class Calibration:
     def __init__(self, find: Finder) -> None:
         self._find = find
         self._trials = cycle([trial for rare in _RARE for trial in (rare, *_USUAL)])
-        self._searched = -np.inf
+        self._searched, self._again = -np.inf, list[Trial]()
         # Outlines on the plane of cards at rest, each at another place, with their weights.
         self._samples: Found = []
         self._unfitted = 0
@@ -66,7 +67,7 @@ class Calibration:
     def _pixels(self, plane: Plane) -> Found:
         return [(plane.to_pixels(outline), weight) for outline, weight in self._samples]
 
-    def _try(self, camera: Camera, trials: list[tuple[tuple[int, int], float]]) -> Found:
+    def _try(self, camera: Camera, trials: list[Trial]) -> Found:
         planes = (
             Plane.tilted(camera.plane.size, np.radians(tilt), width) for tilt, width in trials
         )
@@ -81,8 +82,11 @@ class Calibration:
         if (lying and proof >= _PROOF) or time - self._searched < pace:
             return None
         first = [*_USUAL, _RARE[0]]
-        found = self._try(camera, first if self._searched < 0 else [next(self._trials)])
-        self._searched = time
+        trials = first if self._searched < 0 else self._again or [next(self._trials)]
+        found, self._searched = self._try(camera, trials), time
+        # Cards that were only just laid count once they have rested.
+        is_hopeful = sum(old.misfit(at) > 2 * FITS for at, _ in found) > 1
+        self._again = trials if is_hopeful and len(trials) == 1 and not self._again else []
 
         def resting(found: Found) -> Found:
             if not self.is_found:
