@@ -14,7 +14,9 @@ from referee import Message
 from referee.cards import RANKS, SKAT_DECK
 from referee.deck_file import NUMBERS, DeckFile
 from vision.enrolment import layout
+from vision.enrolment.memory import Memory
 from vision.enrolment.pictures import encoded
+from vision.reading.crops import Pyramid
 from vision.reading.table_reader import TableReader
 from vision.sighting import UNKNOWN, Sighting
 
@@ -53,6 +55,7 @@ class Draft:
     def __init__(self, deck: DeckFile) -> None:
         self._deck = replace(deck, pictures={}, path=None, name="")
         self._photos: list[list[Card]] = []
+        self._prints = Memory(deck.kind)
         self.names = [rank + suit for suit in SUIT_ORDER for rank in RANKS]
         if deck.kind == NUMBERS:
             self.names = list(map(str, sorted(deck.numbers)))
@@ -79,12 +82,20 @@ class Draft:
         whole = [card for card in photo.cards if not layout.is_cut_off(card, photo.picture)]
         # Photos may overlap.
         known = {card.name for card in self.cards if card.name == self._sure_name(card)}
-        if new := [seen for seen in whole if not (seen.card in known and seen.confidence > SURE)]:
-            pictures = map(encoded, layout.pictures_of(photo.picture, new))
-            self._photos.append(_in_reading_order(list(map(Card, pictures, new))))
+        new = [seen for seen in whole if not (seen.card in known and seen.confidence > SURE)]
+        if new := [seen for seen in new if not self._has_print(photo.picture, seen)]:
+            pictures = layout.pictures_of(photo.picture, new)
+            for place, print_ in enumerate(pictures, len(self.cards)):
+                self._prints.keep(str(place), print_)
+            self._photos.append(_in_reading_order(list(map(Card, map(encoded, pictures), new))))
             self._propose()
         cut_off = len(photo.cards) - len(whole)
         return [phrase("own-deck.cut-off", photo=name, count=cut_off)] if cut_off else []
+
+    def _has_print(self, picture: np.ndarray, seen: Sighting) -> bool:
+        """Whether an earlier photo showed this very card."""
+        size = picture.shape[1], picture.shape[0]
+        return bool(self._prints.names(Pyramid(picture), size, seen.corners))
 
     def _sure_name(self, card: Card) -> str | None:
         seen = card.reading
@@ -153,10 +164,10 @@ class Draft:
                 taken.add(name)
 
     def give(self, card: Card, name: str | None) -> None:
-        """No name leaves the card out. Another card that had this name loses it."""
+        """No name leaves the card out. Another card that had this name loses it meanwhile."""
         for other in self.cards:
             if name and other.name == name:
-                other.name, other.is_tapped = None, True
+                other.name, other.is_tapped = None, False
         card.name, card.is_tapped, card.is_left_out = name, True, not name
         self._propose()
 

@@ -33,13 +33,10 @@ class Enrolment:
     warnings: Sequence[Message]
 
 
-def _both_names(card: Learnt, order: Order) -> dict[str, str | Message]:
+def _both_names(card: Learnt, order: Order) -> dict[str, str]:
     """The name given and the one read. Whoever typed no labels need not know the notation."""
     names = {"name": card.name, "other": card.reading.card}
-    return {
-        gap: name if order.labels or name.isdecimal() else phrase("name.card", card=name)
-        for gap, name in names.items()
-    }
+    return {gap: name if order.labels else order.label(name) for gap, name in names.items()}
 
 
 def _warnings(learnt: Sequence[Learnt], order: Order) -> list[Message]:

@@ -9,8 +9,11 @@ import { t } from "./words.js";
 
 function showDeck(deck, renamed, forgotten) {
   const input = h("input", { value: deck.name, required: true, maxlength: 60 });
-  const change = (path, body, then) =>
-    post(path, { file: deck.file, ...body }).then(() => closeDialog(then()), complain);
+  // By the time of the answer, the dialog may show something else.
+  const change = (path, body, then) => {
+    closeDialog();
+    post(path, { file: deck.file, ...body }).then(() => then(), complain);
+  };
   const onsubmit = (event) => {
     event.preventDefault();
     change("decks/rename", { name: input.value }, renamed);

@@ -45,7 +45,7 @@ export function afterAMoment(button) {
 // Asks before something that is hard to take back.
 export function askFirst(title, text, label, goOn, options = {}) {
   const yes = h("button.button.main.large", { onclick: goOn }, label);
-  const no = h("button.button.large", { onclick: closeDialog }, t("cancel"));
+  const no = h("button.button.large", { onclick: options.back ?? closeDialog }, t("cancel"));
   showDialog(title, [h("p", {}, text), h("div.choices", {}, no, afterAMoment(yes))], options);
 }
 

@@ -36,7 +36,9 @@ export function showEnrolment(game, choices, saved) {
   ];
   const more = () => [
     ways("", "enrol-more-camera", "enrol-more-photos"),
-    large("", "enrol-anew", () => askFirst(t("enrol"), t("enrol-drop"), t("enrol-anew"), begin)),
+    large("", "enrol-anew", () =>
+      askFirst(t("enrol"), t("enrol-drop"), t("enrol-anew"), begin, { back: show }),
+    ),
   ];
   const save = (body) =>
     post("deck/save", body).then(({ file }) => closeDialog(saved(file), (draft = null)), complain);
@@ -50,6 +52,12 @@ export function showEnrolment(game, choices, saved) {
 
   function begin() {
     draft = { kind: game.deckKind, pictures: 0 };
+    show();
+  }
+
+  // Kiebitz still has what was taught before a reload.
+  function goOn(view) {
+    draft = { kind: game.deckKind, pictures: 1, view };
     show();
   }
 
@@ -83,5 +91,5 @@ export function showEnrolment(game, choices, saved) {
   }
 
   if (draft?.kind === game.deckKind && draft.view?.cards.length) show();
-  else begin();
+  else post("deck/check", { ...chosen, anyOrder: true }).then(goOn, begin);
 }

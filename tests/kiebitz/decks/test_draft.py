@@ -90,3 +90,11 @@ def test_the_suits_are_those_of_most_cards(drafted):
     for card in draft.cards[:2]:
         card.reading = replace(card.reading, has_german_suit=True)
     assert draft.suits == "german"
+
+
+def test_a_card_gets_its_name_back_once_a_slip_is_mended(drafted):
+    draft = drafted(["Qc", "Qh"])
+    draft.give(draft.cards[0], "Qh")
+    assert names(draft) == ["Qh", None]
+    draft.give(draft.cards[0], "Qc")
+    assert names(draft) == ["Qc", "Qh"]
