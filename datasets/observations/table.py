@@ -114,7 +114,9 @@ class Table:
             return {name: 0.35} | {self._any_name(): 0.55}
         return {name: round(1 - 0.05 * self.rng.random() ** 3 * min(1, self._noise), 3)}
 
-    def lay(self, name: str, at: complex, across: complex = 1 + 0j, is_face_up: bool = True) -> Card:
+    def lay(
+        self, name: str, at: complex, across: complex = 1 + 0j, is_face_up: bool = True
+    ) -> Card:
         odds, at = self._odds(name, is_face_up), self.near(at, 0.08)
         self.cards.append(
             card := Card(name, next(self._tracks), self.time, at, across, odds, is_face_up)

@@ -120,7 +120,10 @@ class Committer:
         asks += [
             (m.time, Ask.DOUBTER) for m in unnamed if self.doubts.get(m, Doubt()).ask is Ask.BLUFF
         ]
-        asks += checks(self.best, moves, seen, self._since, self._is_dealer_named)
+        # All that came after the last move rests on that one.
+        last = max((move.time for move in moves), default=math.inf)
+        checked = checks(self.best, moves, seen, self._since, self._is_dealer_named)
+        asks += [(min(time, last), ask) for time, ask in checked]
         gaps = (
             g
             for g in seen.gaps[1 : len(seen.gaps) - seen.is_blind]

@@ -223,15 +223,14 @@ class Decoder:
         leader, waiting, old = ranked[0], self._waiting(ranked), self.seen.time - SETTLED_AFTER
         settled = next((m for m in leader.history.last.back_to(0) if m.act and m.time < old), None)
         variants, most_variants = Counter[int](), max(3, len(leader.history.game.players))
+        leading = {one.history.naming: one.history.last.story for one in ranked[::-1]}.values()
         # Of the histories with one last move, the one that has explained the least still waits.
         least = {one.history.last: one for one in sorted(found, key=lambda one: -one.history.cost)}
         kept, premises = list[Ranked](), set[Hashable]()
         for one in ranked:
             last = one.history.last
             variants[last.story] += 1
-            has_room = variants[last.story] <= (
-                most_variants if last.story == leader.history.last.story else 2
-            )
+            has_room = variants[last.story] <= (most_variants if last.story in leading else 2)
             # Later play may still refute a close rival, but only while that is in the beam.
             width = _WIDEST if one.outlook < leader.outlook + MARGIN else _WIDTH
             has_room &= list(variants).index(last.story) < width
@@ -256,8 +255,7 @@ class Decoder:
         for one in self.beam:
             history = idle.caught_up(one.history, self.seen, self._came, self._calls)
             tidy = idle.tidied(history, self.seen, self.scorer)
-            is_same = tidy.cards is history.cards and not self.seen.is_over
-            roots.append((self._ranked(tidy), self._fresh if is_same else None))
+            roots.append((self._ranked(tidy), self._fresh if tidy.cards is history.cards else None))
         self.beam = self._pruned(self._searched(roots))
         self._came, self._calls, self._fresh, self._changed = [], [], set(), None
 
@@ -307,6 +305,8 @@ class Decoder:
                 self._read_again(old, self.seen.tracks[old.serial])
             case Said():
                 self._calls.append(observation)
+                self._note(observation)
+            case Waited(is_over=True):
                 self._note(observation)
         if not self._is_due(observation):
             return

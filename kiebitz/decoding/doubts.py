@@ -28,6 +28,8 @@ _LONG_GAP, _LOST_AFTER, _TOGETHER = 30.0, 15.0, 15.0
 _CONFUSED_FOR, _BESIDE = 12.0, 2.0
 # A name with these odds is plainly read, and one with those rivals it; in so many moves.
 _PLAINLY_READ, RIVAL_NAME, _LATEST = 0.95, 0.1, 10
+# In card widths: faces this far from every hand are none of its cards.
+_APART = 2.5
 _STRAYS_OF_A_HAND, _TURNS_BACKWARDS = 3, 5
 # So many cards within so many seconds, and so many card widths apart, were moved by no one player.
 _MANY, _AT_ONCE, _OTHER_ROW = 8, 0.25, 13.0
@@ -170,6 +172,22 @@ def _played_backwards(moves: list[Move]) -> Iterator[Move]:
                 return
 
 
+def _hands_too_many(best: History, moves: list[Move], seen: Evidence) -> Iterator[float]:
+    """The showdowns beside which further faces lay, far from all of their hands."""
+    for end in (move for move in moves if move.outcomes and move.act and move.act.is_private):
+        shown = [
+            card for move in moves if abs(move.time - end.time) < _TOGETHER for card in move.laid
+        ]
+        others = [
+            track
+            for track in best.bystanders + tuple(map(seen.tracks.__getitem__, best.loose))
+            if abs(track.since - end.time) < PATIENCE and track.is_face_up
+            if all(abs(track.at - card.at) > _APART and track.name != card.name for card in shown)
+        ]
+        if len(others) > 1 and end.is_last_hand:
+            yield end.time
+
+
 def checks(
     best: History, moves: list[Move], seen: Evidence, since: float, is_dealer_named: bool
 ) -> Iterator[tuple[float, Ask]]:
@@ -205,6 +223,7 @@ def checks(
     for start, end in zip(times, times[_STRAYS_OF_A_HAND - 1 :], strict=False):
         if end - start < _TOGETHER < start - told:
             yield (told := start), Ask.TABLE
+    yield from ((time, Ask.TABLE) for time in _hands_too_many(best, moves, seen))
     # The closed cards of a row are the score.
     lost = _closed_cards_lost(best)
     yield from [(time, Ask.TABLE) for time in lost if since <= time < late][:1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from kiebitz.decoding.evidence import Track
 from kiebitz.decoding.observations import Said
 from kiebitz.decoding.places import Places
 from kiebitz.decoding.seats import Seats
@@ -133,6 +134,8 @@ class History(NamedTuple):
     collector: str = ""
     # When each card came that lay in plain sight, and that nothing has explained.
     strays: tuple[float, ...] = ()
+    # The faces that nothing has explained, and that are gone.
+    bystanders: tuple[Track, ...] = ()
     # When it last left a weighty change unexplained, or broke a rule that nobody breaks.
     lapses: tuple[float, ...] = ()
     # By how many seconds numbers are called after their move.

@@ -141,6 +141,7 @@ def _written_off(history: History, seen: Evidence, scorer: Scorer) -> History:
         loose=tuple(serial for serial in history.loose if serial not in over),
         calls=tuple(call for call in history.calls if call not in over),
         strays=(*history.strays, *striking),
+        bystanders=(*history.bystanders, *(t for t in gone if t.is_face_up and not t.was_carried)),
     )
 
 

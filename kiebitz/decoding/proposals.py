@@ -191,7 +191,7 @@ class Proposer:
         last = self._history.last
         missing = [card for card in self._history.cards if card in self._pending]
         is_fresh = self._fresh is None or any(isinstance(what, int) for what in self._fresh)
-        if not (is_fresh and (missing or last.is_private)):
+        if not ((is_fresh or self._seen.is_over) and (missing or last.is_private)):
             return None
         step = judged(route.game, inferred(act.move), True) if act.is_silent else None
         if act.is_silent and not (step and step.outcomes):
@@ -241,12 +241,15 @@ class Proposer:
         for call in self._history.calls if act.number or (word and not act.lays) else ():
             if call.player and call.player not in players_of(act.move):
                 continue
+            before = self._history.last.call
+            is_crossed = bool(act.number and before and call.time < before.time)
             is_timed = not (math.isnan(changes.time) or changes.is_unseen)
             delay = call.time - changes.time if is_timed else None
             likeliest = sorted(call.chances.items(), key=lambda pair: -pair[1])[:_LIKELIEST_WORDS]
             for said, chance in likeliest:
                 if chance > 1e-3 and (said.isdecimal() if act.number else said == word):
                     cost = self._scorer.call(self._history, act, chance, delay)
+                    cost += self._scorer.weights.out_of_order * is_crossed
                     yield cost, call, int(said) if act.number else None
 
     def _position(self, card: Card) -> float:

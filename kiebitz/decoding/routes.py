@@ -17,7 +17,7 @@ from referee.outcomes import Outcome, RoundBegun
 
 # Silent moves that cost more than this in all are not tried.
 _DEAREST = 22.0
-_ROUTES_TO_AN_ACT = 2
+_ROUTES_TO_AN_ACT = 3
 
 
 class Judged(NamedTuple):

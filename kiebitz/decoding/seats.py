@@ -10,7 +10,8 @@ _BOTTOM = math.pi / 2
 # In seats: the first sits at the bottom, or half a seat further if the camera is between two.
 _SHIFT, _SHIFT_SPREAD = 0.25, 0.16
 # In seats: how far the first sits from a camera that stands at that seat, or else beside it.
-_STANDS = (0.0, 0.1), (0.47, 0.17)
+_STANDS = (0.0, 0.1), (0.46, 0.14)
+_APART = 0.25
 # In radians: how far off a seat is that play has shown.
 _SHOWN = 0.12
 # How unevenly the players sit: in seats, and at most in radians.
@@ -107,8 +108,10 @@ class Seats:
         step, places = math.tau / len(self._players), list(self.bearings.values())
         ahead, gap = turn_between(_BOTTOM, places[at]), (places[at] - places[at - 1]) % math.tau
         share = ahead / ((gap + step) / 2 if ahead > 0 else step)
-        stands = (NormalDist(mean, math.hypot(spread, _SHOWN / step)) for mean, spread in _STANDS)
-        return -math.log(sum(stand.pdf(share) for stand in stands) + 1e-6)
+        at_it, beside = (NormalDist(mean, math.hypot(by, _SHOWN / step)) for mean, by in _STANDS)
+        # The seat before must not be the one at the camera.
+        is_apart = NormalDist(_APART, at_it.stdev).cdf((gap - ahead) / step)
+        return -math.log(at_it.pdf(share) + beside.pdf(share) * is_apart + 1e-6)
 
     @property
     def disorder(self) -> float:

@@ -19,7 +19,8 @@ class Weights(NamedTuple):
     # Each second by which a move comes too soon, and by which it pauses too long.
     haste: float
     pause: float
-    # A card that is laid before those are gone that should make room for it.
+    # A card that is laid before those are gone that should make room for it, and a number that
+    # is called before the last move's.
     out_of_order: float
     # The log odds against a card's name; a card that speaks against the move; one foretold.
     reading: float

@@ -1,5 +1,6 @@
 """Results as text, JSON and CSV."""
 
+import math
 from collections.abc import Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -142,6 +143,10 @@ def review_text(review: "Review", language: str, has_record: bool = False) -> st
     for foul in match.fouls:
         where = phrase("review.foul", line=foul.line).text(language)
         lines.append(f"  {where} {foul.text(language)}")
+    if review.seats:
+        # A bearing of 0 is at three o'clock.
+        hours = (f"{name} {round(at / math.tau * 12 + 2) % 12 + 1}" for name, at in review.seats)
+        lines.append(phrase("review.seats", seats=", ".join(hours)).text(language))
     lines += [phrase("watch.from-first-deal").text(language)] * counts_from_first_deal(review)
     lines += [score_line(match, language), ending(match).text(language)]
     return "\n".join(lines + [phrase("review.uncertain").text(language)] * (not review.certain))

@@ -43,6 +43,8 @@ class Review:
     games: Sequence["Review"] = ()
     # The observations of the whole recording.
     log: Path | None = None
+    # Each player with the bearing at which the camera took them to sit.
+    seats: Sequence[tuple[str, float]] = ()
 
     @property
     def certain(self) -> bool:
@@ -161,7 +163,8 @@ def _of_game(follower: "Follower", album: Album | None) -> Review:
     questions.sort(key=lambda question: question.time)
     if not _was_played(match):
         questions.append(OpenQuestion(max(0, follower.decoder.seen.time), follower.why_no_game()))
-    return Review(match, questions, album)
+    seats = list(follower.seats.bearings.items()) if _was_played(match) else []
+    return Review(match, questions, album, seats=seats)
 
 
 def _of_games(

@@ -13,7 +13,9 @@ from referee.errors import shown
 
 _NAME = re.compile(r"""(?:\s*["“„](?P<quoted>(?:[^"“”]|"")*)["“”]\s*|(?P<bare>[^,;]*))[,;]""")
 _LIVES = re.compile(r'(\s*"[^"]*"\s*|[^,;=]+)=\s*([0-9]{1,9})\s*(?:[,;]|$)')
-PLAYERS = "Names with commas between, clockwise from the seat at the bottom of the picture."
+PLAYERS = (
+    "Names with commas between, clockwise from the seat at the camera, or the next on its left."
+)
 GameName = Annotated[str, typer.Argument(help="schnauz, niet-twijfelen or kraak-de-code.")]
 Rules = Annotated[
     list[str] | None,

@@ -39,7 +39,7 @@ class Asker:
         self._asking: tuple[OpenQuestion, Question] | None = None
         # While cards are being named, these questions wait: the names may settle them.
         self.is_held = False
-        # When the camera last saw a card laid that has a number, which the record may still lack.
+        # When the camera last saw a closed card come to the pile, which the record may still lack.
         self.number_due = -math.inf
 
     def open_questions(self) -> list[OpenQuestion]:

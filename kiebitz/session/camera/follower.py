@@ -16,6 +16,7 @@ from kiebitz.decoding.observations import (
     HEARD,
     Answered,
     Blind,
+    Came,
     Corrected,
     Mirrored,
     Observation,
@@ -25,8 +26,9 @@ from kiebitz.decoding.observations import (
     Waited,
     in_a_mirror,
 )
+from kiebitz.decoding.scorer import zone_at
 from kiebitz.decoding.seats import Seats
-from kiebitz.decoding.table_model import Card, TableModel
+from kiebitz.decoding.table_model import STACK, Card, TableModel
 from kiebitz.decoding.weights import Weights, fitted
 from kiebitz.games import registry
 from kiebitz.i18n.phrases import phrase
@@ -148,8 +150,6 @@ class Follower:
                 and not was_asking
             ):
                 self._tell_score_if_sure()
-        if (last := self.best.last).act and last.act.number and last.laid:
-            self.asker.number_due = last.time
         self.asker.ask(self.decoder.seen.time)
 
     def _tell_score_if_sure(self) -> None:
@@ -260,6 +260,12 @@ class Follower:
             return Said(told.time, {call.word: 1.0}, told.source, call.player)
         return None
 
+    def _opens_a_pile(self, came: Came) -> bool:
+        """Whether a closed card lies where the last pile did, once that has been collected."""
+        zone, tracks = zone_at(self.best, came.at), self.decoder.seen.tracks
+        is_collected = all(tracks[n].left for n in self.best.spent if n in tracks)
+        return bool(zone and zone.layout == STACK and is_collected and not came.is_face_up)
+
     def observe(self, seen: Observation) -> None:
         seen = (isinstance(seen, Told) and self._as_said(seen)) or seen
         seen = (isinstance(seen, Said) and self._as_told(seen)) or seen
@@ -276,6 +282,9 @@ class Follower:
                 self.decoder.decode_again(-math.inf, in_a_mirror)
             case _:
                 self.decoder.observe(seen)
+                if isinstance(seen, Came) and self._opens_a_pile(seen):
+                    self.asker.number_due = seen.since
+                    self.asker.ask(seen.time)
                 if isinstance(seen, Waited | Blind | Said) and not self.decoder.is_behind:
                     self._commit()
 

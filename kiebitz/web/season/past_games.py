@@ -18,6 +18,7 @@ from kiebitz.storage import journal, locks, season, season_edits
 from kiebitz.storage.archive import PastGame
 from kiebitz.storage.journal import Journal
 from kiebitz.storage.pictures import Album
+from kiebitz.storage.questions import Ask
 from kiebitz.storage.stamp import Stamp
 from kiebitz.storage.unsure import unsure
 from kiebitz.web import corrections
@@ -28,7 +29,7 @@ from kiebitz.web.refusals import Refusal, field
 from kiebitz.web.unsure import chosen, shown, to_confirm
 from kiebitz.web.wording import Json
 from referee import Match, words
-from referee.events import Correction
+from referee.events import Correction, Lose
 
 # A double tap must find the record as the first tap left it.
 _correcting = threading.Lock()
@@ -62,6 +63,9 @@ def _ends_with_correction(match: Match) -> bool:
     for parts in map(words.split, reversed(match.lines)):
         if parts.words:
             step = match.parse(parts)
+            if isinstance(step, Lose):
+                # It answers the question about a video that ended in mid-round.
+                return any(e.notes.get("ask") == Ask.END for e in match.timeline.entries)
             return isinstance(step, Correction) and step.word in ("fix", "insert", "drop", "settle")
     return False
 

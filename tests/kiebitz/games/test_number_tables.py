@@ -371,3 +371,49 @@ def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
     table.middle("", by="Cem")
     table.end()
     assert (table.scores, table.is_certain) == ([9, 10, 11], True)
+
+
+def test_a_game_whose_video_begins_with_cards_missing_is_not_certain():
+    table = Table("niet-twijfelen", "Anna Ben", lead=0)
+    table.hands(Anna=ROWS["Anna"].split(" ", 2)[2], Ben=ROWS["Ben"].split(" ", 2)[2], then=12)
+    table.hands(Anna=ROWS["Anna"].split(" ", 3)[3], then=0)
+    table.middle("triangle", by="Anna")
+    table.end()
+    assert not table.is_certain
+
+
+def test_a_spare_pack_beside_a_row_does_not_stand_in_for_a_card_that_is_missing(table):
+    table.lay("square", table.seats["Ben"] * (8 - 8.5j))
+    table.wait(8)
+    table.without("Ben", "square")
+    table.wait(5)
+    table.end()
+    assert not table.is_certain
+
+
+def test_a_pile_whose_place_was_bare_is_not_played_on(table):
+    table.play("Ben", "square")
+    table.pile = []
+    table.middle("", then=5)
+    table.play("Anna", "square")
+    table.wait(2)
+    assert table.moves[-3:-1] == ["Anna pass", "Ben pass"]
+
+
+def test_a_lower_number_after_an_unheard_one_opens_a_new_pile(table):
+    table.play("Ben", "square", 57)
+    table.play("Anna", "square")
+    table.wait(4)
+    table.play("Ben", "square", 6)
+    table.turn("Anna", 6)
+    assert (table.scores, table.fouls) == ([9, 8], [])
+
+
+def test_a_number_is_the_new_cards_before_the_record_has_that_card(table):
+    table.play("Ben", "square")
+    table.turn("Anna", 35)
+    assert "Which number" in table.question
+    table.middle("", then=0.5)
+    table.without("Anna", "circle")
+    table.middle("circle", by="Anna", then=1)
+    assert not table.questions.answer("19")

@@ -521,3 +521,60 @@ def test_hands_that_are_each_taken_away_before_the_next_is_shown_are_one_showdow
     table.clear()
     assert (table.scores, table.is_certain) == ([0, 1, 0], True)
     assert sum(" show " in move for move in table.seen) == 3
+
+
+def test_a_middle_that_is_pushed_only_a_little_aside_costs_no_swap(table):
+    table.wait(4)
+    table.middle("", by="Anna", then=0)
+    for at, name in enumerate(["Qh", "8s", "9c"]):
+        table.lay(name, 0.4 * at + 1.9j)
+    table.wait(1)
+    table.middle("Tc Jh 8d", by="Anna", then=6)
+    assert table.seen[1:3] == swaps(table) == ["Cem swap 9c for Kd", "Anna swap Qh for 7h"]
+    assert table.moves[-1] == "middle Tc Jh 8d"
+
+
+def test_the_first_showdown_puts_the_names_on_their_seats():
+    table = Table("schnauz")
+    table.seats.update({name: at * cmath.rect(1, 1.1) for name, at in table.seats.items()})
+    table.middle("7h 8s Kd", then=6)
+    for player, middle in [("Cem", "7h 8s 9c"), ("Anna", "Qh 8s 9c")]:
+        table.seats["arm"] = table.seats[player] * cmath.rect(1, 0.5)
+        table.middle(middle, by="arm")
+    table.hands(**HANDS, then=6)
+    assert [move for move in table.seen if " swap " in move] == swaps(table)
+    assert swaps(table) == ["Cem swap 9c for Kd", "Anna swap Qh for 7h"]
+    assert (table.scores, table.is_certain) == ([0, 1, 0], True)
+
+
+def test_one_hand_at_the_end_of_a_video_is_asked_about():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("7h 8s Kd")
+    table.middle("Qh 9c Td", by="Ben")
+    table.hands(Anna="Ah Kh Jh", then=4)
+    assert table.scores == [0, 0]
+    table.end()
+    assert table.scores == [0, 1] and "Who lost" in table.question
+
+
+def test_a_hand_that_was_shown_well_before_a_gap_is_no_swap_in_it():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("7h 8s Kd", then=4)
+    for at, name in enumerate(["Ah", "Kh", "Jh"]):
+        table.lay(name, table.seats["Anna"] * 3.4 + 0.2 * at)
+    table.wait(7)
+    table.go_blind()
+    table.clear()
+    table.see_again()
+    table.middle("8c 8d Th", then=6)
+    assert not swaps(table) and sum(table.scores) == 1 and not table.is_certain
+
+
+def test_a_half_hidden_hand_too_many_leaves_no_game_certain():
+    table = Table("schnauz", "Anna Ben", lives=1)
+    table.seats["Cem"] = 1
+    table.middle("8c 8d Th")
+    table.hands(**HANDS | {"Cem": "? Qd"}, then=6)
+    table.clear()
+    table.wait(30)
+    assert not table.is_certain

@@ -94,3 +94,10 @@ def test_the_search_finds_a_low_camera():
 
 def test_the_search_finds_no_plane_without_a_card():
     assert find_plane(np.full((360, 640, 3), 60, np.uint8), squarish_outlines) is None
+
+
+def test_a_row_that_shows_no_perspective_is_seen_by_an_upright_camera():
+    row = [card(x, 0, 0) * (60, 45) + (640, 500) for x in (-1.2, 0, 1.2)]
+    leaning = [at + np.outer((at[:, 1] - 500) * (at[:, 0] - 640), (-2e-4, 0)) for at in row]
+    plane = fit_plane(leaning, SIZE)
+    assert plane.viewpoint[0][1] > plane.centre[1]

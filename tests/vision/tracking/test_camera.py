@@ -106,3 +106,10 @@ def test_the_cards_that_a_search_found_fit_the_plane_that_it_found(table):
     table.wait(0.2)
     samples, plane = table.tracker._calibration._samples, table.view.plane
     assert samples and all(plane.misfit(plane.to_pixels(at)) < 0.05 for at, _ in samples)
+
+
+def test_a_camera_that_goes_on_shaking_a_little_is_still_followed():
+    registration = Registration()
+    votes = [(20, 0), *[(7, 0), (0, 0)] * 5]
+    assert all(registration._has_moved(*vote, time) for time, vote in enumerate(votes))
+    assert not Registration()._has_moved(7, 0, 0)
