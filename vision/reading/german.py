@@ -16,8 +16,10 @@ _LEAST_ACCORD = 0.1
 _PIP_CARDS = np.arange(len(RANKS)) <= RANKS.index("T")
 # A picture that is this sure yields only to flawless indices: VII can pass for a very clear 10.
 _BEYOND_DOUBT, _FLAWLESS = 0.995, 0.96
-# Pips that overlap are miscounted by this many at most.
-_MISCOUNT = 2
+# Pips that are counted this surely are miscounted by so many at most, where they overlap.
+_COUNTED, _MISCOUNT = 0.95, 2
+# The odds of a letter that is too faint to name a card, but can bear out its picture.
+_FAINT = 0.3
 
 
 def _clarity(index: IndexReading) -> float:
@@ -34,11 +36,19 @@ def _may_overrule(card: CardReading, indices: list[IndexReading]) -> bool:
 def believed(card: CardReading, indices: list[IndexReading]) -> list[IndexReading]:
     """The clear ones, but for those that a plain pip card cannot have."""
     clear, rank = [i for i in indices if _clarity(i) > _CLEAR], card.odds["rank"].argmax()
-    is_counted = _PIP_CARDS[rank] and card.odds["rank"][rank] > _BEYOND_DOUBT
+    is_counted = _PIP_CARDS[rank] and card.odds["rank"][rank] > _COUNTED
     if not is_counted or _may_overrule(card, clear):
         return clear
     is_possible = _PIP_CARDS & (abs(np.arange(len(RANKS)) - rank) <= _MISCOUNT)
     return [index for index in clear if is_possible[index.rank.argmax()]]
+
+
+def _seconding(indices: list[IndexReading], favourite: int) -> list[IndexReading]:
+    """Faint letters that give the picture's rank, if there are several: one may be an ornament."""
+    faint = [
+        i for i in indices if _clarity(i) <= _CLEAR and i.is_index * i.rank[favourite] > _FAINT
+    ]
+    return faint if len(faint) > 1 else []
 
 
 def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
@@ -57,6 +67,8 @@ def odds(card: CardReading, indices: list[IndexReading]) -> np.ndarray:
         weight = index.is_index / len(clear) ** 0.35
         rank += weight * np.log(index.rank + 1e-3)
         suit += weight * np.log(index.suit + 1e-3) * _SIGN_WEIGHT
+    for index in _seconding(indices, int(favourite)):
+        rank += index.is_index / 2 * np.log(index.rank + 1e-2)
     rank[: RANKS.index("6")] = -np.inf
     joint = np.exp(rank[:, None] + suit[None, :]).ravel()
     accord = min(by_picture[rank.argmax()], card.odds["suit"][suit.argmax()])
