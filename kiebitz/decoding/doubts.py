@@ -11,7 +11,7 @@ from kiebitz.decoding.history import History, Move, Rival
 from kiebitz.decoding.idle import WEIGHTY, is_striking
 from kiebitz.decoding.matching import is_deal
 from kiebitz.decoding.rivals import is_beside
-from kiebitz.decoding.table_model import ROW
+from kiebitz.decoding.table_model import ROW, SPREAD, Zone
 from kiebitz.storage.questions import Ask
 from referee.cards import UNSEEN
 from referee.events import Dealer, Lose, players_of
@@ -96,6 +96,11 @@ def half_read(history: History, seen: Evidence) -> Iterator[tuple[Move, float]]:
                 named = {card.name, *plain}
                 others = (odds for name, odds in track.odds.items() if name not in named)
                 yield move, max(others, default=0.0) * (card.name not in plain)
+        # A card beside a foul that now reads otherwise may have been changed with it.
+        zones = {card.zone for card in move.laid if move.foul and card.zone.layout == SPREAD}
+        for card in (card for card in history.cards if card.zone in zones):
+            if (track := seen.tracks.get(card.track)) and track.since < move.time - PATIENCE:
+                yield move, sum(odds for name, odds in track.odds.items() if name != card.name)
 
 
 def _closed_cards_lost(history: History) -> list[float]:
@@ -114,6 +119,17 @@ def _upheavals(history: History, seen: Evidence) -> Iterator[float]:
             yield one.since
 
 
+def _uncounted_rows(history: History) -> dict[Zone, int]:
+    """Rows in which a card was turned that never showed closed, each with the depth of that move."""
+    turns = (move for move in history.last.back_to(0) if any(c.is_face_up for c in move.laid))
+    return {
+        card.zone: move.depth
+        for move in turns
+        for card in move.taken
+        if card.zone.layout == ROW and not card.track
+    }
+
+
 def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> None:
     """A move beside a lapse may be Kiebitz's own mistake, and so may a foul long after one."""
     lapses = [*best.history.lapses, *(p.time for p in best.pending.values() if p.now > WEIGHTY)]
@@ -125,6 +141,7 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
     gaps = [gap.end for gap in seen.gaps[1:]]
     has_rows = any(zone.layout == ROW for zone in best.history.places)
     lost = min(_closed_cards_lost(best.history), default=math.inf)
+    uncounted = _uncounted_rows(best.history)
     for move in best.history.last.back_to(0):
         if move.foul:
             asked = [m.time for m, doubt in found.items() if doubt.ask and m is not move]
@@ -145,6 +162,8 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
             is_confused = is_open and any(
                 start < at < move.time + _BESIDE for at in (*lapses, *strays)
             )
+        # The places in such a row rest on a guess.
+        is_confused |= any(move.depth >= uncounted.get(c.zone, math.inf) for c in move.laid)
         if is_confused or move.is_against_arms:
             found.setdefault(move, Doubt()).is_confused = True
 

@@ -417,3 +417,13 @@ def test_a_number_is_the_new_cards_before_the_record_has_that_card(table):
     table.without("Anna", "circle")
     table.middle("circle", by="Anna", then=1)
     assert not table.questions.answer("19")
+
+
+def test_no_place_is_stated_in_a_code_that_was_half_open_at_the_start():
+    table = Table("kraak-de-code", "Anna Ben", lead=0)
+    anna = "circle 7 square triangle circle triangle square"
+    table.hands(Anna=anna, Ben="5 square 15 circle triangle square square", then=8)
+    table.hands(Ben="5 square 15 circle triangle 30 square square", then=8)
+    table.end()
+    assert any("give 30" in move for move in table.moves)
+    assert not any("give 30" in move for move in table.seen)

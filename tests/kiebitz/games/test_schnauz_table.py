@@ -578,3 +578,10 @@ def test_a_half_hidden_hand_too_many_leaves_no_game_certain():
     table.clear()
     table.wait(30)
     assert not table.is_certain
+
+
+def test_two_cards_are_no_foul_where_the_third_now_reads_as_another(table):
+    table.middle("Tc Jc 9c", by="Ben", then=1)
+    table.zones["middle"][2].odds = {"9c": 0.6, "9s": 0.4}
+    table.wait(8)
+    assert table.fouls == []
