@@ -97,10 +97,11 @@ def half_read(history: History, seen: Evidence) -> Iterator[tuple[Move, float]]:
                 others = (odds for name, odds in track.odds.items() if name not in named)
                 yield move, max(others, default=0.0) * (card.name not in plain)
         # A card beside a foul that now reads otherwise may have been changed with it.
-        zones = {card.zone for card in move.laid if move.foul and card.zone.layout == SPREAD}
-        for card in (card for card in history.cards if card.zone in zones):
-            if (track := seen.tracks.get(card.track)) and track.since < move.time - PATIENCE:
-                yield move, sum(odds for name, odds in track.odds.items() if name != card.name)
+        at = [card.at for card in move.laid if card.zone.layout == SPREAD]
+        for track in seen.tracks.values() if move.foul and at else ():
+            has_stayed = track.since + PATIENCE < move.time < (track.left or math.inf) - PATIENCE
+            if has_stayed and track.is_face_up and min(abs(track.at - one) for one in at) < _APART:
+                yield move, sorted([0.0, 0.0, *track.odds.values()])[-2]
 
 
 def _closed_cards_lost(history: History) -> list[float]:
