@@ -121,7 +121,7 @@ def _upheavals(history: History, seen: Evidence) -> Iterator[float]:
 
 
 def _uncounted_rows(history: History) -> dict[Zone, int]:
-    """Rows in which a card was turned that never showed closed, each with the depth of that move."""
+    """Rows in which a card was turned that never showed closed, with the depth of that move."""
     turns = (move for move in history.last.back_to(0) if any(c.is_face_up for c in move.laid))
     return {
         card.zone: move.depth
