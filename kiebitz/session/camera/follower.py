@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from kiebitz.decoding import starts
@@ -40,6 +41,7 @@ from kiebitz.storage.questions import Ask, OpenQuestion
 from referee import InputError, Match, Message, Ruling, words
 from referee.cards import UNSEEN
 from referee.events import Call, Correction, Event, players_of
+from referee.outcomes import RoundEnded
 from referee.timeline import Entry
 
 # In seconds: a move that is typed this long after the camera saw it is that same move.
@@ -217,8 +219,9 @@ class Follower:
         return next((route.silent for route in usual if not route.game.objection(event)), None)
 
     def _has_guessed(self) -> bool:
-        """Whether the rules may object to a move only because of a recent guess."""
-        recent = self.match.timeline.entries[-3 * len(self.match.players) :]
+        """Whether the rules may object to a move only because of a guess since the last deal."""
+        entries = reversed(self.match.timeline.entries)
+        recent = takewhile(lambda entry: not entry.ruling.outcome(RoundEnded), entries)
         return any("inferred" in e.notes and not isinstance(e.event, Call) for e in recent)
 
     def _tell(self, told: Told) -> None:

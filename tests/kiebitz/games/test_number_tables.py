@@ -427,3 +427,11 @@ def test_no_place_is_stated_in_a_code_that_was_half_open_at_the_start():
     table.end()
     assert any("give 30" in move for move in table.moves)
     assert not any("give 30" in move for move in table.seen)
+
+
+def test_a_typed_move_is_no_foul_by_a_guess_of_long_ago():
+    turns = [f"{name} {move}" for name in ("Anna", "Ben") for move in ("give ?", "guess ? miss")]
+    lines = ["Anna give ? inferred=yes", *(turns * 6)[1:]]
+    table = Table("kraak-de-code", "Anna Ben", lines)
+    table.type("Anna exchange")
+    assert table.fouls == [] and not table.is_certain
