@@ -32,6 +32,8 @@ _CARRIED_FOR = 6.0
 CATCHING_UP = 2.5
 # In card widths: from the fingertips to the shoulder.
 _ARM = 6.0
+# In card widths.
+_SAME_PLACE = 0.3
 _FOREIGN = 0.03
 _ALL_52 = {rank + suit for rank in RANKS for suit in SUITS}
 
@@ -61,6 +63,8 @@ class Track(NamedTuple):
     is_face_up: bool
     # A card of its name lay on the table just before.
     was_carried: bool = False
+    # It is a face just where another lay in sight, and so may be a second sight of that.
+    came_on_a_face: bool = False
     # When it was reported: `since` is the tracker's estimate.
     noticed: float = 0
     hidden: float | None = None
@@ -109,7 +113,11 @@ class Evidence:
             old.name == name and (old.left is None or old.left > recent)
             for old in (self.tracks.values() if came.is_face_up else ())
         )
-        self.tracks[came.track] = track._replace(was_carried=was_carried, noticed=came.time)
+        shown = (t for t in self.tracks.values() if t.is_face_up and not (t.hidden or t.left))
+        is_on_one = came.is_face_up and any(abs(t.at - came.at) < _SAME_PLACE for t in shown)
+        self.tracks[came.track] = track._replace(
+            was_carried=was_carried, came_on_a_face=is_on_one, noticed=came.time
+        )
 
     def add(self, seen: Observation) -> None:
         if not self.gaps:

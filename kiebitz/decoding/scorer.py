@@ -68,14 +68,6 @@ def _is_out_of_order(history: History, owner: str, at: complex, centre: complex)
     return turns != sorted(turns)
 
 
-def _is_second_sight(history: History, track: Track) -> bool:
-    """Whether a poorly read face lies just where another still does."""
-    if not track.is_face_up or track.odds.get(track.name, 0) > _WELL_READ:
-        return False
-    lying = (c for c in history.cards if c.is_face_up and c.track and c.left is None)
-    return any(abs(card.at - track.at) < _IN_ITS_PLACE / 2 for card in lying)
-
-
 def zone_at(history: History, at: complex) -> Zone | None:
     for zone, points in history.places.items():
         if places.distance(zone, points, at) < NEAR[zone.layout] + 0.4:
@@ -120,7 +112,8 @@ class Scorer:
             own_zones = (card.zone for card in history.cards if card.name == track.name)
             is_parked = zone and zone.layout == ROW and zone not in own_zones
             return w.stray_face if is_parked else w.stray_known
-        if zone and zone.layout == ROW and _is_second_sight(history, track):
+        is_unsure = track.odds.get(track.name, 0) < _WELL_READ
+        if zone and zone.layout == ROW and track.came_on_a_face and is_unsure:
             return w.stray_unread
         elsewhere = w.stray_face if track.is_face_up else w.stray_back
         cost = self._strays.get((zone.layout if zone else "", track.is_face_up), elsewhere)

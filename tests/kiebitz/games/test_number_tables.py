@@ -435,3 +435,11 @@ def test_a_typed_move_is_no_foul_by_a_guess_of_long_ago():
     table = Table("kraak-de-code", "Anna Ben", lines)
     table.type("Anna exchange")
     assert table.fouls == [] and not table.is_certain
+
+
+def test_a_second_sight_of_an_open_card_is_no_card_given(codes):
+    moves = codes.moves
+    fifteen = next(card for card in codes.zones["Ben"] if card.name == "15")
+    codes.lay("45", fifteen.at + 0.2).odds = {"45": 0.55}
+    codes.wait(8)
+    assert codes.moves == moves
