@@ -83,7 +83,7 @@ class Draft:
         # Photos may overlap.
         known = {card.name for card in self.cards if card.name == self._sure_name(card)}
         new = [seen for seen in whole if not (seen.card in known and seen.confidence > SURE)]
-        if new := [seen for seen in new if not self._has_print(photo.picture, seen)]:
+        if new := self._not_seen_before(photo.picture, new):
             pictures = layout.pictures_of(photo.picture, new)
             for place, print_ in enumerate(pictures, len(self.cards)):
                 self._prints.keep(str(place), print_)
@@ -92,10 +92,10 @@ class Draft:
         cut_off = len(photo.cards) - len(whole)
         return [phrase("own-deck.cut-off", photo=name, count=cut_off)] if cut_off else []
 
-    def _has_print(self, picture: np.ndarray, seen: Sighting) -> bool:
-        """Whether an earlier photo showed this very card."""
-        size = picture.shape[1], picture.shape[0]
-        return bool(self._prints.names(Pyramid(picture), size, seen.corners))
+    def _not_seen_before(self, picture: np.ndarray, cards: list[Sighting]) -> list[Sighting]:
+        """Those whose print no earlier photo showed."""
+        pyramid, size = Pyramid(picture), (picture.shape[1], picture.shape[0])
+        return [seen for seen in cards if not self._prints.names(pyramid, size, seen.corners)]
 
     def _sure_name(self, card: Card) -> str | None:
         seen = card.reading

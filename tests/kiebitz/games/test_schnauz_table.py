@@ -28,6 +28,14 @@ def swaps(table):
     return [move for move in table.moves if " swap " in move]
 
 
+def push_the_middle(table, to):
+    table.wait(4)
+    table.middle("", by="Anna", then=0)
+    for at, name in enumerate(["Qh", "8s", "9c"]):
+        table.lay(name, 0.4 * at + to)
+    table.wait(1)
+
+
 def next_round(table):
     """Anna starts it, and Cem loses."""
     table.clear()
@@ -353,11 +361,7 @@ def test_a_card_that_is_drawn_near_and_put_back_is_no_move(table):
 
 
 def test_a_replaced_middle_may_be_pushed_aside_face_up(table):
-    table.wait(4)
-    table.middle("", by="Anna", then=0)
-    for at, name in enumerate(["Qh", "8s", "9c"]):
-        table.lay(name, 0.4 * at + 3j)
-    table.wait(1)
+    push_the_middle(table, 3j)
     table.middle("Tc Jh 8d", by="Anna")
     table.middle("Tc Jh Ac", by="Ben")
     table.hands(**HANDS | {"Ben": "7d 8d Jc"})
@@ -524,11 +528,7 @@ def test_hands_that_are_each_taken_away_before_the_next_is_shown_are_one_showdow
 
 
 def test_a_middle_that_is_pushed_only_a_little_aside_costs_no_swap(table):
-    table.wait(4)
-    table.middle("", by="Anna", then=0)
-    for at, name in enumerate(["Qh", "8s", "9c"]):
-        table.lay(name, 0.4 * at + 1.9j)
-    table.wait(1)
+    push_the_middle(table, 1.9j)
     table.middle("Tc Jh 8d", by="Anna", then=6)
     assert table.seen[1:3] == swaps(table) == ["Cem swap 9c for Kd", "Anna swap Qh for 7h"]
     assert table.moves[-1] == "middle Tc Jh 8d"
