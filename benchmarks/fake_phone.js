@@ -61,8 +61,8 @@ window.phone = { asked: [], spoken: [], promptSeconds: 0 };
 // A film as the camera. Like a table, it goes on while the page is away or the camera is closed.
 // Its frames go to the track as they were decoded, so that they cost as little as a camera's.
 phone.film = (upright, turned, rate) => {
-  const load = (src) =>
-    Object.assign(document.createElement("video"), { muted: true, crossOrigin: "", src });
+  const settings = { muted: true, crossOrigin: "", preload: "auto" };
+  const load = (src) => Object.assign(document.createElement("video"), { ...settings, src });
   const films = [upright, turned].map(load);
   let track = null;
 

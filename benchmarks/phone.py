@@ -1,7 +1,6 @@
-"""The phone as the camera, with Chromium as the phone, over HTTPS on loopback.
+"""The lag of a phone's pictures at 1080p, with Chromium as the phone, over HTTPS on loopback.
 
-python -m benchmarks.phone lag [VIDEO]                  at 1080p, also at 10 Mbit/s
-python -m benchmarks.phone film VIDEO GAME A,B,C        the score by phone, and from the file
+python -m benchmarks.phone [VIDEO]
 """
 
 import argparse
@@ -12,22 +11,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
-from unittest.mock import patch
 
 import cv2
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import fake_phone
-from kiebitz.cli.console import Console
-from kiebitz.session.camera.pipeline import Camera
-from kiebitz.session.scorekeeper import Scorekeeper
+from benchmarks.filming import invited
 from kiebitz.session.setups import DEMO
-from kiebitz.session.table import Table
-from kiebitz.web import network
-from kiebitz.web.devices import Devices, certificate
-from referee import Match
-from vision.sources.source import Source, open_source, open_video
+from vision.sources.source import Source, open_video
 
 _FULL_HD = 1920, 1080
 _BITS, _BIT_SIDE = 10, 40
@@ -50,24 +42,20 @@ _WATCH_THE_CAMERA = f"""() => {{
 
 
 @contextmanager
-def phone(camera: Path) -> Iterator[tuple[Page, Source]]:
-    devices = Devices(tables := Console().tables, advice=dict)
+def _phone(camera: Path) -> Iterator[tuple[Page, Source]]:
     with (
-        patch.object(network, "home_addresses", lambda: [network.LOOPBACK]),
-        patch.object(certificate, "user_config_path", lambda *_, **__: camera.parent),
-        closing(devices),
+        invited() as (address, source),
         sync_playwright() as playwright,
         playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=fake_phone.switches(camera)
         ) as browser,
-        closing(open_source("phone")) as source,
     ):
         page = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 800})
-        page.goto(devices.invitation.addresses(tables.station())[0])
+        page.goto(address)
         yield page, source
 
 
-def pictures(video: Path) -> Iterator[tuple[float, np.ndarray]]:
+def _pictures(video: Path) -> Iterator[tuple[float, np.ndarray]]:
     with closing(open_video(video)) as source:
         yield from ((frame.time, frame.picture) for frame in source.frames() if frame)
 
@@ -75,7 +63,7 @@ def pictures(video: Path) -> Iterator[tuple[float, np.ndarray]]:
 def _numbered(video: Path) -> Iterator[np.ndarray]:
     """Ten pictures a second at 1080p, with a sensor's noise, and their number in the corner."""
     noise = np.random.default_rng(0).normal(0, 3, (_FULL_HD[1] + 7, _FULL_HD[0], 1))
-    for number, (_, picture) in enumerate(islice(pictures(video), 10 * (_WARM_UP + _SECONDS + 8))):
+    for number, (_, picture) in enumerate(islice(_pictures(video), 10 * (_WARM_UP + _SECONDS + 8))):
         noisy = cv2.resize(picture, _FULL_HD) + noise[number % 8 :][: _FULL_HD[1]]
         picture = noisy.clip(0, 255).astype(np.uint8)
         for bit in range(_BITS):
@@ -90,7 +78,7 @@ def _number_in(picture: np.ndarray) -> int:
 
 def _lag(camera: Path, megabits: int | None) -> str:
     """From the camera's capture until the game holds the decoded picture."""
-    with phone(camera) as (page, source):
+    with _phone(camera) as (page, source):
         page.locator("video").wait_for()
         page.evaluate(_WATCH_THE_CAMERA)
         if megabits:
@@ -117,42 +105,11 @@ def lag(video: Path, folder: Path) -> None:
     print("10 Mbit/s:", _lag(camera, 10))
 
 
-def _refereed(source: Source, match: Match, seconds: float) -> str:
-    table = Table(Scorekeeper(match), print)
-    times: list[float] = []
-    (camera := Camera(table, source)).on_frame.append(lambda moment, _: times.append(moment))
-    camera.run(lambda: table.now < seconds)
-    return (
-        f"scores {dict(match.scores)}, winners {match.winners}, {len(match.fouls)} fouls "
-        f"({len(times) / seconds:.1f} frames a second, longest gap {max(np.diff(times)):.1f} s)"
-    )
-
-
-def film(video: Path, game: str, players: list[str], rules: dict[str, str], folder: Path) -> None:
-    with closing(open_video(video)) as source:
-        seconds = source.seconds or 0
-        print("from the file:", _refereed(source, Match(game, players, rules), seconds + 1))
-    camera = fake_phone.write_camera(folder / "camera.mjpeg", pictures(video))
-    with phone(camera) as (_, source):
-        # The film began when the camera opened, a moment before its first picture came.
-        began = next(filter(None, source.frames())).time
-        print("by phone:     ", _refereed(source, Match(game, players, rules), began + seconds - 1))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["lag", "film"])
     parser.add_argument("video", nargs="?", type=Path, default=DEMO / "schnauz.mp4")
-    parser.add_argument("game", nargs="?", default="schnauz")
-    parser.add_argument("players", nargs="?", default="Anna,Ben,Cem")
-    parser.add_argument("--rule", action="append", default=[], metavar="NAME=VALUE")
-    asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if asked.what == "lag":
-            lag(asked.video, Path(folder))
-        else:
-            rules = dict(rule.split("=") for rule in asked.rule)
-            film(asked.video, asked.game, asked.players.split(","), rules, Path(folder))
+        lag(parser.parse_args().video, Path(folder))
 
 
 if __name__ == "__main__":

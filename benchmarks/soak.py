@@ -24,11 +24,10 @@ from unittest.mock import patch
 import cv2
 import numpy as np
 import psutil
-from starlette.responses import FileResponse
-from starlette.types import Receive, Scope, Send
 
 from benchmarks import fake_phone, videos
-from benchmarks.devtools import Tab, open_tab
+from benchmarks.devtools import Tab
+from benchmarks.filming import RATE, filming
 from benchmarks.soak_verdict import (
     MENDED_WITHIN,
     Game,
@@ -44,7 +43,6 @@ from kiebitz.storage import archive
 from kiebitz.storage.unsure import is_certain, unsure
 from kiebitz.web import network
 from kiebitz.web.devices import Devices, certificate
-from kiebitz.web.serving import Serving
 from referee import Match, Message, read_record
 from vision.sources.feed import ROUNDING
 from vision.sources.parts import Parts
@@ -53,7 +51,7 @@ from vision.sources.source import Frame, open_video
 # In seconds: how long a mishap lasts, how far into a game the first may come, and how often the
 # memory is read.
 _LASTS, _NOT_BEFORE, _BETWEEN_SAMPLES = 6.0, 8.0, 3.0
-_LONG_SIDE, _RATE = 1280, 10
+_LONG_SIDE = 1280
 
 
 def _new_match(film: Path) -> Match:
@@ -69,7 +67,7 @@ def _calls(film: Path) -> list[str]:
 def _at_the_cameras_rate(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
     shown = 0
     for frame in frames:
-        while shown <= frame.time * _RATE + ROUNDING:
+        while shown <= frame.time * RATE + ROUNDING:
             shown += 1
             yield frame.reduced(_LONG_SIDE / max(frame.size))
 
@@ -79,11 +77,11 @@ def _as_the_camera_sees(film: Path, is_turned: bool) -> Path:
     if (path := videos.FOLDER / f"{film.stem}-phone{'-turned' * is_turned}.mp4").exists():
         return path
     videos.FOLDER.mkdir(parents=True, exist_ok=True)
-    with closing(open_video(film, 1 / _RATE)) as source:
+    with closing(open_video(film, 1 / RATE)) as source:
         pictures = _at_the_cameras_rate(filter(None, source.frames()))
         turned = (cv2.rotate(one, cv2.ROTATE_90_CLOCKWISE) for one in pictures)
         unfinished = path.with_suffix(".part.mp4")
-        fake_phone.write_film(unfinished, turned if is_turned else pictures, _RATE)
+        fake_phone.write_film(unfinished, turned if is_turned else pictures, RATE)
     return unfinished.rename(path)
 
 
@@ -180,29 +178,10 @@ _MISHAPS: dict[str, tuple[Callable[[_Phone], None], tuple[str, ...]]] = {
 
 
 @contextmanager
-def _served(film: Path) -> Iterator[str]:
-    async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        await FileResponse(film, headers={"access-control-allow-origin": "*"})(scope, receive, send)
-
-    listener = network.listen(network.LOOPBACK, 0)
-    address = "http://{}:{}/".format(*listener.getsockname())
-    with closing(Serving(app, [listener])):
-        yield address
-
-
-@contextmanager
 def _phone(address: str, film: Path) -> Iterator[_Phone]:
-    with (
-        _served(_as_the_camera_sees(film, False)) as upright,
-        _served(_as_the_camera_sees(film, True)) as turned,
-        open_tab() as tab,
-    ):
-        prompt = f"phone.promptSeconds = sessionStorage.began ? {_LASTS} : 0;"
-        script = f"{fake_phone.IPHONE} phone.film('{upright}', '{turned}', {_RATE}); {prompt}"
-        tab.call("Page.enable")
-        tab.call("Page.setBypassCSP", enabled=True)
-        tab.call("Page.addScriptToEvaluateOnNewDocument", source=script)
-        tab.call("Page.navigate", url=address)
+    upright, turned = (_as_the_camera_sees(film, is_turned) for is_turned in (False, True))
+    prompt = f"phone.promptSeconds = sessionStorage.began ? {_LASTS} : 0;"
+    with filming(address, upright, turned, prompt) as tab:
         tab.wait_for_text("Connected.")
         yield _Phone(tab, address)
 
