@@ -7,6 +7,7 @@ import numpy as np
 
 # The overlap from which two outlines are of one place.
 SAME_PLACE = 0.7
+_MANY = 6
 _FINE, _ASIDE = 64, np.array([0.031, 0.019])
 
 
@@ -56,8 +57,24 @@ def holds(region: np.ndarray, corners: np.ndarray) -> bool:
     return depth_inside(region, corners.mean(axis=0)) >= 0
 
 
+def within_reach(corners: np.ndarray, others: list[np.ndarray]) -> list[np.ndarray]:
+    """Those of the others that may meet this outline. Among many, most are far away."""
+    if len(others) < _MANY:
+        return others
+    stacked = np.array(others)
+    are_near = (stacked.min(axis=1) <= corners.max(axis=0)) & (
+        stacked.max(axis=1) >= corners.min(axis=0)
+    )
+    return [others[at] for at in np.flatnonzero(are_near.all(axis=1))]
+
+
 def covered_share(corners: np.ndarray, others: list[np.ndarray]) -> float:
-    return sum(shared_area(corners, other) for other in others) / area(corners)
+    near = within_reach(corners, others)
+    return sum(shared_area(corners, other) for other in near) / area(corners)
+
+
+def overlaps_any(corners: np.ndarray, others: list[np.ndarray], least: float) -> bool:
+    return any(overlap(corners, other) > least for other in within_reach(corners, others))
 
 
 def project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

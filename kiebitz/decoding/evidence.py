@@ -33,7 +33,7 @@ CATCHING_UP = 2.5
 # In card widths: from the fingertips to the shoulder.
 _ARM = 6.0
 # In card widths.
-_SAME_PLACE = 0.3
+_SAME_PLACE, _ELSEWHERE = 0.3, 2.5
 _FOREIGN = 0.03
 _ALL_52 = {rank + suit for rank in RANKS for suit in SUITS}
 
@@ -65,6 +65,8 @@ class Track(NamedTuple):
     was_carried: bool = False
     # It is a face just where another lay in sight, and so may be a second sight of that.
     came_on_a_face: bool = False
+    # The names of the faces that lay in sight elsewhere when it came, so that it is none of them.
+    is_not: frozenset[str] = frozenset()
     # When it was reported: `since` is the tracker's estimate.
     noticed: float = 0
     hidden: float | None = None
@@ -113,10 +115,13 @@ class Evidence:
             old.name == name and (old.left is None or old.left > recent)
             for old in (self.tracks.values() if came.is_face_up else ())
         )
-        shown = (t for t in self.tracks.values() if t.is_face_up and not (t.hidden or t.left))
+        shown = [t for t in self.tracks.values() if t.is_face_up and not (t.hidden or t.left)]
         is_on_one = came.is_face_up and any(abs(t.at - came.at) < _SAME_PLACE for t in shown)
         self.tracks[came.track] = track._replace(
-            was_carried=was_carried, came_on_a_face=is_on_one, noticed=came.time
+            was_carried=was_carried,
+            came_on_a_face=is_on_one,
+            is_not=frozenset(t.name for t in shown if abs(t.at - came.at) > _ELSEWHERE),
+            noticed=came.time,
         )
 
     def add(self, seen: Observation) -> None:

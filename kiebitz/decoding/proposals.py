@@ -233,11 +233,15 @@ class Proposer:
         worst = max([self._scorer.arm(history, act, arms)[0] for arms in each], default=cost)
         return (cost + max(cost, worst)) / 2, own
 
+    def _no_call(self, changes: Changes) -> float:
+        """The cost of each number that is missing, at a table that calls them."""
+        is_due = self._seen.number_called_at > self._seen.time - _CALLING
+        return self._scorer.weights.no_call * (is_due and not changes.is_unseen)
+
     def _calls(self, act: Act, changes: Changes) -> Iterator[tuple[float, Said | None, int | None]]:
         """No call, and each that may be this act's, with its cost and its number."""
-        seen, word = self._seen, act.move.word if isinstance(act.move, Call) else None
-        is_due = act.number and seen.number_called_at > seen.time - _CALLING
-        yield self._scorer.weights.no_call * bool(is_due and not changes.is_unseen), None, None
+        word = act.move.word if isinstance(act.move, Call) else None
+        yield self._no_call(changes) * bool(act.number), None, None
         for call in self._history.calls if act.number or (word and not act.lays) else ():
             if call.player and call.player not in players_of(act.move):
                 continue
@@ -301,6 +305,7 @@ class Proposer:
             saving = changes.saving + self._saving(call)
             for route in routes:
                 cost = changes.cost + arm + rarity + of_call + route.cost
+                cost += route.uncalled * self._no_call(timed)
                 if self._has_room(
                     (cost := cost + self._timing(act, route, timed)) - saving, timed.time
                 ):

@@ -33,6 +33,8 @@ class Route(NamedTuple):
     outcomes: tuple[Outcome, ...] = ()
     # It needs a rare move, or one that the referee objects to.
     is_odd: bool = False
+    # How many of its moves have a number, which nobody was heard to call.
+    uncalled: int = 0
 
 
 @lru_cache(maxsize=4096)
@@ -104,6 +106,7 @@ class Router:
                         silent,
                         outcomes,
                         route.is_odd or act.is_rare or bool(step.fouls),
+                        route.uncalled + bool(act.number),
                     )
                     heappush(queue, (cost, next(order), longer, passed_up | anonymous))
         return list(found.values())

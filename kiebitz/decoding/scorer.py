@@ -77,7 +77,7 @@ def zone_at(history: History, at: complex) -> Zone | None:
 
 def is_known(history: History, track: Track) -> bool:
     """Whether this is a card of the game that was only carried to another place."""
-    if not track.is_face_up or (name := track.name) == UNSEEN:
+    if not track.is_face_up or (name := track.name) == UNSEEN or name in track.is_not:
         return False
     if any(card.name == name for card in history.cards):
         return True

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.deck_file import DeckFile
 from vision import geometry
+from vision.enrolment.court_pictures import CourtPictures
 from vision.enrolment.known_deck import KnownDeck, unread_outlines
 from vision.enrolment.templates import Patch, cut
 from vision.reading.crops import Pyramid
@@ -28,6 +29,7 @@ class DeckReader(TableReader):
     def __init__(self, deck: DeckFile | None = None) -> None:
         super().__init__(deck)
         self.in_use = KnownDeck(self.deck)
+        self._court_pictures = CourtPictures()
         self._others: list[KnownDeck] = []
         # The cards that were last known by a stored picture, each once, the latest last.
         self._recognised: list[tuple[KnownDeck, str]] = []
@@ -77,6 +79,8 @@ class DeckReader(TableReader):
             self._others.append(last)
 
     def _named(self, picture: np.ndarray, seen: list[Sighting], places: Places) -> list[Sighting]:
+        if self.is_at_one_table and not self.in_use.pictures:
+            seen = self._court_pictures.weigh(picture, seen, places.known)
         named, deck = self.in_use.named(picture, seen, places), self.in_use
         if not self._others:
             return named

@@ -13,6 +13,8 @@ from vision.tracking.tracks import State, Track
 
 # The shares of a card that others cover: at all, in a row, in a fan, and on a pile.
 _TOUCHING, _BESIDE, _FANNED, BURIED = 0.03, 0.15, 0.4, 0.72
+# In card widths, between the outer cards of a wide fan.
+_GAP = 0.4
 
 
 def lying(tracks: Iterable[Track], but: Track | None = None) -> list[np.ndarray]:
@@ -54,7 +56,10 @@ def _may_hide_another(track: Track, tracks: list[Track], scene: Scene) -> bool:
     if not is_new or scene.time - track.read < REST + (track.read - track.born) / 2:
         return False
     others = lying(tracks, but=track)
-    is_fanned = geometry.covered_share(track.corners, others) > _TOUCHING
+    # A card may lie over the gap between two that came together.
+    tossed = lying((t for t in tracks if t.is_face_up and abs(t.since - track.since) < REST), track)
+    touching = [*others, *(geometry.grown(at, _GAP) for at in tossed)]
+    is_fanned = geometry.covered_share(track.corners, touching) > _TOUCHING
     return is_fanned or scene.foreground.clutter(track.corners, others, 0.15, 0.4) > 0.1
 
 

@@ -52,7 +52,7 @@ class Scans:
         scene, candidates = self._scene, self._candidates
 
         def is_new(corners: np.ndarray) -> bool:
-            return all(geometry.overlap(corners, other) < geometry.SAME_PLACE for other in lying)
+            return not geometry.overlaps_any(corners, lying, geometry.SAME_PLACE)
 
         boxes, width = self._changed(area)
         for box in boxes:

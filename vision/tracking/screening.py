@@ -19,6 +19,8 @@ MOST_COVERED = 0.45
 _HALF_READ = 0.45
 # An index that is read this well, on a card that others cover by this share, is another card's.
 _PLAIN, _FANNED = 0.96, 0.02
+# The share of a card between two others that lies on the second.
+_BETWEEN = 0.15
 # The misfit of an outline around a whole fan, and the share of its surroundings that is no table.
 _WIDE_FAN, _ALONE = 0.22, 0.03
 
@@ -46,7 +48,10 @@ def _bears(track: Track, seen: Sighting, index: np.ndarray, tracks: list[Track])
     # A misread index is seldom plain, and mostly has the right rank or the right suit.
     is_unlike = is_read(seen) and not set(seen.card) & set(track.likeliest)
     is_other = is_unlike or (seen.confidence > _PLAIN and seen.card != track.likeliest)
-    if track.is_face_up and is_other and covered > _FANNED:
+    # The outer cards of a wide fan do not touch, and the card between them lies on both.
+    is_between = geometry.covered_share(seen.corners, lying(tracks, but=track)) > _BETWEEN
+    is_fanned = covered > _FANNED or (is_between and not track.has_index_at(index))
+    if track.is_face_up and is_other and is_fanned:
         return False
     return track.has_index_at(index) or (is_inside and covered < 0.2)
 

@@ -72,14 +72,11 @@ class TableView:
         """The tracks but those that the camera has turned away from."""
         return [track for track in self.tracks if self.plane.shows(track.centre)]
 
-    def _is_a_lying_card(self, outline: np.ndarray) -> bool:
-        """The scan may outline a strange card roughly. One held over it would change its looks."""
-        unchanged = (t.corners for t in self.tracks if t.state is State.LYING and not t.is_suspect)
-        return any(geometry.overlap(outline, corners) > 0.4 for corners in unchanged)
-
     @cached_property
     def _above_the_table(self) -> list[np.ndarray]:
-        held = [outline for outline in self.held if not self._is_a_lying_card(outline)]
+        # The scan may outline a strange card roughly. One held over it would change its looks.
+        unchanged = [t.corners for t in self.tracks if t.state is State.LYING and not t.is_suspect]
+        held = [at for at in self.held if not geometry.overlaps_any(at, unchanged, 0.4)]
         return held + [hand.corners for hand in self.hands]
 
     def is_clear(self, track: Track) -> bool:
