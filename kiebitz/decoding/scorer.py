@@ -3,11 +3,12 @@
 import cmath
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from kiebitz.decoding import places
 from kiebitz.decoding.evidence import Evidence, Track
-from kiebitz.decoding.history import History
+from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.observations import HEARD, Said
 from kiebitz.decoding.routes import Route
 from kiebitz.decoding.table_model import ROW, SPREAD, STACK, Act, Card, Filled, Number, Zone
@@ -66,6 +67,12 @@ def _is_out_of_order(history: History, owner: str, at: complex, centre: complex)
         (cmath.phase(hands[name] - centre) - cmath.phase(at - centre)) % math.tau for name in ring
     ]
     return turns != sorted(turns)
+
+
+def _lay_before_play(last: Move, since: float) -> bool:
+    """Whether cards lay open as this round began, and moves were made beside them."""
+    moves = [move for move in takewhile(lambda m: not m.outcomes, last.back_to(0)) if move.act]
+    return len(moves) > 1 and since < moves[-1].time + _PAUSE < last.time
 
 
 def zone_at(history: History, at: complex) -> Zone | None:
@@ -265,6 +272,8 @@ class Scorer:
         if act.is_private:
             # Hands are shown in any order, but after the last move of the round.
             usual, last = 0.0, next((m for m in last.back_to(0) if not m.is_private), last)
+            if _lay_before_play(last, start):
+                return 3 * w.misfit
         elif act.by or act.dealt_by:
             is_again = bool(act.by and last.act and last.act.by == act.by)
             usual = 1.5 + 0.55 * silent + is_again + 2 * bool(last.outcomes or route.outcomes)

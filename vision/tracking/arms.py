@@ -3,6 +3,7 @@
 The locator misses some hands, and a sleeve can have the table's colour, so both give arms.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -43,15 +44,21 @@ def _from_above(arm: Arm, plane: Plane) -> Arm:
     return Arm(arm.tip, arm.back * complex(np.sqrt(1 - aside**2), -aside))
 
 
-def _ends(mask: np.ndarray, grid: Grid, area: Area) -> list[complex]:
+def _is_inside(points: np.ndarray, area: Area, cards: Sequence[np.ndarray]) -> np.ndarray:
+    """Hands rest at the area's rim, but cards may lie there too."""
+    is_inside = np.hypot(*(points - area.centre).T) < area.radius - 1
+    offsets = points[:, None] - np.reshape(cards, (-1, 4, 2)).mean(axis=1)
+    return np.asarray(is_inside | (np.linalg.norm(offsets, axis=2) < _SHORTEST).any(axis=1))
+
+
+def _ends(mask: np.ndarray, grid: Grid, area: Area, cards: Sequence[np.ndarray]) -> list[complex]:
     """The corners of the large silhouettes that lie in the area, a little inside them."""
     ends, reach = [], round(_HAND * CELLS * 0.7)
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if cv2.contourArea(contour) < _HAND * CELLS**2:
             continue
         corners = cv2.approxPolyDP(contour, 0.75 * CELLS, True)[:, 0]
-        is_inside = np.hypot(*(grid.points(corners) - area.centre).T) < area.radius - 1
-        for x, y in corners[is_inside].tolist():
+        for x, y in corners[_is_inside(grid.points(corners), area, cards)].tolist():
             left, top = max(0, x - reach), max(0, y - reach)
             hand = cv2.moments(mask[top : y + reach, left : x + reach], True)
             inside = np.array([left + hand["m10"] / hand["m00"], top + hand["m01"] / hand["m00"]])
@@ -59,10 +66,14 @@ def _ends(mask: np.ndarray, grid: Grid, area: Area) -> list[complex]:
     return ends
 
 
-def silhouettes(covered: np.ndarray, shown: np.ndarray, grid: Grid, area: Area) -> list[Arm]:
-    """The long, straight parts of a mask that end in the area and lead out of it."""
-    mask = cv2.morphologyEx(covered.view(np.uint8), cv2.MORPH_OPEN, _WRIST)
-    centre, tips = complex(*area.centre), np.array(_ends(mask, grid, area), complex)
+def silhouettes(
+    covered: np.ndarray, shown: np.ndarray, grid: Grid, area: Area, cards: Sequence[np.ndarray] = ()
+) -> list[Arm]:
+    """The long, straight parts of a mask that end in the area or at its cards, and lead out."""
+    # Fingers are thinner than a wrist, but lie close together.
+    mask = cv2.morphologyEx(covered.view(np.uint8), cv2.MORPH_CLOSE, _WRIST)
+    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _WRIST)
+    centre, tips = complex(*area.centre), np.array(_ends(mask, grid, area, cards), complex)
     points = tips[:, None, None] + _RAYS[:, None] * _STEPS
     cells = grid.cells(points.view(float).reshape(-1, 2))
     is_arm = ((mask > 0) | ~shown)[cells].reshape(points.shape)
@@ -96,7 +107,7 @@ class ArmFinder:
         is_fresh = (self._bare > scene.time - _FRESH) | ~scene.motion.still_for(_STILL)
         is_card = scene.grid.mask(geometry.grown(card, 0.15) for card in cards)
         covered = seen.shown & is_fresh & ~(seen.is_table | is_card)
-        return silhouettes(covered, seen.shown, scene.grid, area)
+        return silhouettes(covered, seen.shown, scene.grid, area, cards)
 
     def find(self, area: Area, cards: list[np.ndarray], hands: list[Hand]) -> tuple[Arm, ...]:
         """In this frame, beside these lying cards. Hands that an earlier scan found are old."""
