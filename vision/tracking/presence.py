@@ -15,6 +15,8 @@ from vision.tracking.tracks import State, Track
 _TOUCHING, _BESIDE, _FANNED, BURIED = 0.03, 0.15, 0.4, 0.72
 # In card widths, between the outer cards of a wide fan.
 _GAP = 0.4
+# No bare table is this like a card's patch.
+_TRACE = 0.45
 
 
 def lying(tracks: Iterable[Track], but: Track | None = None) -> list[np.ndarray]:
@@ -102,8 +104,12 @@ def is_gone(track: Track, tracks: list[Track], candidates: list[np.ndarray], sce
     if is_hidden and (_is_buried(track, tracks, scene) or _is_missing(track, others, scene)):
         return True
     # A card that is drawn out from under another leaves its patch much as it was.
-    if not (is_hidden or (track.is_outlined and geometry.covered_share(corners, others) > _BESIDE)):
+    is_under = geometry.covered_share(corners, others) > _BESIDE
+    if not (is_hidden or (track.is_outlined and is_under)):
         return False
     others += [at for at in candidates if geometry.overlap(at, corners) < 0.3]
-    track.bare_looks = track.bare_looks + 1 if scene.foreground.is_bare(corners, others) else 0
+    # In grain and blur, a card of the table's colour passes for it, but for a trace of its print.
+    has_trace = track.likeness > _TRACE and not is_under
+    is_bare = not has_trace and scene.foreground.is_bare(corners, others)
+    track.bare_looks = track.bare_looks + 1 if is_bare else 0
     return track.bare_looks >= 2
