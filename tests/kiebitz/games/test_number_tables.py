@@ -443,3 +443,21 @@ def test_a_second_sight_of_an_open_card_is_no_card_given(codes):
     codes.lay("45", fifteen.at + 0.2).odds = {"45": 0.55}
     codes.wait(8)
     assert codes.moves == moves
+
+
+def test_a_card_that_is_pushed_out_of_sight_makes_no_turn_with_no_call(codes):
+    codes.call(20)
+    codes.wait(4)
+    codes.hands(Anna="circle square triangle circle triangle square 59", then=4)
+    codes.call(21)
+    codes.wait(4)
+    codes.hands(Ben="circle square 15 circle triangle square square 57", then=4)
+    codes.call(22)
+    codes.wait(4)
+    codes.show("Anna", "circle square triangle circle triangle square ?")
+    codes.zones["Anna"][-1].odds = {"50": 0.3, "55": 0.3, "56": 0.2}
+    codes.wait(1)
+    codes.hands(Anna="circle square triangle 24 circle triangle square", then=0)
+    codes.wait(6)
+    assert codes.moves[-2:] == ["Anna guess 22 miss", "Ben give 24 after 3"]
+    assert codes.seen[-1] == "Ben give 24 after 3"

@@ -5,6 +5,7 @@ import cmath
 import pytest
 
 from kiebitz.decoding.observations import Read
+from kiebitz.decoding.scorer import is_known
 from kiebitz.decoding.table_model import SPREAD, Zone
 from kiebitz.storage.unsure import unsure
 from referee import parse_record
@@ -585,3 +586,24 @@ def test_two_cards_are_no_foul_where_the_third_now_reads_as_another(table):
     table.zones["middle"][2].odds = {"9c": 0.6, "9s": 0.4}
     table.wait(8)
     assert table.fouls == []
+
+
+def test_cards_that_lay_open_before_play_are_nobodys_hand():
+    table = Table("schnauz", lead=0)
+    table.hands(Ben="Tc 8h Ad", then=0)
+    table.middle("7h 8s Kd", then=5)
+    table.middle("7h 8s 9c", by="Cem")
+    table.middle("Qh 8s 9c", by="Anna")
+    table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"], then=8)
+    table.clear()
+    assert not [move for move in table.moves if move.startswith("Ben show")]
+    assert not table.is_certain
+
+
+@pytest.mark.parametrize("still_lies", [True, False])
+def test_a_face_is_no_card_of_the_middle_that_still_lies_there(table, still_lies):
+    table.middle("Qh 8s 9c" if still_lies else "8s 9c", then=1)
+    table.lay("Qh", 6j)
+    table.wait(1)
+    newest = max(table.follower.decoder.seen.tracks.values())
+    assert is_known(table.follower.best, newest) != still_lies

@@ -48,3 +48,16 @@ def test_the_plane_knows_where_the_camera_stands(degrees):
     table.wait()
     (x, y), height = table.view.plane.viewpoint
     assert np.degrees(np.arctan2(y, height)) == pytest.approx(degrees, abs=6) and abs(x) < 1.5
+
+
+def test_an_arm_counts_at_a_card_on_the_rim_of_the_area():
+    mask, card = GRID.mask([bar(7.2, 12, 1.4)]), bar(5.5, 6.5, 1.5)
+    assert silhouettes(mask, EVERYWHERE, GRID, AREA) == []
+    (arm,) = silhouettes(mask, EVERYWHERE, GRID, AREA, [card])
+    assert abs(arm.back - 1) < 0.15
+
+
+def test_long_fingers_belong_to_their_arm():
+    fingers = [bar(0.5 + aside, 5 + aside, 0.3) for aside in (-0.35j, 0.35j)]
+    (arm,) = silhouettes(GRID.mask([*fingers, bar(5, 11, 1.4)]), EVERYWHERE, GRID, AREA)
+    assert abs(arm.tip - 1) < 0.8

@@ -8,6 +8,8 @@ from tests.vision.tracking.fake_table import SIZE, Card, FakeTable
 from vision.geometry import project
 from vision.reading.locator import Places
 from vision.sighting import BACK
+from vision.tracking import presence
+from vision.tracking.background import Foreground
 from vision.tracking.scene import Scene
 from vision.tracking.tracks import State
 
@@ -245,3 +247,13 @@ def test_a_look_alike_in_the_very_same_place_ends_the_old_track_at_once(table):
     table.cards[1].read_as, table.arm = "Kc", None
     view = next(view for view in table.run(3) if any(t.likeliest == "Kc" for t in view.tracks))
     assert king not in view.tracks
+
+
+@pytest.mark.parametrize(("likeness", "is_gone"), [(0.7, False), (0.1, True)])
+def test_a_card_of_the_tables_colour_stays_while_its_print_shows(
+    table, monkeypatch, likeness, is_gone
+):
+    monkeypatch.setattr(Foreground, "is_bare", lambda *_: True)
+    track, scene = table.view.tracks[0], table.tracker._scene
+    track.state, track.likeness = State.HIDDEN, likeness
+    assert [presence.is_gone(track, [track], [], scene) for _ in range(2)] == [False, is_gone]
