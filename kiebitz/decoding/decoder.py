@@ -39,6 +39,8 @@ _UNORDERED = 3.0
 _QUIET, _LONGEST_WAIT = 0.45, 2.5
 # In seconds: a later change may still belong to a move of the best history, and to one of a rival.
 _OPEN_FOR, _RIVAL_OPEN_FOR = 9.0, 4.0
+# A rival that was this close falls far behind while its next move is under way, for so many seconds.
+_CLOSE, _CLOSE_RIVAL_OPEN_FOR = 2.5, 6.0
 
 
 class Ranked(NamedTuple):
@@ -220,7 +222,8 @@ class Decoder:
     def _pruned(self, found: list[Ranked]) -> list[Ranked]:
         """The best, with few that differ only in silent moves; and those that still wait."""
         ranked = sorted(found, key=lambda one: one.lasting)
-        leader, waiting, old = ranked[0], self._waiting(ranked), self.seen.time - SETTLED_AFTER
+        leader, waiting, now = ranked[0], self._waiting(ranked), self.seen.time
+        old = now - SETTLED_AFTER
         settled = next((m for m in leader.history.last.back_to(0) if m.act and m.time < old), None)
         variants, most_variants = Counter[int](), max(3, len(leader.history.game.players))
         leading = {one.history.naming: one.history.last.story for one in ranked[::-1]}.values()
@@ -238,7 +241,10 @@ class Decoder:
             premises.update(one.history.premises)
             is_close = has_room and one.outlook < leader.outlook + _REACH
             is_kin = not settled or settled in last.back_to(settled.depth - 1)
-            if is_kin and (is_close or (last in waiting and least[last] is one)):
+            is_waiting = last in waiting or one.history.close_at > now - _CLOSE_RIVAL_OPEN_FOR
+            if is_kin and (is_close or (is_waiting and least[last] is one)):
+                if variants[last.story] == 1 and one.lasting < leader.lasting + _CLOSE:
+                    one = one._replace(history=one.history._replace(close_at=now))
                 kept.append(one)
             # Silent moves are not vouched for, so another history of its story stands in for it.
             elif all(other.history.last.story != last.story for other in kept):

@@ -155,8 +155,13 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
             if any(0 < move.time - at < _CONFUSED_FOR for at in _upheavals(best.history, seen)):
                 found.setdefault(move, Doubt()).others["unseen"] = 1.0, None
             # Whose turn it was rests on the move before.
-            if move.act and move.act.by and (before := found.get(move.before or move)):
-                found.setdefault(move, Doubt()).others["turn"] = before.weight, None
+            if move.act and move.act.by and move.before and (before := found.get(move.before)):
+                turns = (
+                    weight
+                    for key, (weight, other) in before.others.items()
+                    if key != "name" and not (other and other.kind == move.before.kind)
+                )
+                found.setdefault(move, Doubt()).others["turn"] = sum(turns), None
         else:
             is_open = bool(move.act and move.laid and not move.act.is_private)
             start = min([move.time, *(card.left for card in move.taken if card.left)]) - _BESIDE

@@ -1,6 +1,7 @@
 """Extend a history by a proposed move: play it, and change the table as the move does."""
 
 import cmath
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
@@ -147,6 +148,7 @@ def _made(
         calls=tuple(one for one in history.calls if one is not call),
         lapses=history.lapses + (move.time,) * bool(route.is_odd or (after.fouls and not foul)),
         lag=lag,
+        close_at=-math.inf,
     )
 
 

@@ -1,5 +1,6 @@
 """A history: one way in which the game may have gone, and the table that it leaves."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -143,6 +144,8 @@ class History(NamedTuple):
     rivals: tuple[Rival, ...] = ()
     # Tells apart the ways in which the names may go round the seats.
     naming: int = 0
+    # When it was last nearly as good as the best, since its last move.
+    close_at: float = -math.inf
 
     @property
     def game(self) -> Game:
