@@ -151,7 +151,9 @@ def _is_phantom(group: Evidence, read: list[CardReading], clear: list[IndexReadi
 
 def _stands_alone(index: IndexReading) -> bool:
     """Whether an index with no outline of its own is sure enough to be a covered card."""
-    return index.certainty > 0.85 and index.score > 0.2
+    # In a tight fan the next card hides a part of the suit's sign.
+    has_plain_letter = index.is_index * index.letters.max() > 0.85 and index.score > 0.35
+    return (index.certainty > 0.85 and index.score > 0.2) or bool(has_plain_letter)
 
 
 def named(odds: dict[str, float]) -> tuple[str, float]:
@@ -282,13 +284,16 @@ def without_repeats(sightings: list[Sighting]) -> list[Sighting]:
         if likeliest == BACK and any(_is_same_back(sighting, other) for other in kept):
             continue
         twins = [other for other in kept if other.card == likeliest != BACK]
-        if any(_is_same_card(sighting, twin) for twin in twins):
+        alike = (
+            twins if sighting.is_outlined else [o for o in kept if o.odds.get(likeliest, 0) > 0.3]
+        )
+        if any(_is_same_card(sighting, twin) for twin in alike):
             continue
         # Many games have each number more than once.
-        is_unique = not likeliest.isdecimal()
+        is_unique, is_half_read = not likeliest.isdecimal(), sighting.confidence > 0.5
         if twins and is_unique and (sighting.confidence < 0.995 or not sighting.is_outlined):
             sighting = replace(sighting, card=UNKNOWN)
-        if sighting.is_outlined or sighting.card != UNKNOWN:
+        if sighting.is_outlined or sighting.card != UNKNOWN or (is_half_read and not twins):
             kept.append(sighting)
     return kept
 
