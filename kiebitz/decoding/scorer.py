@@ -150,6 +150,9 @@ class Scorer:
         for card in history.cards:
             if card.left is not None and not _is_covered(card, seen):
                 cost = self.missing(card)
+                # Once hands are shown, the middle may be gathered: that is one act.
+                if history.last.is_private and not card.zone.owner:
+                    cost /= sum(c.zone == card.zone and c.left is not None for c in history.cards)
                 yield Pending(card, card.left, cost * _lasted(now - card.left), cost)
         for serial in () if seen.is_blind else history.lingering:
             if seen.tracks[serial].hidden is None:

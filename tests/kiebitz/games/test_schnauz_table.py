@@ -607,3 +607,11 @@ def test_a_face_is_no_card_of_the_middle_that_still_lies_there(table, still_lies
     table.wait(1)
     newest = max(table.follower.decoder.seen.tracks.values())
     assert is_known(table.follower.best, newest) != still_lies
+
+
+def test_a_hand_is_no_swap_for_a_middle_that_was_gathered_early(table):
+    table.middle("", then=2.5)
+    for player, hand in HANDS.items():
+        table.hands(**{player: hand}, then=0.7)
+    table.wait(8)
+    assert (len(swaps(table)), table.scores) == (2, [0, 1, 0])
