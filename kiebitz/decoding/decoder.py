@@ -39,7 +39,7 @@ _UNORDERED = 3.0
 _QUIET, _LONGEST_WAIT = 0.45, 2.5
 # In seconds: a later change may still belong to a move of the best history, and to one of a rival.
 _OPEN_FOR, _RIVAL_OPEN_FOR = 9.0, 4.0
-# A rival that was this close falls far behind while its next move is under way, for so many seconds.
+# A rival this close may fall far behind for so many seconds, while its next move is under way.
 _CLOSE, _CLOSE_RIVAL_OPEN_FOR = 2.5, 6.0
 
 

@@ -244,11 +244,13 @@ def checks(
     # Spare cards lie there from before the game, and stay.
     played = (t for t in tracks if t.since < late and (t.left is not None or t.since > first + 1))
     times = [*best.strays, *(t.since for t in played if is_striking(best, t, seen.time))]
+    too_many = list(_hands_too_many(best, moves, seen))
+    yield from ((time, Ask.PLAYERS) for time in too_many)
+    times = [time for time in times if all(abs(time - at) > PATIENCE for at in too_many)]
     times, told = sorted(time for time in times if time >= since), -math.inf
     for start, end in zip(times, times[_STRAYS_OF_A_HAND - 1 :], strict=False):
         if end - start < _TOGETHER < start - told:
             yield (told := start), Ask.TABLE
-    yield from ((time, Ask.TABLE) for time in _hands_too_many(best, moves, seen))
     # The closed cards of a row are the score.
     lost = _closed_cards_lost(best)
     yield from [(time, Ask.TABLE) for time in lost if since <= time < late][:1]

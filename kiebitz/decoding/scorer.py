@@ -22,6 +22,8 @@ NEAR = {SPREAD: 1.3, ROW: 0.5, STACK: 1.5}
 _IN_ITS_PLACE = 0.62
 # In card widths: a card this far from a row's line stands between none of its cards.
 _OFF_A_ROW = 2.2
+# In card widths: cards that come this far from a middle that lies there are in front of a player.
+_IN_FRONT = 4.0
 # In seconds: by then a change is known to last.
 _LASTING = 3.0
 _PAUSE, _NOTICING = 1.2, 0.8
@@ -199,7 +201,9 @@ class Scorer:
         apart = sum(_beyond(abs(one - middle), reach) for one in at)
         if not zone.owner:
             last = places.mean(points) if points else centre
-            return w.place * apart + w.off_centre * math.log1p((abs(middle - last) / 2) ** 2)
+            off = w.off_centre * math.log1p((abs(middle - last) / 2) ** 2)
+            is_in_front = is_standing and abs(middle - last) > _IN_FRONT
+            return w.place * apart + off + w.misfit / 2 * is_in_front
         gaps = (sorted(abs(one - other) for other in at)[1] for one in at)
         apart += sum(_beyond(gap, NEAR[SPREAD]) for gap in gaps) if len(at) > 1 else 0
         seat = history.seats.misfit(zone.owner, cmath.phase(middle - centre))

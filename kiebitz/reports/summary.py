@@ -11,6 +11,7 @@ from kiebitz.storage.questions import OpenQuestion
 from referee import Foul, Match, Message, View, rule_words
 from referee.afterwards import Insight, insights
 from referee.cards import NUMBERS
+from referee.events import Lose
 from referee.explaining import factors_by_shape
 from referee.game import Game
 from referee.messages import say
@@ -93,9 +94,11 @@ def is_inferred(entry: Entry) -> bool:
 
 def marked(said: Sequence[Message], entry: Entry | None) -> list[Message]:
     """What is said of one move, with a mark after the first sentence if the move is a guess."""
-    if said and entry and is_inferred(entry):
-        return [phrase("name.guess", text=said[0]), *said[1:]]
-    return list(said)
+    if not (said and entry and is_inferred(entry)):
+        return list(said)
+    # Each loser has a sentence.
+    count = len(entry.event.players) if isinstance(entry.event, Lose) else 1
+    return [*(phrase("name.guess", text=one) for one in said[:count]), *said[count:]]
 
 
 def ruling_text(entry: Entry, language: str) -> str:
@@ -145,8 +148,9 @@ def review_text(review: "Review", language: str, has_record: bool = False) -> st
         lines.append(f"  {where} {foul.text(language)}")
     if review.seats:
         # A bearing of 0 is at three o'clock.
-        hours = (f"{name} {round(at / math.tau * 12 + 2) % 12 + 1}" for name, at in review.seats)
-        lines.append(phrase("review.seats", seats=", ".join(hours)).text(language))
+        hours = ((name, round(at / math.tau * 12 + 2) % 12 + 1) for name, at in review.seats)
+        seats = [phrase("review.seat", player=name, hour=hour) for name, hour in hours]
+        lines.append(phrase("review.seats", seats=seats).text(language))
     lines += [phrase("watch.from-first-deal").text(language)] * counts_from_first_deal(review)
     lines += [score_line(match, language), ending(match).text(language)]
     return "\n".join(lines + [phrase("review.uncertain").text(language)] * (not review.certain))

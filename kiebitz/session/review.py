@@ -15,7 +15,7 @@ from kiebitz.session.scorekeeper import Scorekeeper
 from kiebitz.session.table import Table
 from kiebitz.storage import journal
 from kiebitz.storage.pictures import Album
-from kiebitz.storage.questions import OpenQuestion
+from kiebitz.storage.questions import Ask, OpenQuestion
 from kiebitz.storage.unsure import as_comments, is_certain, unsure
 from referee import InputError, Match, Message, NotationError, parse_record, text_file, words
 from referee.deck_file import NUMBERS, DeckFile
@@ -172,6 +172,11 @@ def _of_games(
 ) -> Review:
     first, *later = (replace(_of_game(follower, album), log=log) for follower in followers)
     games = [first, *(game for game in later if _was_played(game.match))]
+    # The same people play on, so a name that was missing in one game is missing in the next.
+    for at, game in enumerate(games[1:], 1):
+        asked = [one for one in games[at - 1].questions if one.ask is Ask.PLAYERS][:1]
+        again = [OpenQuestion(one.time, one.message, ask=one.ask) for one in asked]
+        games[at] = replace(game, questions=[*again, *game.questions])
     return replace(first, games=games)
 
 

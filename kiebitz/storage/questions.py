@@ -31,6 +31,7 @@ class Ask(StrEnum):
     SCORE = "score"
     ROUND = "round"
     TABLE = "table"
+    PLAYERS = "players"
     GAP = "gap"
     DEALER = "dealer"
     END = "end"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from kiebitz.decoding.log import LogWriter
+from kiebitz.session.review import review_log
 from referee import Match, read_record
 from tests.tables import Table
 
@@ -50,6 +51,20 @@ def test_a_second_game_in_the_same_recording_is_listed(kiebitz, tmp_path, table)
     logged(tmp_path / "two.jsonl", [*table.observations[:-1], *map(later, table.observations)])
     result = json.loads(kiebitz("review", "two.jsonl", "--json").stdout)
     assert [(game["winners"], game["fouls"]) for game in result["games"]] == [(["Anna"], [])] * 2
+
+
+def test_a_player_who_was_not_named_leaves_no_later_game_certain(tmp_path):
+    table = Table("schnauz", "Anna Ben", lives=1)
+    table.seats["Cem"] = 1
+    table.middle("8c 8d Th")
+    table.hands(Anna="7h Ah Kh", Ben="7d 9d Jc", Cem="Kd Qd 7s", then=6)
+    table.clear()
+    table.wait(30)
+    a_game(table)
+    table.end()
+    logged(tmp_path / "two.jsonl", table.observations)
+    games = review_log(tmp_path / "two.jsonl", "en").games
+    assert [[one.ask for one in game.open_questions] for game in games] == [["players"]] * 2
 
 
 def test_a_log_as_an_editor_or_a_crash_leaves_it_still_replays(kiebitz, tmp_path, table):

@@ -339,7 +339,7 @@ def test_a_hand_too_many_is_pointed_out():
     table.seats["Cem"] = 1
     table.middle("8c 8d Th")
     table.hands(**HANDS, then=20)
-    assert not table.is_certain and any("check the score" in text for text in table.spoken)
+    assert not table.is_certain and any("More hands" in text for text in table.spoken)
 
 
 def test_two_cards_swapped_by_an_arm_from_between_two_seats_accuse_nobody():
@@ -614,4 +614,5 @@ def test_a_hand_is_no_swap_for_a_middle_that_was_gathered_early(table):
     for player, hand in HANDS.items():
         table.hands(**{player: hand}, then=0.7)
     table.wait(8)
-    assert (len(swaps(table)), table.scores) == (2, [0, 1, 0])
+    assert sum(" show " in move for move in table.seen) == 3
+    assert (sum(" swap " in move for move in table.seen), table.scores) == (2, [0, 1, 0])
