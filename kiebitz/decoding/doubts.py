@@ -1,6 +1,7 @@
 """How sure Kiebitz is of each move of the best history, and what it has to ask."""
 
 import math
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -143,6 +144,7 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
     has_rows = any(zone.layout == ROW for zone in best.history.places)
     lost = min(_closed_cards_lost(best.history), default=math.inf)
     uncounted = _uncounted_rows(best.history)
+    ends = sorted(move.time + PATIENCE for move in best.history.last.back_to(0) if move.outcomes)
     for move in best.history.last.back_to(0):
         if move.foul:
             asked = [m.time for m, doubt in found.items() if doubt.ask and m is not move]
@@ -152,6 +154,10 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
             # What is open about a row stays so for the whole game.
             is_confused |= lost < move.time - _LOST_AFTER
             is_confused |= has_rows and min(asked, default=math.inf) < move.time
+            # Who holds which card is remembered for a whole round, and so is a mistake about it.
+            is_confused |= not has_rows and any(
+                bisect(ends, at) == bisect(ends, move.time) for at in best.history.lapses
+            )
             if any(0 < move.time - at < _CONFUSED_FOR for at in _upheavals(best.history, seen)):
                 found.setdefault(move, Doubt()).others["unseen"] = 1.0, None
             # Whose turn it was rests on the move before.
@@ -220,6 +226,7 @@ def checks(
     yield from (
         (gap.start, Ask.GAP) for gap in seen.gaps[1:] if gap.end - max(since, gap.start) > _LONG_GAP
     )
+    yield from ((move.time, Ask.GAP) for move in moves if move.follows_lost_pile)
     opening = next((move for move in moves if move.act and move.act.by), None)
     if moves and not moves[0].act and isinstance(moves[0].events[0], Dealer):
         if is_dealer_named:

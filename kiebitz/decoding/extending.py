@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from kiebitz.decoding import places
+from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.matching import is_deal
 from kiebitz.decoding.observations import HEARD
@@ -91,6 +92,17 @@ def _is_out_of_place(moment: Moment, history: History, proposal: Proposal) -> bo
     return seats.misfit(proposal.act.lays[0].zone.owner, bearing) > nearest + _ELSEWHERE
 
 
+def _has_lost_pile(history: History, seen: Evidence) -> bool:
+    """Whether a pile's top card was last there in a gap, where it may have been turned over."""
+    return any(
+        bool(card.left and seen.gap_before(card.left, card.left))
+        if card.track
+        else history.last.is_unseen
+        for card in history.cards
+        if card.zone.layout == STACK and not card.is_face_up
+    )
+
+
 def _made(
     moment: Moment, history: History, pending: Mapping[Hashable, Pending], proposal: Proposal
 ) -> History | None:
@@ -108,12 +120,14 @@ def _made(
         # A number that breaks a rule was more likely misheard.
         cost += w.hindsight * bool(call and call.source == HEARD)
     cost += w.played_on * bool(last.foul and not last.is_taken_back)
+    ends_pile = route.outcomes or after.fouls or (after.outcomes and not proposal.laid)
     move = Move(
         *(after.game, changes.time, last, act, route.silent, events, after.outcomes),
         *(changes.taken, proposal.laid, call, changes.end, changes.is_unseen, foul),
         is_last_hand=proposal.filled.is_last_hand,
         is_against_arms=proposal.is_against_arms,
         is_out_of_place=_is_out_of_place(moment, history, proposal),
+        follows_lost_pile=bool(ends_pile) and _has_lost_pile(history, moment.seen),
     )
     table = _cleared(moment, _without(history, changes.taken), route.outcomes)
     if act.dealt_by:

@@ -47,6 +47,8 @@ class Move:
     # A hand that lies far from its player's seat.
     is_out_of_place: bool = False
     is_against_arms: bool = False
+    # The pile before it ended out of sight, perhaps with a doubt.
+    follows_lost_pile: bool = False
 
     def __post_init__(self) -> None:
         self.depth: int = self.before.depth + 1 if self.before else 0

@@ -12,7 +12,7 @@ from kiebitz.decoding.history import History
 from kiebitz.decoding.matching import Match, Matcher, is_deal
 from kiebitz.decoding.observations import Said
 from kiebitz.decoding.routes import Route, Router, inferred, judged
-from kiebitz.decoding.scorer import UNFINISHED, Pending, Scorer
+from kiebitz.decoding.scorer import PAUSE, UNFINISHED, Pending, Scorer
 from kiebitz.decoding.table_model import Act, Card, Filled, Sight, TableModel
 from kiebitz.decoding.visits import Arms, visits
 from referee.events import Call, players_of
@@ -48,17 +48,17 @@ class Changes(NamedTuple):
     end: float = math.nan
     is_fresh: bool = False
     is_unseen: bool = False
-    # The longest time between two of them.
+    # By how much the times between them exceed a usual pause, in all.
     pause: float = 0
 
     def at(self, time: float, is_unseen: bool) -> "Changes":
         return self._replace(start=time, time=time, end=time, is_unseen=is_unseen)
 
 
-def _longest_pause(spans: list[tuple[float, float]]) -> float:
+def _pauses(spans: list[tuple[float, float]]) -> float:
     pause, until = 0.0, math.nan
     for start, end in sorted(spans):
-        pause, until = max(pause, start - until), max(end, until)
+        pause, until = pause + max(0.0, start - until - PAUSE), max(end, until)
     return pause
 
 
@@ -170,7 +170,7 @@ class Proposer:
             max(times),
             any(self._is_fresh(card.track) for card in (*taken.cards, *laid.cards) if card.track),
             is_covered or bool(gap),
-            _longest_pause(spans + [(gap.start, gap.end + CATCHING_UP)] if gap else spans),
+            _pauses(spans + [(gap.start, gap.end + CATCHING_UP)] if gap else spans),
         )
 
     def _changes_of(self, act: Act) -> list[Changes]:

@@ -26,7 +26,7 @@ _OFF_A_ROW = 2.2
 _IN_FRONT = 4.0
 # In seconds: by then a change is known to last.
 _LASTING = 3.0
-_PAUSE, _NOTICING = 1.2, 0.8
+PAUSE, _NOTICING = 1.2, 0.8
 # In seconds from its card: when a number is called.
 CALLED_WITHIN = -1.0, 2.6
 UNFINISHED = "unfinished"
@@ -74,7 +74,7 @@ def _is_out_of_order(history: History, owner: str, at: complex, centre: complex)
 def _lay_before_play(last: Move, since: float) -> bool:
     """Whether cards lay open as this round began, and moves were made beside them."""
     moves = [move for move in takewhile(lambda m: not m.outcomes, last.back_to(0)) if move.act]
-    return len(moves) > 1 and since < moves[-1].time + _PAUSE < last.time
+    return len(moves) > 1 and since < moves[-1].time + PAUSE < last.time
 
 
 def zone_at(history: History, at: complex) -> Zone | None:
@@ -234,7 +234,7 @@ class Scorer:
         since = seen.tracks[new.track].since
         under = (t for t in seen.tracks.values() if abs(t.at - top.at) < NEAR[STACK])
         last = max([top.left, *(t.left or since for t in under if t.since < since)])
-        return self.weights.missing_on_pile * min(1, max(0, since - last - _PAUSE) / _LASTING)
+        return self.weights.missing_on_pile * min(1, max(0, since - last - PAUSE) / _LASTING)
 
     def misfit_of_arms(
         self, history: History, player: str, arms: Arms
@@ -288,8 +288,7 @@ class Scorer:
             usual = 1.0
         else:
             usual = -1.5 + silent
-        too_soon, too_long = last.time + usual - start, pause - _PAUSE
-        return w.haste * min(6, max(0, too_soon)) + w.pause * min(6, max(0, too_long))
+        return w.haste * min(6, max(0, last.time + usual - start)) + w.pause * min(6, pause)
 
     def filled(self, filled: Filled, is_blind: bool) -> float:
         w = self.weights

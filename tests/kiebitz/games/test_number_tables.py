@@ -461,3 +461,17 @@ def test_a_card_that_is_pushed_out_of_sight_makes_no_turn_with_no_call(codes):
     codes.wait(6)
     assert codes.moves[-2:] == ["Anna guess 22 miss", "Ben give 24 after 3"]
     assert codes.seen[-1] == "Ben give 24 after 3"
+
+
+@pytest.mark.parametrize("in_a_gap", [False, True])
+def test_a_pile_that_goes_in_a_gap_may_have_been_doubted(table, in_a_gap):
+    table.play("Ben", "square", 58)
+    if in_a_gap:
+        table.go_blind()
+    table.pile = []
+    table.middle("", then=7)
+    if in_a_gap:
+        table.see_again()
+    table.play("Anna", "square", 14)
+    table.wait(5)
+    assert [one.ask for one in unsure(table.match)] == ["gap"] * in_a_gap

@@ -616,3 +616,13 @@ def test_a_hand_is_no_swap_for_a_middle_that_was_gathered_early(table):
     table.wait(8)
     assert sum(" show " in move for move in table.seen) == 3
     assert (sum(" swap " in move for move in table.seen), table.scores) == (2, [0, 1, 0])
+
+
+@pytest.mark.parametrize("has_lost_the_thread", [False, True])
+def test_no_foul_is_called_in_a_round_in_which_the_thread_was_lost(table, has_lost_the_thread):
+    if has_lost_the_thread:
+        table.middle("Qh 8s Kd", by="Ben")
+    table.wait(15)
+    table.middle(f"Tc Jc {'Kd' if has_lost_the_thread else '9c'}", by="Cem", then=8)
+    table.end()
+    assert bool(table.fouls) != has_lost_the_thread
