@@ -284,7 +284,7 @@ class Scorer:
         elif act.by or act.dealt_by:
             is_again = bool(act.by and last.act and last.act.by == act.by)
             usual = 1.5 + 0.55 * silent + is_again + 2 * bool(last.outcomes or route.outcomes)
-        elif act.mostly_by:
+        elif act.mostly_by and (last.laid or not last.call):
             usual = 1.0
         else:
             usual = -1.5 + silent

@@ -50,7 +50,7 @@ class NietTwijfelenTable(TableModel[NietTwijfelen]):
                 yield Act(move, None, (Cards(PILE),), mostly_by=player)
                 yield Act(move)
             case Reveal():
-                yield Act(move, None, (Cards(PILE),))
+                yield Act(move, None, (Cards(PILE),), mostly_by=game.doubter or "")
             case Call(_, "pass"):
                 yield Act(move, is_silent=True, is_forced=True)
 

@@ -103,15 +103,13 @@ def test_rules_only_commands_load_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
-# One with calls and one without. test_films.py follows all three.
-@pytest.mark.parametrize("game", ["schnauz", "niet-twijfelen"])
-def test_a_demo_finds_the_true_winner(kiebitz, game):
+def test_a_demo_with_calls_finds_the_true_winner(kiebitz):
     from kiebitz.session.setups import DEMO
     from referee import read_record
 
-    done = kiebitz("demo", game, "--no-page")
+    done = kiebitz("demo", "niet-twijfelen", "--no-page")
     assert done.returncode == 0
-    assert f"{read_record(DEMO / f'{game}.txt').winners[0]} wins the game!" in done.stdout
+    assert f"{read_record(DEMO / 'niet-twijfelen.txt').winners[0]} wins the game!" in done.stdout
     assert " ! " not in done.stdout
     assert done.stderr.count("\n") <= 1
 

@@ -373,6 +373,20 @@ def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
     assert (table.scores, table.is_certain) == ([9, 10, 11], True)
 
 
+@pytest.mark.parametrize(("arm", "scores"), [("Ben", [9, 11, 10]), ("Cem", [9, 10, 11])])
+def test_the_arm_that_turns_the_card_tells_who_called_the_doubt(arm, scores):
+    table = Table("niet-twijfelen", "Anna Ben Cem")
+    table.hands(Anna=ROWS["Anna"], Ben=ROWS["Ben"].replace("square", "circle"), Cem=ROWS["Ben"])
+    table.hands(Anna=ROWS["Anna"].split(" ", 1)[1], then=0)
+    table.middle("square", by="Anna", then=0)
+    table.call(4)
+    table.wait(3)
+    table.call("doubt")
+    table.wait(0.5)
+    table.middle("4", by=arm, then=6)
+    assert (table.scores, table.questions_asked) == (scores, 0)
+
+
 def test_a_game_whose_video_begins_with_cards_missing_is_not_certain():
     table = Table("niet-twijfelen", "Anna Ben", lead=0)
     table.hands(Anna=ROWS["Anna"].split(" ", 2)[2], Ben=ROWS["Ben"].split(" ", 2)[2], then=12)

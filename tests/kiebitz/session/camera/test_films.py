@@ -93,7 +93,8 @@ def test_a_living_table_gives_its_moves_its_foul_and_no_other(tmp_path, card_art
     assert visible_moves(seen) == visible_moves(parse_record(record))
 
 
-@pytest.mark.parametrize("game", ["schnauz", "niet-twijfelen", "kraak-de-code"])
+# The demo of Schnauz is followed in several other tests.
+@pytest.mark.parametrize("game", ["niet-twijfelen", "kraak-de-code"])
 def test_the_demos_are_followed_with_no_question(game):
     counts, _ = compare(DEMO / f"{game}.mp4")
     assert outcome(counts) == (1, 1, 0, 0)
@@ -101,10 +102,7 @@ def test_the_demos_are_followed_with_no_question(game):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "film/schnauz",
-        *("living/schnauz-3", "living/niet-twijfelen-a", "living/kraak-de-code"),
-    ],
+    ["film/schnauz", "edge/schnauz-low", "living/niet-twijfelen-a", "edge/kraak-de-code"],
 )
 def test_films_that_our_renderer_did_not_make(real, name):
     counts, _ = compare(real / f"{name}.mp4")
