@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from kiebitz.decoding.decoder import Ranked
@@ -60,10 +60,24 @@ def _instead_of(move: Move, rival: Rival) -> Move | None:
     return min(alike, key=lambda one: abs(one.time - move.time), default=None)
 
 
+def _without_settled_result(rival: Rival) -> Rival:
+    """Another name for a card of a later round says nothing about an earlier result.
+
+    The rival that differs in that result alone has been weighed for itself.
+    """
+    ended = rival.question[1] if rival.question and rival.question[1].outcomes else None
+    later = [move for move in rival.ours if ended and move.time > ended.time + _TOGETHER]
+    others = (_instead_of(move, rival) for move in later)
+    pairs = zip(later, others, strict=True)
+    is_renamed = later and all(o and (o.kind, o.changes) == (m.kind, m.changes) for m, o in pairs)
+    return rival._replace(ours=tuple(later), question=None) if is_renamed else rival
+
+
 def doubts(rivals: Iterable[Rival], now: float) -> dict[Move, Doubt]:
     found = defaultdict[Move, Doubt](Doubt)
-    asked = defaultdict[tuple[Move, Ask], float](float)
-    for rival in rivals:
+    # One rival may have been beaten several times, with other silent moves or by other odds.
+    asked = defaultdict[tuple[Move, Ask], dict[Hashable, float]](dict)
+    for rival in map(_without_settled_result, rivals):
         weight = math.exp(-rival.gap)
         for move in rival.ours:
             other = _instead_of(move, rival)
@@ -73,8 +87,10 @@ def doubts(rivals: Iterable[Rival], now: float) -> dict[Move, Doubt]:
             ask, move = rival.question
             is_young = any(one.end > now - PATIENCE for one in rival.theirs)
             if move in rival.ours or not is_young:
-                asked[move, ask] += weight
-    for (move, ask), weight in sorted(asked.items(), key=lambda pair: pair[1]):
+                weights, story = asked[move, ask], frozenset(m.signature for m in rival.theirs)
+                weights[story] = max(weight, weights.get(story, 0))
+    totals = {question: sum(weights.values()) for question, weights in asked.items()}
+    for (move, ask), weight in sorted(totals.items(), key=lambda pair: pair[1]):
         if weight >= DOUBTFUL:
             found[move].ask = ask
     return dict(found)

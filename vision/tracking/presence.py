@@ -23,6 +23,11 @@ def lying(tracks: Iterable[Track], but: Track | None = None) -> list[np.ndarray]
     return [t.corners for t in tracks if t.state is State.LYING and t is not but]
 
 
+def tossed_with(track: Track, tracks: Iterable[Track]) -> list[np.ndarray]:
+    """The other faces that came to lie at the same moment."""
+    return lying((t for t in tracks if t.is_face_up and abs(t.since - track.since) < REST), track)
+
+
 def compare(track: Track, scene: Scene) -> bool:
     """Make it lying or hidden, as its patch says. False if it keeps slipping, as in a hand."""
     is_stale = scene.time - track.checked > RECHECK
@@ -59,8 +64,7 @@ def _may_hide_another(track: Track, tracks: list[Track], scene: Scene) -> bool:
         return False
     others = lying(tracks, but=track)
     # A card may lie over the gap between two that came together.
-    tossed = lying((t for t in tracks if t.is_face_up and abs(t.since - track.since) < REST), track)
-    touching = [*others, *(geometry.grown(at, _GAP) for at in tossed)]
+    touching = [*others, *(geometry.grown(at, _GAP) for at in tossed_with(track, tracks))]
     is_fanned = geometry.covered_share(track.corners, touching) > _TOUCHING
     return is_fanned or scene.foreground.clutter(track.corners, others, 0.15, 0.4) > 0.1
 

@@ -9,7 +9,7 @@ from vision import geometry
 from vision.plane.plane import nearest_cards
 from vision.reading.merging import NAMING_THRESHOLD
 from vision.sighting import BACK, Sighting
-from vision.tracking.presence import lying
+from vision.tracking.presence import lying, tossed_with
 from vision.tracking.scene import Scene
 from vision.tracking.tracks import State, Track, odds_of
 
@@ -49,7 +49,7 @@ def _bears(track: Track, seen: Sighting, index: np.ndarray, tracks: list[Track])
     is_unlike = is_read(seen) and not set(seen.card) & set(track.likeliest)
     is_other = is_unlike or (seen.confidence > _PLAIN and seen.card != track.likeliest)
     # The outer cards of a wide fan do not touch, and the card between them lies on both.
-    is_between = geometry.covered_share(seen.corners, lying(tracks, but=track)) > _BETWEEN
+    is_between = geometry.covered_share(seen.corners, tossed_with(track, tracks)) > _BETWEEN
     is_fanned = covered > _FANNED or (is_between and not track.has_index_at(index))
     if track.is_face_up and is_other and is_fanned:
         return False
