@@ -360,13 +360,19 @@ def test_a_typed_word_does_not_make_a_miss_of_a_hit_that_shows_late(codes):
     assert codes.moves[-2:] == ["Anna guess 19 hit 3", "Ben exchange"]
 
 
-def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
+def opened_among_three():
+    """Anna has played her 4, and Ben has no square."""
     table = Table("niet-twijfelen", "Anna Ben Cem")
     table.hands(Anna=ROWS["Anna"], Ben=ROWS["Ben"].replace("square", "circle"), Cem=ROWS["Ben"])
     table.hands(Anna=ROWS["Anna"].split(" ", 1)[1], then=0)
     table.middle("square", by="Anna", then=0)
     table.call(4)
     table.wait(3)
+    return table
+
+
+def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
+    table = opened_among_three()
     table.middle("4", by="Anna", then=2)
     table.middle("", by="Cem")
     table.end()
@@ -375,12 +381,7 @@ def test_the_arm_that_takes_the_pile_tells_who_doubted_in_vain():
 
 @pytest.mark.parametrize(("arm", "scores"), [("Ben", [9, 11, 10]), ("Cem", [9, 10, 11])])
 def test_the_arm_that_turns_the_card_tells_who_called_the_doubt(arm, scores):
-    table = Table("niet-twijfelen", "Anna Ben Cem")
-    table.hands(Anna=ROWS["Anna"], Ben=ROWS["Ben"].replace("square", "circle"), Cem=ROWS["Ben"])
-    table.hands(Anna=ROWS["Anna"].split(" ", 1)[1], then=0)
-    table.middle("square", by="Anna", then=0)
-    table.call(4)
-    table.wait(3)
+    table = opened_among_three()
     table.call("doubt")
     table.wait(0.5)
     table.middle("4", by=arm, then=6)
