@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from kiebitz.decoding.decoder import Ranked
 from kiebitz.decoding.evidence import Evidence
@@ -31,6 +32,8 @@ _CONFUSED_FOR, _BESIDE = 12.0, 2.0
 _PLAINLY_READ, RIVAL_NAME, _LATEST = 0.95, 0.1, 10
 # In card widths: faces this far from every hand are none of its cards.
 _APART = 2.5
+# In card widths, from one of its cards.
+_BY_THE_MIDDLE = 2.0
 _STRAYS_OF_A_HAND, _TURNS_BACKWARDS = 3, 5
 # So many cards within so many seconds, and so many card widths apart, were moved by no one player.
 _MANY, _AT_ONCE, _OTHER_ROW = 8, 0.25, 13.0
@@ -148,6 +151,16 @@ def _uncounted_rows(history: History) -> dict[Zone, int]:
     }
 
 
+def _is_lone_hand_by_the_middle(move: Move) -> bool:
+    """Cards that are laid before others are taken lie there too, and may happen to make a Blitz."""
+    if not (move.act and move.act.is_private and move.outcomes and move.before):
+        return False
+    earlier = takewhile(lambda one: not one.outcomes, move.before.back_to(0))
+    middle = [card for one in earlier for card in one.laid if card.track and not card.zone.owner]
+    is_beside_it = (abs(a.at - b.at) < _BY_THE_MIDDLE for a in move.laid if a.track for b in middle)
+    return not move.before.is_private and any(is_beside_it)
+
+
 def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> None:
     """A move beside a lapse may be Kiebitz's own mistake, and so may a foul long after one."""
     lapses = [*best.history.lapses, *(p.time for p in best.pending.values() if p.now > WEIGHTY)]
@@ -162,6 +175,8 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
     uncounted = _uncounted_rows(best.history)
     ends = sorted(move.time + PATIENCE for move in best.history.last.back_to(0) if move.outcomes)
     for move in best.history.last.back_to(0):
+        if _is_lone_hand_by_the_middle(move):
+            found.setdefault(move, Doubt()).ask = Ask.LOSER
         if move.foul:
             asked = [m.time for m, doubt in found.items() if doubt.ask and m is not move]
             is_confused = any(

@@ -626,3 +626,14 @@ def test_no_foul_is_called_in_a_round_in_which_the_thread_was_lost(table, has_lo
     table.middle(f"Tc Jc {'Kd' if has_lost_the_thread else '9c'}", by="Cem", then=8)
     table.end()
     assert bool(table.fouls) != has_lost_the_thread
+
+
+@pytest.mark.parametrize(("away", "is_certain"), [(1.8, False), (5, True)])
+def test_three_aces_beside_the_middle_are_no_sure_blitz(away, is_certain):
+    table = Table("schnauz")
+    table.middle("7h 8s Kd")
+    seat = table.seats["Anna"]
+    for at, name in enumerate(["Ac", "Ad", "Ah"]):
+        table.lay(name, seat * (away - 1j * (at - 1)))
+    table.wait(8)
+    assert (table.scores, table.is_certain) == ([0, 1, 1], is_certain)
