@@ -57,7 +57,7 @@ def holds(region: np.ndarray, corners: np.ndarray) -> bool:
     return depth_inside(region, corners.mean(axis=0)) >= 0
 
 
-def within_reach(corners: np.ndarray, others: list[np.ndarray]) -> list[np.ndarray]:
+def _within_reach(corners: np.ndarray, others: list[np.ndarray]) -> list[np.ndarray]:
     """Those of the others that may meet this outline. Among many, most are far away."""
     if len(others) < _MANY:
         return others
@@ -69,12 +69,12 @@ def within_reach(corners: np.ndarray, others: list[np.ndarray]) -> list[np.ndarr
 
 
 def covered_share(corners: np.ndarray, others: list[np.ndarray]) -> float:
-    near = within_reach(corners, others)
+    near = _within_reach(corners, others)
     return sum(shared_area(corners, other) for other in near) / area(corners)
 
 
 def overlaps_any(corners: np.ndarray, others: list[np.ndarray], least: float) -> bool:
-    return any(overlap(corners, other) > least for other in within_reach(corners, others))
+    return any(overlap(corners, other) > least for other in _within_reach(corners, others))
 
 
 def project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

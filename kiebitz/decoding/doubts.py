@@ -5,7 +5,6 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from kiebitz.decoding.decoder import Ranked
 from kiebitz.decoding.evidence import Evidence
@@ -70,8 +69,7 @@ def _without_settled_result(rival: Rival) -> Rival:
     """
     ended = rival.question[1] if rival.question and rival.question[1].outcomes else None
     later = [move for move in rival.ours if ended and move.time > ended.time + _TOGETHER]
-    others = (_instead_of(move, rival) for move in later)
-    pairs = zip(later, others, strict=True)
+    pairs = ((move, _instead_of(move, rival)) for move in later)
     is_renamed = later and all(o and (o.kind, o.changes) == (m.kind, m.changes) for m, o in pairs)
     return rival._replace(ours=tuple(later), question=None) if is_renamed else rival
 
@@ -153,12 +151,12 @@ def _uncounted_rows(history: History) -> dict[Zone, int]:
 
 def _is_lone_hand_by_the_middle(move: Move) -> bool:
     """Cards that are laid before others are taken lie there too, and may happen to make a Blitz."""
-    if not (move.act and move.act.is_private and move.outcomes and move.before):
+    ends_round = move.act and move.act.is_private and move.outcomes
+    if not (ends_round and move.before) or move.before.is_private:
         return False
-    earlier = takewhile(lambda one: not one.outcomes, move.before.back_to(0))
+    earlier = move.before.back_to_outcome()
     middle = [card for one in earlier for card in one.laid if card.track and not card.zone.owner]
-    is_beside_it = (abs(a.at - b.at) < _BY_THE_MIDDLE for a in move.laid if a.track for b in middle)
-    return not move.before.is_private and any(is_beside_it)
+    return any(abs(a.at - b.at) < _BY_THE_MIDDLE for a in move.laid if a.track for b in middle)
 
 
 def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from kiebitz.decoding.evidence import Track
@@ -103,6 +104,10 @@ class Move:
         while move and move.depth > depth:
             yield move
             move = move.before
+
+    def back_to_outcome(self) -> Iterator["Move"]:
+        """This move and the earlier ones, as far as they came after the last outcome."""
+        return takewhile(lambda move: not move.outcomes, self.back_to(0))
 
 
 class Rival(NamedTuple):

@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from kiebitz.decoding import places
@@ -73,7 +72,7 @@ def _is_out_of_order(history: History, owner: str, at: complex, centre: complex)
 
 def _lay_before_play(last: Move, since: float) -> bool:
     """Whether cards lay open as this round began, and moves were made beside them."""
-    moves = [move for move in takewhile(lambda m: not m.outcomes, last.back_to(0)) if move.act]
+    moves = [move for move in last.back_to_outcome() if move.act]
     return len(moves) > 1 and since < moves[-1].time + PAUSE < last.time
 
 

@@ -93,7 +93,7 @@ def is_inferred(entry: Entry) -> bool:
 
 
 def marked(said: Sequence[Message], entry: Entry | None) -> list[Message]:
-    """What is said of one move, with a mark after the first sentence if the move is a guess."""
+    """What is said of one move, with a mark after the move's own sentences if it is a guess."""
     if not (said and entry and is_inferred(entry)):
         return list(said)
     # Each loser has a sentence.

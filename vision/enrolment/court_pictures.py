@@ -52,7 +52,8 @@ class CourtPictures:
 
         odds = {name: share * share_left(name) for name, share in seen.odds.items()}
         unread = (1 - sum(seen.odds.values())) * _RULED_OUT
-        odds = {name: share / (sum(odds.values()) + unread) for name, share in odds.items()}
+        total = sum(odds.values()) + unread
+        odds = {name: share / total for name, share in odds.items()}
         card, confidence = named(odds)
         return replace(seen, card=card, confidence=confidence, odds=odds)
 

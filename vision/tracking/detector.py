@@ -65,7 +65,7 @@ def neighbourhoods(outlines: list[np.ndarray], margin: float) -> list[np.ndarray
 def _is_chance(seen: Sighting, unconfirmed: list[np.ndarray]) -> bool:
     """An unread face with no index, whose outline a closer look does not find again."""
     is_unread = seen.is_face_up and not seen.indices and seen.confidence < 0.5
-    return is_unread and any(geometry.overlap(seen.corners, at) > 0.5 for at in unconfirmed)
+    return is_unread and geometry.overlaps_any(seen.corners, unconfirmed, 0.5)
 
 
 def _is_alone(card: CardPlace, places: Places) -> bool:

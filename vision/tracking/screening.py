@@ -48,12 +48,13 @@ def _bears(track: Track, seen: Sighting, index: np.ndarray, tracks: list[Track])
     # A misread index is seldom plain, and mostly has the right rank or the right suit.
     is_unlike = is_read(seen) and not set(seen.card) & set(track.likeliest)
     is_other = is_unlike or (seen.confidence > _PLAIN and seen.card != track.likeliest)
-    # The outer cards of a wide fan do not touch, and the card between them lies on both.
-    is_between = geometry.covered_share(seen.corners, tossed_with(track, tracks)) > _BETWEEN
-    is_fanned = covered > _FANNED or (is_between and not track.has_index_at(index))
-    if track.is_face_up and is_other and is_fanned:
-        return False
-    return track.has_index_at(index) or (is_inside and covered < 0.2)
+    is_at_corner = track.has_index_at(index)
+    if track.is_face_up and is_other:
+        # The outer cards of a wide fan do not touch, and the card between them lies on both.
+        is_between = geometry.covered_share(seen.corners, tossed_with(track, tracks)) > _BETWEEN
+        if covered > _FANNED or (is_between and not is_at_corner):
+            return False
+    return is_at_corner or (is_inside and covered < 0.2)
 
 
 def is_part_of_another(seen: Sighting, tracks: list[Track], steady: list[Track]) -> bool:
@@ -75,7 +76,7 @@ def is_table(seen: Sighting, tracks: list[Track], ended: Iterable[Track], scene:
     if seen.shape or (seen.is_face_up and is_read(seen)):
         return False
     is_print = odds_of(seen).get(BACK, 1) < NAMING_THRESHOLD
-    is_left = any(geometry.overlap(seen.corners, track.corners) > 0.3 for track in ended)
+    is_left = geometry.overlaps_any(seen.corners, [track.corners for track in ended], 0.3)
     return (is_print or is_left) and scene.foreground.is_bare(seen.corners, lying(tracks))
 
 
