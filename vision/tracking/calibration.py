@@ -64,6 +64,11 @@ class Calibration:
         # Where the cards lie that the last search found.
         self.first_cards: list[np.ndarray] = []
 
+    @property
+    def proof(self) -> float:
+        """The weight of the cards that bear the plane out, and that were seen to lie alone."""
+        return sum(weight for _, weight in self._samples if weight > _ROUGH)
+
     def _pixels(self, plane: Plane) -> Found:
         return [(plane.to_pixels(outline), weight) for outline, weight in self._samples]
 
@@ -76,8 +81,7 @@ class Calibration:
 
     def search(self, camera: Camera, lying: int, history: History, area: Area) -> Plane | None:
         """The first plane, or one that more cards fit than the present. `lying` counts tracks."""
-        time, old = camera.frame.time, camera.plane
-        proof = sum(weight for _, weight in self._samples if weight > _ROUGH)
+        time, old, proof = camera.frame.time, camera.plane, self.proof
         pace = _SEARCH_PACE if not proof else _DOUBT_PACE if proof < _PROOF else _BARE_PACE
         if (lying and proof >= _PROOF) or time - self._searched < pace:
             return None

@@ -163,6 +163,11 @@ class Candidates:
         beside = [at for at in (*cards, *self.outlines) if geometry.overlap(at, corners) < 0.2]
         return self._scene.foreground.clutter(corners, [*self.tracked, *beside]) > _TOUCHED
 
+    def is_clear(self, corners: np.ndarray, cards: list[np.ndarray]) -> bool:
+        """Whether nothing but these `cards` and the table is around it."""
+        clutter = self._scene.foreground.clutter(corners, [*self.tracked, *cards])
+        return clutter < _TOUCHED / 2 and not self._is_in_fingers(corners)
+
     def rest_needed(self, corners: np.ndarray, cards: list[np.ndarray], doubts: int = 0) -> float:
         """The seconds for which a card here must be still: longer for each reason to think it held.
 

@@ -68,9 +68,11 @@ def _is_chance(seen: Sighting, unconfirmed: list[np.ndarray]) -> bool:
     return is_unread and geometry.overlaps_any(seen.corners, unconfirmed, 0.5)
 
 
-def _is_alone(card: CardPlace, places: Places) -> bool:
-    others = (at for at in places.cards if at is not card and at.score > _LEAST_SCORE)
-    return all(geometry.overlap(card.corners, other.corners) < _FANNED for other in others)
+def _is_free(card: CardPlace, places: Places) -> bool:
+    """Whether it is in no fan, and no hand touches it."""
+    others = [at.corners for at in places.cards if at is not card and at.score > _LEAST_SCORE]
+    is_fanned = geometry.overlaps_any(card.corners, others, _FANNED)
+    return not (is_fanned or any(Hand(hand).touches(card.corners) for hand in places.hands))
 
 
 def _flipped(above: Rectified) -> Rectified:
@@ -93,7 +95,7 @@ class Detector:
         """The cards in a picture of unknown scale, in its own pixels, to find the plane by."""
         places = self._reader.locate(picture := self._brightened(picture), 1.0)
         # A fan in a hand would give a plane of its own.
-        cards = [at for at in places.cards if at.score > 2 * _LEAST_SCORE and _is_alone(at, places)]
+        cards = [at for at in places.cards if at.score > 2 * _LEAST_SCORE and _is_free(at, places)]
         if not cards:
             return []
         sightings = self._reader.read_at(picture, Places(cards))

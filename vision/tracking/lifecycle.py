@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import replace
 from itertools import count
+from math import inf
 
 import numpy as np
 
@@ -116,7 +117,7 @@ class Lifecycle:
         return is_over and scene.motion.changed_since(seen.corners, scene.time - REST)
 
     def _admit(
-        self, strangers: list[Sighting], cards: list[np.ndarray]
+        self, strangers: list[Sighting], cards: list[np.ndarray], is_plane_proven: bool
     ) -> tuple[dict[Sighting, Track], list[np.ndarray]]:
         """The tracks that begin with these sightings, and the outlines that must rest longer."""
         scene, begun, waiting = self._scene, dict[Sighting, Track](), []
@@ -137,6 +138,10 @@ class Lifecycle:
             over = presence.lying(t for t in (*steady, *begun.values()) if t.is_face_up)
             if geometry.covered_share(seen.corners, over) > screening.MOST_COVERED:
                 rest = min(rest, LONG_REST)
+            # A held card fits a plane that it has given itself.
+            if not is_plane_proven:
+                is_clear = self._candidates.is_clear(seen.corners, cards)
+                rest = max(rest, LONGEST_REST) if is_clear else inf
             if not self._is_passing_over(seen) and scene.history.is_at_rest(seen.corners, rest):
                 begun[seen] = self._begin(seen)
             else:
@@ -154,7 +159,9 @@ class Lifecycle:
             if is_shown and geometry.covered_share(seen.corners, over) < 0.03:
                 track.portrait = reading.portrait()
 
-    def update(self, readings: list[Reading], due: list[Track]) -> list[Track]:
+    def update(
+        self, readings: list[Reading], due: list[Track], is_plane_proven: bool
+    ) -> list[Track]:
         """Take in the readings, for which these tracks were `due`. Returns the new tracks."""
         scene = self._scene
         readings = [replace(r, seen=screening.with_an_outline(r.seen, scene)) for r in readings]
@@ -163,7 +170,8 @@ class Lifecycle:
         pairs = associate(
             sightings, self.tracks, [t for t in due if presence.is_untouched(t, scene)]
         )
-        begun, waiting = self._admit([seen for seen in sightings if seen not in pairs], cards)
+        strangers = [seen for seen in sightings if seen not in pairs]
+        begun, waiting = self._admit(strangers, cards, is_plane_proven)
 
         def is_overlaid(track: Track) -> bool:
             """What lies on a card must not become a part of its looks before it is a track."""

@@ -111,7 +111,8 @@ class Tracker:
         if outlines := [*outlines, *(track.corners for track in due)]:
             readings = self._detector.read(scene, outlines, cards.lying())
             readings = [one for one in readings if admits(one.seen.middle, one.seen.is_outlined)]
-            for track in cards.update(self._calibrate(readings), due):
+            readings = self._calibrate(readings)
+            for track in cards.update(readings, due, is_plane_proven=self._calibration.proof > 0):
                 self._area.note_card(track.centre)
 
     def _follow(self) -> None:

@@ -32,6 +32,34 @@ def test_a_card_that_is_held_still_is_no_track_until_the_hand_lets_go(table):
     assert "9c" in table.wait(1.4)
 
 
+@pytest.mark.parametrize("stretch", [1, 1.4])
+def test_a_held_fan_is_no_track_on_a_plane_that_it_has_given_itself(stretch):
+    table = FakeTable()
+    table.wait(3)
+    table.cards += [Card(name, 0, 150, is_in_hand=True, stretch=stretch) for name in ("9c", "Kd")]
+
+    def shift_every_two_seconds(elapsed):
+        for at, card in enumerate(table.cards):
+            card.x = 150 + 30 * at + 9 * (elapsed // 2)
+
+    assert not any(view.tracks for view in table.run(8, shift_every_two_seconds))
+    assert table.view.is_calibrated
+
+
+def test_a_card_in_located_fingers_gives_no_plane(monkeypatch):
+    table = FakeTable(Card("9c", 150, 150))
+
+    def locate(*given):
+        places = FakeTable.locate(table, *given)
+        places.hands = [card.corners + (0, 20) for card in places.cards]
+        return places
+
+    monkeypatch.setattr(table, "locate", locate)
+    assert not any(view.is_calibrated for view in table.run(2))
+    monkeypatch.undo()
+    assert set(table.wait(4)) == {"9c"}
+
+
 def test_each_card_on_a_pile_is_a_new_track(table):
     table.wait()
     serials = []
