@@ -109,7 +109,7 @@ def _having_beaten_a_peer(kept: Ranked, dropped: Ranked) -> Ranked:
 def _has_new_names(track: Track, odds: Odds) -> bool:
     """Whether these odds call for histories that the earlier ones gave no room."""
     risen = (share > max(_LIKELY, 4 * track.odds.get(name, 0)) for name, share in odds.items())
-    return track._replace(odds=odds).name != track.name or (track.is_face_up and any(risen))
+    return track.read_as(odds).name != track.name or (track.is_face_up and any(risen))
 
 
 class Decoder:

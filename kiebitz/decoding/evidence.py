@@ -59,8 +59,11 @@ class Track(NamedTuple):
     since: float
     at: complex
     across: complex
-    odds: Odds
     is_face_up: bool
+    odds: Odds = {}
+    # The likeliest name, and the chance that it is none of those in the odds.
+    name: str = UNSEEN
+    unread: float = 1
     # A card of its name lay on the table just before.
     was_carried: bool = False
     # It is a face just where another lay in sight, and so may be a second sight of that.
@@ -72,14 +75,11 @@ class Track(NamedTuple):
     hidden: float | None = None
     left: float | None = None
 
-    @property
-    def unread(self) -> float:
-        return max(0.0, 1 - sum(self.odds.values()))
-
-    @property
-    def name(self) -> str:
-        name = max(self.odds, key=self.odds.__getitem__, default=UNSEEN)
-        return name if self.odds.get(name, 0) > self.unread else UNSEEN
+    def read_as(self, odds: Odds) -> "Track":
+        unread = max(0.0, 1 - sum(odds.values()))
+        name = max(odds, key=odds.__getitem__, default=UNSEEN)
+        name = name if odds.get(name, 0) > unread else UNSEEN
+        return self._replace(odds=odds, name=name, unread=unread)
 
 
 class Gap(NamedTuple):
@@ -103,7 +103,8 @@ class Evidence:
         return copied
 
     def _came(self, came: Came) -> None:
-        track = Track(came.track, came.since, came.at, came.across, came.odds, came.is_face_up)
+        track = Track(came.track, came.since, came.at, came.across, came.is_face_up)
+        track = track.read_as(came.odds)
         recent = came.since - _CARRIED_FOR
         self.tracks = {
             serial: old
@@ -132,7 +133,7 @@ class Evidence:
             case Came():
                 self._came(seen)
             case Read(_, serial, odds) if serial in tracks:
-                tracks[serial] = tracks[serial]._replace(odds=odds)
+                tracks[serial] = tracks[serial].read_as(odds)
             case Moved(_, serial, at, across) if serial in tracks:
                 tracks[serial] = tracks[serial]._replace(at=at, across=across)
             case Covered(time, serial, is_hidden) if serial in tracks:

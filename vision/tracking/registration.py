@@ -98,8 +98,13 @@ def _misfits(before: np.ndarray, after: np.ndarray, motion: np.ndarray) -> np.nd
     """For each block of the later picture, how it differs from the earlier one so moved."""
     height, width = after.shape
     moved = cv2.warpPerspective(before, motion, (width, height), borderMode=cv2.BORDER_REPLICATE)
-    gain = cv2.mean(after)[0] / max(1, cv2.mean(moved)[0])
-    difference = abs(cv2.blur(cv2.addWeighted(after, 1, moved, -gain, 0, dtype=cv2.CV_32F), (5, 5)))
+    relit = moved.astype(np.float32)
+    # A lamp's bands run along rows or columns, and their drift would pass for the camera's.
+    for axis in (1, 0):
+        relit *= after.mean(axis, np.float32, keepdims=True) / (
+            relit.mean(axis, keepdims=True) + 0.1
+        )
+    difference = abs(cv2.blur(after - relit, (5, 5)))
     blocks = max(1, width // _BLOCK), max(1, height // _BLOCK)
     return np.asarray(cv2.resize(difference, blocks, interpolation=cv2.INTER_AREA) + 0.2)
 

@@ -57,6 +57,7 @@ class Scans:
         boxes, width = self._changed(area)
         for box in boxes:
             found, hands = self._detector.scan(scene.camera, box, width)
+            hands = [hand for hand in hands if not scene.shows_bare_cloth(hand.corners)]
             scene.motion.note_scan(box)
             candidates.renew(box, [one for one in found if is_new(one[0])], hands)
         for box in self._come_to_rest(area, lying):

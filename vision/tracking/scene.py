@@ -18,6 +18,7 @@ _MARGIN, _LEAST_REACH, _MOST_REACH = 4, 16, 30
 _LEARNING_PACE = 0.3
 # The misfits of a card that surely lies, and of one that does not.
 _FLAT, _RAISED = 0.07, 0.11
+_BARE = 0.8
 
 
 def _extent(plane: Plane, area: Area) -> np.ndarray:
@@ -87,6 +88,16 @@ class Scene:
         """Learn the bare table from this frame, but not in these outlines."""
         seconds, self._learnt = min(self.time - self._learnt, 3 * _LEARNING_PACE), self.time
         self.background.learn(self.foreground, self.motion.still_for(REST), taken, seconds)
+
+    def shows_bare_cloth(self, outline: np.ndarray) -> bool:
+        """Whether most of it shows the table as ever, and in the table's own colour."""
+        window, seen = self.grid.window(outline), self.foreground
+        inside = self.grid.mask([outline], window) & seen.shown[window]
+        if not inside.any() or seen.is_table[window][inside].mean() < _BARE:
+            return False
+        return bool(
+            self.background.has_its_colour(self.background.table[window])[inside].mean() > 0.6
+        )
 
     def doubts(self, outline: np.ndarray) -> int:
         """0 if a card with this outline lies flat, 1 if it may, and 2 if the plane says no."""

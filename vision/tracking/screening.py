@@ -21,8 +21,10 @@ _HALF_READ = 0.45
 _PLAIN, _FANNED = 0.96, 0.02
 # The share of a card between two others that lies on the second.
 _BETWEEN = 0.15
-# The misfit of an outline around a whole fan, and the share of its surroundings that is no table.
-_WIDE_FAN, _ALONE = 0.22, 0.03
+# The misfit of an outline around a whole fan: as a rule, and at most.
+_WIDE_FAN, _WIDEST_FAN = 0.22, 0.4
+# The share of its surroundings that is no table.
+_ALONE = 0.03
 
 
 def is_read(seen: Sighting) -> bool:
@@ -85,8 +87,7 @@ def _is_a_tossed_fan(
 ) -> bool:
     """A tight fan is often outlined whole, and so too wide. Bare table shows all around it."""
     fan = [one.corners for one in others if one.is_face_up and is_read(one)]
-    misfit = scene.plane.misfit(scene.plane.to_pixels(seen.corners))
-    if misfit > _WIDE_FAN or geometry.covered_share(seen.corners, fan) < MOST_COVERED:
+    if geometry.covered_share(seen.corners, fan) < MOST_COVERED:
         return False
     return scene.foreground.clutter(seen.corners, [*lying(tracks), *fan], 0.5, 0.9) < _ALONE
 
@@ -94,7 +95,9 @@ def _is_a_tossed_fan(
 def doubts(seen: Sighting, others: list[Sighting], tracks: list[Track], scene: Scene) -> int | None:
     """How many reasons its shape gives to think it held. None if it surely is."""
     if not scene.fits(seen.corners):
-        return 1 if _is_a_tossed_fan(seen, others, tracks, scene) else None
+        misfit = scene.plane.misfit(scene.plane.to_pixels(seen.corners))
+        is_fan = misfit < _WIDEST_FAN and _is_a_tossed_fan(seen, others, tracks, scene)
+        return 1 + (misfit > _WIDE_FAN) if is_fan else None
     if seen.is_outlined:
         # Faces that turn up together in a fan have most often just been picked up.
         fan = [other.corners for other in others if other.is_face_up and seen.is_face_up]
