@@ -74,7 +74,10 @@ def _frontier(
     hopeful: Mapping[Hashable, Ranked], origins: Mapping[Hashable, int]
 ) -> Iterator[Hashable]:
     """Those with the most hope, and the best that come of the stories that led before."""
-    yield from sorted(hopeful, key=lambda key: hopeful[key].hope)[:_FRONTIER]
+    by_hope = sorted(hopeful, key=lambda key: hopeful[key].hope)
+    yield from by_hope[:_FRONTIER]
+    # A call that comes between two moves may be the second's.
+    yield from {hopeful[key].history.calls: key for key in by_hope[::-1]}.values()
     best = sorted(hopeful, key=lambda key: hopeful[key].lasting)
     yield from best[:_OF_A_STORY]
     # A close rival that was not carried on with the best would seem to have been refuted.

@@ -107,13 +107,15 @@ def half_read(history: History, seen: Evidence) -> Iterator[tuple[Move, float]]:
     ends = [move.time + PATIENCE for move in moves if move.outcomes]
     for move in moves[:_LATEST]:
         # Of the same round.
-        plain = {t.name for t in sure if not any((t.since < at) != (move.time < at) for at in ends)}
+        plain = [t for t in sure if not any((t.since < at) != (move.time < at) for at in ends)]
         faces = (card for card in move.laid if card.is_face_up)
         for card, track in ((card, seen.tracks.get(card.track)) for card in faces):
             if track and card.name != UNSEEN:
-                named = {card.name, *plain}
+                named = {card.name, *(t.name for t in plain)}
                 others = (odds for name, odds in track.odds.items() if name not in named)
-                yield move, max(others, default=0.0) * (card.name not in plain)
+                same = (t for t in plain if t.name == card.name)
+                is_borne_out = any(t is track or not t.showed_with(track) for t in same)
+                yield move, max(others, default=0.0) * (not is_borne_out)
         # A card beside a foul that now reads otherwise may have been changed with it.
         at = [card.at for card in move.laid if card.zone.layout == SPREAD]
         for track in seen.tracks.values() if move.foul and at else ():

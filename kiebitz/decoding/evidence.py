@@ -75,6 +75,11 @@ class Track(NamedTuple):
     hidden: float | None = None
     left: float | None = None
 
+    def showed_with(self, other: "Track") -> bool:
+        """Whether both lay in sight at once, and so are two cards."""
+        ends = (track.hidden or track.left or math.inf for track in (self, other))
+        return max(self.noticed, other.noticed) < min(ends)
+
     def read_as(self, odds: Odds) -> "Track":
         unread = max(0.0, 1 - sum(odds.values()))
         name = max(odds, key=odds.__getitem__, default=UNSEEN)

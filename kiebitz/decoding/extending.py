@@ -78,7 +78,10 @@ def _seats_after(moment: Moment, history: History, proposal: Proposal) -> Seats:
     seats, act = proposal.changes.laid.seats or history.seats, proposal.act
     if proposal.arm is not None:
         return seats.seen(act.by, proposal.arm, is_arm=True)
-    if not act.is_private:
+    if proposal.is_against_arms:
+        return seats.doubted(act.by)
+    # One card alone may be no hand at all.
+    if not act.is_private or sum(bool(card.track) for card in proposal.laid) < 2:
         return seats
     return seats.seen(act.lays[0].zone.owner, _bearing_of_hand(moment, history, proposal))
 
@@ -139,7 +142,8 @@ def _made(
     cleared = _cleared(moment, table, after.outcomes)
     # A card that was missing before is not explained by the table being cleared.
     early = (c for c in table.cards if c in pending and c not in cleared.cards)
-    cost += sum(pending[c].lasting for c in early if (c.left or 0) < changes.start - _CLEARING)
+    cleared_at = max(changes.start, last.latest) - _CLEARING
+    cost += sum(pending[c].lasting for c in early if (c.left or 0) < cleared_at)
     # A stray may be a card on its way. One that has long left is no known card for coming later.
     strays = (moment.seen.tracks[serial] for serial in cleared.loose)
     faces = {card.name for card in move.laid if card.is_face_up} - {UNSEEN}

@@ -53,6 +53,8 @@ class Move:
 
     def __post_init__(self) -> None:
         self.depth: int = self.before.depth + 1 if self.before else 0
+        # Hands are explained in any order, so an earlier move may have the later time.
+        self.latest: float = max(self.time, self.before.latest if self.before else -math.inf)
         # The line that names another first dealer than the record has.
         own = self.events[0] if self.events and not self.act else None
         self.opening: Event | None = own or (self.before.opening if self.before else None)

@@ -197,7 +197,7 @@ class Proposer:
         if act.is_silent and not (step and step.outcomes):
             return None
         times = [] if last.is_private else [card.left or 0.0 for card in missing]
-        time = max(last.time, median(times or [0.0]))
+        time = max(last.latest, median(times or [0.0]))
         changes = Changes(saving=sum(map(self._saving, [*missing, UNFINISHED])), is_fresh=True)
         return changes.at(time, bool(times and self._seen.gap_before(time, time)))
 

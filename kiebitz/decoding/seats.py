@@ -24,6 +24,8 @@ _RIGHT_HANDED, _LEARNT = -0.15, 0.25
 _FREEDOM = 14
 # Players shift in their chairs, so a seat is never known better than this.
 _DRIFT = 0.02
+# In radians: how much less a seat is known after each sign against it.
+_MISTAKEN = 0.25
 
 
 def turn_between(start: float, end: float) -> float:
@@ -102,6 +104,13 @@ class Seats:
         drift = _DRIFT**2 * np.eye(len(shared))
         covariance = self._covariance - np.outer(shared, shared / variance) + drift
         return Seats(self._players, means, covariance, self.is_guess)
+
+    def doubted(self, player: str) -> "Seats":
+        """After a move that no arm from this seat has made: the seat may have been mistaken."""
+        own = np.tile(np.array(self._players) == player, 2) * _MISTAKEN
+        return Seats(
+            self._players, self._means, self._covariance + np.outer(own, own), self.is_guess
+        )
 
     def _as_first(self, at: int) -> float:
         """Minus the log odds that users name the player at this seat first."""
