@@ -60,14 +60,15 @@ def _verdicts(match: Match) -> Iterator[tuple[float, Verdict]]:
 
 @dataclass
 class _Onlooker:
-    """Notes when questions were asked and verdicts written. Nobody answers."""
+    """Notes which moments are asked about, and when verdicts are written. Nobody answers."""
 
     questions: dict[int, float] = field(default_factory=dict)
     verdicts: dict[float, float] = field(default_factory=dict)
 
     def attend(self, table: Table) -> None:
         if question := table.questions.open:
-            self.questions.setdefault(question.serial, table.now)
+            asked = table.camera.watcher.follower.asker.asked if table.camera else None
+            self.questions.setdefault(question.serial, asked.time if asked else table.now)
         for time, _ in _verdicts(table.match):
             self.verdicts.setdefault(time, table.now)
 

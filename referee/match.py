@@ -130,6 +130,13 @@ class Match:
     def notes_on(self, line: int) -> Mapping[str, str]:
         return self._steps[line][2] if line in self._steps else {}
 
+    def versions(self, entry: Entry) -> Iterator[tuple[Event, dict[str, str]]]:
+        """A move with its notes: as it was first written, and as each fix has it."""
+        for line, (step, _, notes) in self._steps.items():
+            event = step.event if isinstance(step, Correction) else step
+            if event and self.timeline.entry_on(line) is entry:
+                yield event, notes
+
     def worded(self, message: Message) -> Message:
         """The message with the cards called as this table calls them."""
         return self._state.worded(message)

@@ -23,6 +23,8 @@ _IN_ITS_PLACE = 0.62
 _OFF_A_ROW = 2.2
 # In card widths: cards that come this far from a middle that lies there are in front of a player.
 _IN_FRONT = 4.0
+# In card widths: the top card of a pile is often turned over beside it.
+_TURNED_BESIDE = 3.2
 # In seconds: by then a change is known to last.
 _LASTING = 3.0
 PAUSE, _NOTICING = 1.2, 0.8
@@ -124,6 +126,9 @@ class Scorer:
         if zone and zone.layout == ROW and track.came_on_a_face and is_unsure:
             return w.stray_unread
         elsewhere = w.stray_face if track.is_face_up else w.stray_back
+        if track.is_face_up and not zone:
+            piles = (card for card in history.cards if card.zone.layout == STACK)
+            zone = next((c.zone for c in piles if abs(c.at - track.at) < _TURNED_BESIDE), None)
         cost = self._strays.get((zone.layout if zone else "", track.is_face_up), elsewhere)
         unread = track.unread * track.is_face_up
         return cost * (1 - unread) + w.stray_unread * unread

@@ -4,6 +4,7 @@ import locale
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,12 @@ NO = ("n", "no", "nein", "nee")
 
 def phrase(key: str, **values: object) -> Message:
     return Message(key, values, CATALOGUES)
+
+
+def with_choices(question: Message) -> Message:
+    """The terminal's questions ask for typing. Pages and reviews list the answers instead."""
+    reworded = replace(question, key=f"tapped-{question.key}")
+    return reworded if reworded.exists else question
 
 
 def section(name: str, language: str) -> dict[str, Any]:

@@ -47,13 +47,13 @@ def _insight_json(insight: Insight, language: str) -> dict[str, Any]:
 
 def question_json(question: OpenQuestion, language: str) -> dict[str, Any]:
     answers = [{"answer": one.text(language), "lines": list(one.lines)} for one in question.answers]
-    said = {"time": round(question.time, 1), "message": question.message.text(language)}
+    said = {"time": round(question.time, 1), "message": question.listed.text(language)}
     return said | ({"answers": answers} if answers else {})
 
 
 def question_rows(question: OpenQuestion, language: str) -> list[str]:
     mark = "*" if question.is_remark else "?"
-    asked = f"{clock(question.time):>12} {mark} {question.message.text(language)}"
+    asked = f"{clock(question.time):>12} {mark} {question.listed.text(language)}"
     return [asked, *(f"{'':>15}{line}" for line in question.settling_lines(language))]
 
 

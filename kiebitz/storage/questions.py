@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
 
-from kiebitz.i18n.phrases import phrase
-from referee import Foul, Match, Message
+from kiebitz.i18n.phrases import phrase, with_choices
+from referee import Foul, Match, Message, words
 from referee.afterwards.replay import before_each
 from referee.events import Call, Claim, Correction, Event, Lose, Reveal, players_of
 from referee.game import Game
@@ -59,6 +59,11 @@ class OpenQuestion:
     line: int = 0
     ask: Ask | None = None
     is_remark: bool = False
+
+    @property
+    def listed(self) -> Message:
+        """Its words where its answers are listed with it."""
+        return with_choices(self.message)
 
     @property
     def as_judged(self) -> int:
@@ -198,10 +203,22 @@ def _is_open(entry: Entry, standing: list[Entry]) -> bool:
     return not any(isinstance(event, Call) and event.word == "penalty" for event in inserted)
 
 
+def _asked_again(match: Match) -> Iterator[OpenQuestion]:
+    """An answer that the rules refuse has settled nothing."""
+    for entry in match.timeline.entries:
+        is_refused = not (entry.ruling.accepted or entry.settled) and entry.line != entry.first_line
+        versions = match.versions(entry) if is_refused else ()
+        if asked := [(event, notes) for event, notes in versions if "ask" in notes]:
+            event, notes = asked[-1]
+            back = words.written(Correction("fix", entry.line, event), None, notes)
+            answers = (Answer(phrase("answer.take-back"), (back,)),)
+            yield OpenQuestion(entry.time or 0, phrase("ask.refused"), answers, entry.line)
+
+
 def noted_questions(match: Match) -> list[OpenQuestion]:
     """In the order of play."""
     standing = [entry for entry in match.timeline.entries if entry.ruling.accepted]
-    if not (lines := {entry.line for entry in standing if _is_open(entry, standing)}):
-        return []
-    game = match.timeline.opening
-    return [_question(e, game, standing) for e in before_each(match, game) if e.line in lines]
+    lines = {entry.line for entry in standing if _is_open(entry, standing)}
+    entries = before_each(match, game := match.timeline.opening) if lines else ()
+    found = [_question(entry, game, standing) for entry in entries if entry.line in lines]
+    return sorted([*found, *_asked_again(match)], key=lambda question: question.time)

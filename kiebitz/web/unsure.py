@@ -8,7 +8,7 @@ from kiebitz.storage.questions import Answer, OpenQuestion
 from kiebitz.web import corrections
 from kiebitz.web.game_view import GameView
 from kiebitz.web.refusals import Refusal, field
-from kiebitz.web.wording import Json, for_tapping
+from kiebitz.web.wording import Json
 
 
 def shown(question: OpenQuestion, key: int, view: GameView) -> Json:
@@ -16,7 +16,7 @@ def shown(question: OpenQuestion, key: int, view: GameView) -> Json:
     return {
         "key": key,
         "clock": clock(question.time),
-        "text": view.told([for_tapping(question.message)])[0],
+        "text": view.told([question.listed])[0],
         "isRemark": question.is_remark,
         "answers": [phrase("name.plain", text=label) for label in labels],
     }

@@ -1,7 +1,6 @@
 """The words of the pages."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -17,12 +16,6 @@ Json = dict[str, Any]
 def joined(messages: Sequence[Message | str]) -> Message | str:
     """One after the other, as one text."""
     return reduce(lambda a, b: phrase("name.both", first=a, second=b), messages) if messages else ""
-
-
-def for_tapping(question: Message) -> Message:
-    """The terminal's questions ask for typing, so the page has its own words for them."""
-    reworded = replace(question, key=f"tapped-{question.key}")
-    return reworded if reworded.exists else question
 
 
 def worded(value: Any, language: str) -> Any:

@@ -12,7 +12,7 @@ from referee.deck_file import NUMBERS, PLAYING, DeckFile
 
 
 def doctor(
-    video: Annotated[Path | None, typer.Argument(help="A video, as with --source.")] = None,
+    video: Annotated[str | None, typer.Argument(help="A video, as with --source.")] = None,
     source: Annotated[
         str, typer.Option(help="A camera index, a video file, a stream URL, or none.")
     ] = "auto",
@@ -22,7 +22,7 @@ def doctor(
     """Check camera, light, card size, voice and microphone, and say what to change."""
     from kiebitz.doctor import check_camera, check_microphone, check_voice, report
 
-    language, source = choose_language(lang), str(video or source)
+    language, source = choose_language(lang), video or source
     cards = DeckFile(NUMBERS) if deck == NUMBERS else open_deck(Path(deck))
     if source.casefold() != "none":
         print(report("camera", check_camera(source, cards), language), flush=True)

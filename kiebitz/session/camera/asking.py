@@ -21,6 +21,9 @@ from referee.events import Claim
 
 # In seconds.
 _SAME_QUESTION, _LONG_AGO = 5.0, 30.0
+# In seconds: how long a question is left to play to settle. Who takes the pile shows how a doubt
+# went, and the next moves mostly show whether a card was missed.
+_LEFT_TO_PLAY: dict[Ask | None, float] = {Ask.BLUFF: 2.5, Ask.DOUBTER: 3.0, Ask.SCORE: 20.0}
 
 
 class Asker:
@@ -36,6 +39,7 @@ class Asker:
         self._match = scorekeeper.match
         self._open: tuple[int, list[OpenQuestion]] = 0, []
         self._asked: list[OpenQuestion] = []
+        self._open_since: dict[tuple[Ask | None, float], float] = {}
         self._asking: tuple[OpenQuestion, Question] | None = None
         # While cards are being named, these questions wait: the names may settle them.
         self.is_held = False
@@ -98,6 +102,13 @@ class Asker:
         claimed = last.time if last and isinstance(last.event, Claim) else None
         return max(claimed or 0, self.number_due) > question.time
 
+    def _due(self, now: float) -> list[OpenQuestion]:
+        """The open questions that play has had its time to settle."""
+        keyed = [(one, (one.ask, one.time)) for one in self.open_questions()]
+        since = self._open_since = {key: self._open_since.get(key, now) for _, key in keyed}
+        waits = {} if self._match.finished else _LEFT_TO_PLAY
+        return [one for one, key in keyed if now >= since[key] + waits.get(one.ask, 0)]
+
     def put_off(self) -> None:
         """The open question gives way, and is asked again later."""
         if self._asking and self.is_asking:
@@ -113,7 +124,7 @@ class Asker:
                 self._questions.withdraw()
         self._asked = [one for one in self._asked if self._still_open(one)]
         known = [self._still_open(one) for one in self._asked]
-        for question in () if self.is_held else reversed(self.open_questions()):
+        for question in () if self.is_held else reversed(self._due(now)):
             is_newer = not (self._asking and self.is_asking) or question.time > self._asking[0].time
             if question not in known and is_newer:
                 self._asked.append(question)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from kiebitz.games.page_parts.controls import button, pick_players
-from kiebitz.i18n.phrases import phrase
+from kiebitz.i18n.phrases import phrase, with_choices
 from kiebitz.reports.summary import marked
 from kiebitz.session.questions import Question
 from kiebitz.web.game_view import GameView
-from kiebitz.web.wording import Json, for_tapping
+from kiebitz.web.wording import Json
 from referee import Match, Message
 from referee.events import Call, Correction, Redeal
 from referee.outcomes import Hit, Miss, RoundEnded, RoundVoided, Verdict
@@ -134,7 +134,7 @@ def question(asked: Question, view: GameView, picture: str | None) -> Json:
     likely = parts.likely_answers(kind, asked.choices)
     return {
         "serial": asked.serial,
-        "text": view.told([for_tapping(asked.message)])[0],
+        "text": view.told([with_choices(asked.message)])[0],
         "picture": picture,
         "answers": [_answer(kind, choice, view.match.players) for choice in likely],
         "other": _other_answer(asked, view, bool(likely)),

@@ -36,7 +36,7 @@ class Twijfelen(Table):
         self.wait(2.5 - late)
 
     def turn(self, by, number, taken_by=None):
-        self.middle(" ".join([*self.pile[:-1], str(number)]), by=by, then=5)
+        self.middle(" ".join([*self.pile[:-1], str(number)]), by=by, then=5 if taken_by else 7)
         if taken_by:
             self.pile = []
             self.middle("", by=taken_by)
@@ -490,3 +490,19 @@ def test_a_pile_that_goes_in_a_gap_may_have_been_doubted(table, in_a_gap):
     table.play("Anna", "square", 14)
     table.wait(5)
     assert [one.ask for one in unsure(table.match)] == ["gap"] * in_a_gap
+
+
+def test_a_doubt_that_the_taking_of_the_pile_soon_settles_makes_no_question(table):
+    table.play("Ben", "square")
+    table.middle("square 35", by="Anna")
+    table.middle("", by="Ben", then=5)
+    assert (table.scores, table.questions_asked, table.is_certain) == ([9, 11], 0, True)
+
+
+@pytest.mark.parametrize("distance", [2.3, 3.1])
+def test_a_card_that_is_turned_over_beside_the_pile_is_a_doubt(table, distance):
+    table.play("Ben", "square", 21)
+    table.lay("15", distance)
+    table.wait(1)
+    table.end()
+    assert (table.scores, table.is_certain) == ([9, 11], True)

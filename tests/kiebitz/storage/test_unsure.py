@@ -46,3 +46,12 @@ def test_one_undo_takes_back_an_answer_with_the_life_that_it_gave(ask):
     assert (match.scores, unsure(match)) == ({"Anna": 0, "Ben": 1}, [])
     match.play("undo")
     assert (match.scores, len(unsure(match))) == ({"Anna": 0, "Ben": 0}, 1)
+
+
+def test_an_answer_that_the_rules_refuse_leaves_the_question_open():
+    lines = "game schnauz\nplayers Anna Ben Cem\nCem lives 0\nlose Ben inferred=yes ask=loser\n"
+    match = parse_record(lines)
+    assert not match.play("fix 4 lose Cem").accepted
+    (refused,) = unsure(match)
+    match.play(*refused.answers[0].lines)
+    assert [question.listed.text() for question in unsure(match)] == ["Who lost that round?"]

@@ -113,3 +113,12 @@ def test_a_camera_that_goes_on_shaking_a_little_is_still_followed():
     votes = [(20, 0), *[(7, 0), (0, 0)] * 5]
     assert all(registration._has_moved(*vote, time) for time, vote in enumerate(votes))
     assert not Registration()._has_moved(7, 0, 0)
+
+
+def test_a_lamps_drifting_bands_are_no_motion_of_the_camera():
+    rng, registration, rows = np.random.default_rng(0), Registration(), np.arange(270)[:, None]
+    for look in range(12):
+        bands = 40 * (1 + 0.3 * np.sin((rows + 5 * look) / 5))
+        grey = np.clip(bands + rng.normal(0, 1, (270, 480)), 0, 255).astype(np.uint8)
+        step = registration.see(grey, 0.2 * look, lambda at: np.ones(len(at), bool), True)
+        assert reach(step, grey) < 0.5

@@ -102,3 +102,15 @@ def test_what_is_drawn_out_away_from_the_camera_is_an_obstacle(table, size, stan
     spot = table.view.to_plane(geometry.project(table.camera, np.array([285, 220])))
     assert [geometry.depth_inside(at, spot) > 0 for at in table.view.obstacles] == [True] * stands
     assert table.view.is_readable(spot) != stands
+
+
+def test_a_hand_that_is_located_on_bare_cloth_is_none(table, monkeypatch):
+    table.wait(2)
+
+    def locate(picture, *given):
+        places = FakeTable.locate(table, picture, *given)
+        places.hands = [geometry.box(*np.outer([0.3, 0.7], picture.shape[1::-1]))]
+        return places
+
+    monkeypatch.setattr(table, "locate", locate)
+    assert not any(view.hands for view in table.run(7))
