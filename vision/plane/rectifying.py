@@ -1,6 +1,6 @@
 """Show a part of the table from above."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -12,6 +12,8 @@ from vision.plane.plane import Plane
 
 _BEYOND_THE_PICTURE = (110, 110, 110)
 _BAND = 32
+# In pixels: the least and the most that grain is blurred by.
+_BLUR = 0.7, 3.0
 
 
 def _shift(by: float) -> np.ndarray:
@@ -39,6 +41,15 @@ class Rectified:
     def to_original(self, pixels: np.ndarray) -> np.ndarray:
         """The pixels of the picture that it was made from."""
         return self.plane.to_pixels(self.to_plane(pixels))
+
+    def with_round_grain(self) -> "Rectified":
+        """A slant draws grain out into streaks, which pass for print. Blur across them."""
+        centre = np.array(self.picture.shape[1::-1]) / 2
+        here, *beside = self.to_original(centre + np.array([(0, 0), (1, 0), (0, 1)]))
+        # The lengths of one original pixel here, across and down.
+        lengths = 1 / np.linalg.norm(beside - here, axis=1)
+        x, y = np.sqrt(lengths.max() ** 2 - lengths**2).clip(*_BLUR)
+        return replace(self, picture=cv2.GaussianBlur(self.picture, (0, 0), x, sigmaY=y))
 
 
 def halving(halvings: list[np.ndarray], level: int) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from vision import geometry
 from vision.geometry import project
 from vision.plane.fitting import fit_plane
-from vision.plane.plane import Plane
+from vision.plane.plane import Plane, Size
 from vision.plane.search import FITS, TILTS, TURNED_TILTS, Finder, Found, found_on, refine, support
 from vision.sighting import Sighting
 from vision.tracking.area import Area
@@ -56,7 +56,9 @@ class Calibration:
     def __init__(self, find: Finder) -> None:
         self._find = find
         self._trials = cycle([trial for rare in _RARE for trial in (rare, *_USUAL)])
-        self._searched, self._again = -np.inf, list[Trial]()
+        self._searched = -np.inf
+        # The trial to repeat, and since when.
+        self._again, self._hoped = list[Trial](), -np.inf
         # Outlines on the plane of cards at rest, each at another place, with their weights.
         self._samples: Found = []
         self._unfitted = 0
@@ -72,11 +74,9 @@ class Calibration:
     def _pixels(self, plane: Plane) -> Found:
         return [(plane.to_pixels(outline), weight) for outline, weight in self._samples]
 
-    def _try(self, camera: Camera, trials: list[Trial]) -> Found:
-        planes = (
-            Plane.tilted(camera.plane.size, np.radians(tilt), width) for tilt, width in trials
-        )
-        found = (found_on(camera.picture, plane, self._find) for plane in planes)
+    def _try(self, picture: np.ndarray, size: Size, trials: list[Trial]) -> Found:
+        planes = (Plane.tilted(size, np.radians(tilt), width) for tilt, width in trials)
+        found = (found_on(picture, plane, self._find) for plane in planes)
         return max(found, key=lambda some: sum(score for _, score in some))
 
     def search(self, camera: Camera, lying: int, history: History, area: Area) -> Plane | None:
@@ -87,10 +87,13 @@ class Calibration:
             return None
         first = [*_USUAL, _RARE[0]]
         trials = first if self._searched < 0 else self._again or [next(self._trials)]
-        found, self._searched = self._try(camera, trials), time
+        picture = camera.to_search()
+        found, self._searched = self._try(picture, old.size, trials), time
         # Cards that were only just laid count once they have rested.
         is_hopeful = sum(old.misfit(at) > 2 * FITS for at, _ in found) > 1
-        self._again = trials if is_hopeful and len(trials) == 1 and not self._again else []
+        self._hoped = self._hoped if self._again else time
+        is_hopeful &= len(trials) == 1 and time < self._hoped + LONG_REST
+        self._again = trials if is_hopeful else []
 
         def resting(found: Found) -> Found:
             if not self.is_found:
@@ -107,7 +110,7 @@ class Calibration:
 
         if all(self.is_found and old.misfit(at) < 2 * FITS for at, _ in resting(found)):
             return None
-        plane, found = refine(camera.picture, old.size, resting(found), self._find)
+        plane, found = refine(picture, old.size, resting(found), self._find)
         found = resting(found)
         to_beat = max(support(old, found), lying) + (lying > 0) if self.is_found else 0
         if support(plane, found) <= to_beat:

@@ -17,12 +17,18 @@ from vision.tracking.registration import LONG_SIDE, Registration, reach
 # Frames are halved for as long as a card's width keeps this many pixels, far from the camera.
 _LEAST_DETAIL = 21
 _FAR, _AVERAGED = 7, 5
+# The long side that frames need while the cards' size is unknown.
+_SEARCHED = 800.0
 
 
 def _from_small(small: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """The map from OpenCV's pixels of a reduced picture to the frame's."""
     x, y = np.array(size) / small.shape[::-1]
     return np.array([[x, 0, x / 2], [0, y, y / 2], [0, 0, 1]])
+
+
+def _reduced(frame: Frame, long_side: float) -> np.ndarray:
+    return frame.reduced(0.5 ** max(0, int(np.log2(max(frame.size) / long_side))))
 
 
 class Camera:
@@ -33,7 +39,7 @@ class Camera:
         self.plane = Plane.tilted(self.frame.size, np.zeros(2))
         self._registration, self._from_small = Registration(), np.eye(3)
         # The long side that reduced frames need.
-        self._detail = 800.0
+        self._detail = _SEARCHED
         self._halvings: list[np.ndarray] = []
         self.has_moved = self._has_changed = False
         self._earlier: deque[tuple[Frame, Plane]] = deque(maxlen=_AVERAGED - 1)
@@ -47,7 +53,11 @@ class Camera:
             self._detail = max(LONG_SIDE, max(plane.size) * _LEAST_DETAIL / detail)
 
     def reduced(self, frame: Frame) -> np.ndarray:
-        return frame.reduced(0.5 ** max(0, int(np.log2(max(frame.size) / self._detail))))
+        return _reduced(frame, self._detail)
+
+    def to_search(self) -> np.ndarray:
+        """A plane that large held cards have given must not hide the small ones that lie."""
+        return self.picture if self._detail >= _SEARCHED else _reduced(self.frame, _SEARCHED)
 
     def is_frozen(self, picture: np.ndarray) -> bool:
         """Whether a reduced picture that had been changing repeats itself exactly."""

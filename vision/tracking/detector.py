@@ -145,6 +145,7 @@ class Detector:
         width = float(np.clip(1.3 * finest, *_CLOSE_UP_WIDTHS))
         box = geometry.grown(box, _WIDE_MARGIN - _MARGIN)
         above = camera.close_up(box, width, still)
+        above = above.with_round_grain() if is_dim else above
         above = _flipped(above) if self.is_mirrored else above
         picture = self._brightened(above.picture)
         due, lying = (

@@ -140,7 +140,7 @@ class Lifecycle:
                 rest = min(rest, LONG_REST)
             # A held card fits a plane that it has given itself.
             if not is_plane_proven:
-                is_clear = self._candidates.is_clear(seen.corners, cards)
+                is_clear = not doubts and self._candidates.is_clear(seen.corners, cards)
                 rest = max(rest, LONGEST_REST) if is_clear else inf
             if not self._is_passing_over(seen) and scene.history.is_at_rest(seen.corners, rest):
                 begun[seen] = self._begin(seen)
