@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
+from kiebitz.decoding.checks import checks
+from kiebitz.decoding.confusion import note_confusion
 from kiebitz.decoding.decoder import MARGIN, SETTLED_AFTER, Decoder, Ranked
 from kiebitz.decoding.doubts import (
     PATIENCE,
     RIVAL_NAME,
     Doubt,
-    checks,
     doubts,
     half_read,
-    note_confusion,
 )
 from kiebitz.decoding.history import Move, Rival
 from kiebitz.decoding.lines import HINDSIGHT, Line, lines, with_notes

@@ -1,0 +1,102 @@
+"""Questions that no rival raises: about gaps, strays, seats, and how a game began and ended."""
+
+import math
+from collections.abc import Iterator
+
+from kiebitz.decoding.confusion import LOST_AFTER, closed_cards_lost
+from kiebitz.decoding.doubts import APART, PATIENCE, TOGETHER
+from kiebitz.decoding.evidence import Evidence
+from kiebitz.decoding.history import History, Move
+from kiebitz.decoding.idle import is_striking
+from kiebitz.storage.questions import Ask
+from referee.events import Dealer, Lose, players_of
+from referee.players import clockwise_after
+
+# In seconds: a round can pass in a gap this long.
+_LONG_GAP = 30.0
+_STRAYS_OF_A_HAND, _TURNS_BACKWARDS = 3, 5
+
+
+def _shown_at_other_seats(moves: list[Move]) -> Iterator[Move]:
+    """The ends of showdowns in which the swaps and the seats name different players."""
+    count = 0
+    for move in moves:
+        count += move.is_out_of_place
+        if move.outcomes:
+            if count > 1:
+                yield move
+            count = 0
+
+
+def _played_backwards(moves: list[Move]) -> Iterator[Move]:
+    """The move at which turns have gone anticlockwise for a while."""
+    streak, last = 0, ""
+    for move in moves:
+        if player := move.act and move.act.by:
+            ring = clockwise_after(player, move.game.players)
+            streak, last = (streak + 1) * (len(ring) > 2 and ring[0] == last), player
+            if streak == _TURNS_BACKWARDS - 1:
+                yield move
+                return
+
+
+def _hands_too_many(best: History, moves: list[Move], seen: Evidence) -> Iterator[float]:
+    """The showdowns beside which further faces lay, far from all of their hands."""
+    for end in (move for move in moves if move.outcomes and move.act and move.act.is_private):
+        shown = [
+            card for move in moves if abs(move.time - end.time) < TOGETHER for card in move.laid
+        ]
+        others = [
+            track
+            for track in best.bystanders + tuple(map(seen.tracks.__getitem__, best.loose))
+            if abs(track.since - end.time) < PATIENCE and track.is_face_up
+            if all(abs(track.at - card.at) > APART and track.name != card.name for card in shown)
+        ]
+        if len(others) > 1 and end.is_last_hand:
+            yield end.time
+
+
+def checks(
+    best: History, moves: list[Move], seen: Evidence, since: float, is_dealer_named: bool
+) -> Iterator[tuple[float, Ask]]:
+    """What no rival shows, and still may have changed the score: each with its time."""
+    yield from (
+        (gap.start, Ask.GAP) for gap in seen.gaps[1:] if gap.end - max(since, gap.start) > _LONG_GAP
+    )
+    yield from ((move.time, Ask.GAP) for move in moves if move.follows_lost_pile)
+    opening = next((move for move in moves if move.act and move.act.by), None)
+    if moves and not moves[0].act and isinstance(moves[0].events[0], Dealer):
+        if is_dealer_named:
+            yield moves[0].time, Ask.DEALER
+        elif (
+            opening
+            and opening.act
+            and players_of(moves[0].events[0]) == (opening.act.by,)
+            and opening.act.number
+        ):
+            yield opening.time, Ask.OPENER
+    for at, move in enumerate(moves):
+        # However well it fits, nobody saw a round end in which one hand at most was shown.
+        is_shown = at > 1 and moves[at - 1].is_private and moves[at - 2].is_private
+        if at and move.act and isinstance(move.act.move, Lose) and not is_shown:
+            yield move.time, Ask.LOSER
+    yield from ((move.time, Ask.LOSER) for move in _shown_at_other_seats(moves))
+    yield from ((move.time, Ask.ORDER) for move in _played_backwards(moves))
+    late = math.inf if seen.is_over else seen.time - LOST_AFTER
+    tracks = [seen.tracks[serial] for serial in best.loose]
+    first = next((move.time for move in moves if move.act), since)
+    # Spare cards lie there from before the game, and stay.
+    played = (t for t in tracks if t.since < late and (t.left is not None or t.since > first + 1))
+    times = [*best.strays, *(t.since for t in played if is_striking(best, t, seen.time))]
+    too_many = list(_hands_too_many(best, moves, seen))
+    yield from ((time, Ask.PLAYERS) for time in too_many)
+    times = [time for time in times if all(abs(time - at) > PATIENCE for at in too_many)]
+    times, told = sorted(time for time in times if time >= since), -math.inf
+    for start, end in zip(times, times[_STRAYS_OF_A_HAND - 1 :], strict=False):
+        if end - start < TOGETHER < start - told:
+            yield (told := start), Ask.TABLE
+    # The closed cards of a row are the score.
+    lost = closed_cards_lost(best)
+    yield from [(time, Ask.TABLE) for time in lost if since <= time < late][:1]
+    if seen.is_over and getattr(best.game, "round", None):
+        yield seen.time, Ask.END
