@@ -5,7 +5,19 @@ from collections.abc import Iterator, Mapping
 from kiebitz.storage.questions import Ask, OpenQuestion
 from referee import Match, words
 from referee.cards import UNSEEN
-from referee.events import Call, Claim, Event, Give, Guess, Lose, Reveal, Row, Swap, players_of
+from referee.events import (
+    Call,
+    Claim,
+    Event,
+    Give,
+    Guess,
+    Lose,
+    Reveal,
+    Row,
+    Show,
+    Swap,
+    players_of,
+)
 from referee.outcomes import RoundEnded, Verdict
 from referee.timeline import Entry
 
@@ -61,7 +73,9 @@ class Truth:
             ]
             yield from (e for e in rows if _says_no_more(event, e.event, self.match.deck))
             return
-        for entry in self._around(time, _ASKED_ABOUT if isinstance(event, Lose) else _SAME_MOMENT):
+        # Hands that are laid down in a gap are seen only after it.
+        is_result = isinstance(event, Lose | Show)
+        for entry in self._around(time, _ASKED_ABOUT if is_result else _SAME_MOMENT):
             ended, verdict = entry.ruling.outcome(RoundEnded), entry.ruling.outcome(Verdict)
             if isinstance(event, Lose):
                 yield from (

@@ -17,6 +17,8 @@ from kiebitz.storage.questions import Ask
 LOST_AFTER = 15.0
 # In seconds: how long a lapse bears on a foul, and on any other move.
 _CONFUSED_FOR, _BESIDE = 12.0, 2.0
+# In seconds beyond the usual pause.
+_HALTING = 1.0
 # In card widths, from one of its cards.
 _BY_THE_MIDDLE = 2.0
 # So many cards within so many seconds, and so many card widths apart, were moved by no one player.
@@ -114,5 +116,7 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
         is_confused = not move.foul and _is_beside_any(move, (*lapses, *strays))
         # The places in such a row rest on a guess.
         is_confused |= any(move.depth >= uncounted.get(c.zone, math.inf) for c in move.laid)
+        # Cards that came so far apart may be of several moves.
+        is_confused |= bool(move.act and move.act.by and move.laid[1:]) and move.pause > _HALTING
         if is_confused or move.is_against_arms:
             found.setdefault(move, Doubt()).is_confused = True

@@ -129,6 +129,7 @@ def _made(
         *(changes.taken, proposal.laid, call, changes.end, changes.is_unseen, foul),
         is_last_hand=proposal.filled.is_last_hand,
         is_against_arms=proposal.is_against_arms,
+        pause=changes.pause,
         is_out_of_place=_is_out_of_place(moment, history, proposal),
         follows_lost_pile=bool(ends_pile) and _has_lost_pile(history, moment.seen),
     )

@@ -48,6 +48,8 @@ class Move:
     # A hand that lies far from its player's seat.
     is_out_of_place: bool = False
     is_against_arms: bool = False
+    # By how many seconds the pauses between its changes are longer than usual.
+    pause: float = 0
     # The pile before it ended out of sight, perhaps with a doubt.
     follows_lost_pile: bool = False
 

@@ -299,7 +299,9 @@ class Proposer:
         for of_call, call, number in self._calls(act, changes):
             timed = changes
             if call and math.isnan(changes.time):
-                timed = changes.at(call.time, self._seen.is_blind and bool(act.lays))
+                # Only a look can tell that a number was called with no card.
+                is_unseen = self._seen.is_blind and bool(act.lays or act.number)
+                timed = changes.at(call.time, is_unseen)
             if math.isnan(timed.time) or not (changes.is_fresh or (call and self._is_fresh(call))):
                 continue
             saving = changes.saving + self._saving(call)

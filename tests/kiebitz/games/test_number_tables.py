@@ -506,3 +506,11 @@ def test_a_card_that_is_turned_over_beside_the_pile_is_a_doubt(table, distance):
     table.wait(1)
     table.end()
     assert (table.scores, table.is_certain) == ([9, 11], True)
+
+
+def test_a_guess_that_is_called_in_a_gap_is_not_stated_as_a_miss(codes):
+    codes.go_blind()
+    codes.wait(3)
+    codes.call(44)
+    codes.wait(5)
+    assert codes.moves[-1] == "Anna guess 44 miss" and codes.moves[-1] not in codes.seen
