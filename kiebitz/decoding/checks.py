@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from kiebitz.decoding.confusion import LOST_AFTER, closed_cards_lost
+from kiebitz.decoding.confusion import LOST_AFTER, closed_cards_lost, is_scattered
 from kiebitz.decoding.doubts import APART, PATIENCE, TOGETHER
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move
@@ -18,10 +18,10 @@ _STRAYS_OF_A_HAND, _TURNS_BACKWARDS = 3, 5
 
 
 def _shown_at_other_seats(moves: list[Move]) -> Iterator[Move]:
-    """The ends of showdowns in which the swaps and the seats name different players."""
+    """The ends of showdowns whose hands do not lie where their players sit."""
     count = 0
     for move in moves:
-        count += move.is_out_of_place
+        count += move.is_out_of_place + 2 * is_scattered(move)
         if move.outcomes:
             if count > 1:
                 yield move
@@ -43,14 +43,15 @@ def _played_backwards(moves: list[Move]) -> Iterator[Move]:
 def _hands_too_many(best: History, moves: list[Move], seen: Evidence) -> Iterator[float]:
     """The showdowns beside which further faces lay, far from all of their hands."""
     for end in (move for move in moves if move.outcomes and move.act and move.act.is_private):
-        shown = [
-            card for move in moves if abs(move.time - end.time) < TOGETHER for card in move.laid
-        ]
+        played = [end, *(end.before.back_to_outcome() if end.before else ())]
+        names = {card.name for move in played for card in move.laid}
+        hands = (m for m in played if m.act and m.act.is_private and not is_scattered(m))
+        places = [card.at for hand in hands for card in hand.laid]
         others = [
             track
             for track in best.bystanders + tuple(map(seen.tracks.__getitem__, best.loose))
             if abs(track.since - end.time) < PATIENCE and track.is_face_up
-            if all(abs(track.at - card.at) > APART and track.name != card.name for card in shown)
+            if track.name not in names and all(abs(track.at - at) > APART for at in places)
         ]
         if len(others) > 1 and end.is_last_hand:
             yield end.time

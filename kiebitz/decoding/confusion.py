@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 
 from kiebitz.decoding.decoder import Ranked
-from kiebitz.decoding.doubts import PATIENCE, Doubt
+from kiebitz.decoding.doubts import APART, PATIENCE, Doubt
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.idle import WEIGHTY, is_striking
@@ -62,6 +62,12 @@ def _is_lone_hand_by_the_middle(move: Move) -> bool:
     return any(abs(a.at - b.at) < _BY_THE_MIDDLE for a in move.laid if a.track for b in middle)
 
 
+def is_scattered(hand: Move) -> bool:
+    """Whether it is a hand with a card far from its others, and so may be made of two."""
+    at = [card.at for card in hand.laid if card.track] if hand.act and hand.act.is_private else []
+    return len(at) > 1 and any(sorted(abs(one - other) for other in at)[1] > APART for one in at)
+
+
 def _rests_on_confusion(
     foul: Move, history: History, lapses: Sequence[float], asked: Sequence[float]
 ) -> bool:
@@ -111,6 +117,8 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
     for move in history.last.back_to(0):
         if _is_lone_hand_by_the_middle(move):
             found.setdefault(move, Doubt()).ask = Ask.LOSER
+        if is_scattered(move):
+            found.setdefault(move, Doubt()).others["scattered"] = 1.0, None
         if move.foul:
             _note_foul(found, move, history, seen, lapses)
         is_confused = not move.foul and _is_beside_any(move, (*lapses, *strays))

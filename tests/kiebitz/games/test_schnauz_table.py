@@ -637,3 +637,14 @@ def test_three_aces_beside_the_middle_are_no_sure_blitz(away, is_certain):
         table.lay(name, seat * (away - 1j * (at - 1)))
     table.wait(8)
     assert (table.scores, table.is_certain) == ([0, 1, 1], is_certain)
+
+
+def test_a_hand_that_is_made_of_two_half_read_ones_is_neither_stated_nor_certain():
+    table = Table("schnauz", "Anna Ben", lives=1)
+    table.middle("8c 8d Th")
+    table.show("Anna", "9h Ah Kh")
+    ben = 5 * table.seats["Ben"]
+    for name, aside in (("Ad", -1.5), ("Kd", -2.1), ("As", 1.2)):
+        table.lay(name, ben + aside * 1j * table.seats["Ben"])
+    table.wait(12)
+    assert not table.is_certain and not any(move.startswith("Ben show") for move in table.seen)
