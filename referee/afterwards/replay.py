@@ -25,14 +25,14 @@ def after_each(match: Match, game: Game) -> Iterator[Entry]:
 
 
 def starting_point(match: Match) -> tuple[int, dict[str, int]]:
-    """How many entries only set the game up, and the scores that it then starts from."""
+    """How many entries only set the game up, and what they have added to each score."""
     game, count = match.timeline.opening, 0
-    scores = game.scores()
+    scores = usual = game.scores()
     for entry in after_each(match, game):
         if not isinstance(entry.event, Lives | Dealer):
             break
         count, scores = count + 1, game.scores()
-    return count, scores
+    return count, {name: score - usual[name] for name, score in scores.items()}
 
 
 def scored_in_play(scores: Mapping[str, int], start: Mapping[str, int]) -> dict[str, int]:

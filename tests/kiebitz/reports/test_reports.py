@@ -193,6 +193,13 @@ def test_a_remark_asks_for_no_answer(tmp_path, note, is_asked):
         assert ("Unsure" in text) == ("right answer" in text) == is_asked
 
 
+def test_the_cards_in_a_row_count_as_points_in_the_chart_and_the_list_of_games():
+    match = parse_record("game niet-twijfelen\nplayers Anna Ben\nAnna claim 4\n")
+    assert chart.score_chart(match, "en").totals == match.scores == {"Anna": 9, "Ben": 10}
+    archive.create_record(match.game, match.lines, None).close()
+    assert "points: Anna 9, Ben 10 " in as_text(season.games(), season.Selection(), "en")
+
+
 def test_lives_that_a_player_started_without_were_not_lost():
     lines = "game schnauz;players Anna Ben;Anna lives 1;Ben lives 2;@30 lose Ben;@60 lose Anna;"
     match = parse_record(lines.replace(";", "\n"))
