@@ -46,9 +46,9 @@ class Rectified:
         """A slant draws grain out into streaks, which pass for print. Blur across them."""
         centre = np.array(self.picture.shape[1::-1]) / 2
         here, *beside = self.to_original(centre + np.array([(0, 0), (1, 0), (0, 1)]))
-        # The lengths of one original pixel here, across and down.
-        lengths = 1 / np.linalg.norm(beside - here, axis=1)
-        x, y = np.sqrt(lengths.max() ** 2 - lengths**2).clip(*_BLUR)
+        # The squared lengths of one original pixel here, across and down.
+        squares = 1 / np.square(beside - here).sum(axis=1)
+        x, y = np.sqrt(squares.max() - squares).clip(*_BLUR)
         return replace(self, picture=cv2.GaussianBlur(self.picture, (0, 0), x, sigmaY=y))
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -85,6 +87,16 @@ def test_the_view_from_above_shows_each_card_where_its_map_says(reduction):
     assert above.picture.shape == (264, 288, 3) and len(middles) >= 5
     for middle in middles:
         assert min(geometry.length(middle - place[:2]) for place in SPREAD) < 0.08
+
+
+@pytest.mark.filterwarnings("error")
+def test_grain_is_blurred_wherever_a_card_lies():
+    plane, rng = camera(66), np.random.default_rng(0)
+    picture = rng.integers(0, 256, (*SIZE[::-1], 3), np.uint8)
+    above = rectify(picture, plane, np.array([[0, 0], [1, 1]]), 16)
+    for x, y in rng.uniform(-80, 80, (5000, 2)):
+        elsewhere = replace(above, matrix=np.array([[16, 0, x], [0, 16, y], [0, 0, 1]]))
+        assert elsewhere.with_round_grain().picture.std() < 0.6 * above.picture.std()
 
 
 def test_the_search_finds_a_low_camera():
