@@ -18,6 +18,8 @@ class Doze:
     def __init__(self) -> None:
         self._last: np.ndarray = np.empty((0, 0), np.uint8)
         self._stirred = self._looked = -inf
+        # Whether the last frame differed from the one that was looked at before it.
+        self.is_stirred = False
 
     @property
     def is_still(self) -> bool:
@@ -25,11 +27,10 @@ class Doze:
 
     def skips(self, frame: Frame, may_doze: bool) -> bool:
         """Whether this frame shows what the last one that was looked at did, on a still table."""
-        if not may_doze:
-            self._last, self._stirred = np.empty((0, 0), np.uint8), frame.time
-            return False
         grey = cv2.blur(cv2.cvtColor(frame.thumbnail, cv2.COLOR_BGR2GRAY), (2, 2))
-        if self._last.shape != grey.shape or cv2.absdiff(grey, self._last).max() > _STIRRING:
+        is_alike = self._last.shape == grey.shape
+        self.is_stirred = not is_alike or bool(cv2.absdiff(grey, self._last).max() > _STIRRING)
+        if self.is_stirred or not may_doze:
             self._stirred = frame.time
         elif self.is_still and frame.time < self._looked + _LONGEST_NAP:
             return True

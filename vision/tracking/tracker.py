@@ -1,6 +1,7 @@
 """Follow the cards on a table from frame to frame. It reports evidence, and knows no rules."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -143,15 +144,13 @@ class Tracker:
 
     def see(self, frame: Frame) -> TableView:
         scene, has_hands = self._scene, bool(self._candidates.hands)
-        if self._doze.skips(frame, may_doze=not (has_hands or self._is_blind)):
+        is_skipped = self._doze.skips(frame, may_doze=not (has_hands or self._is_blind))
+        self._freeze.see(frame.time, self._doze.is_stirred)
+        if is_skipped:
             return self._view(frame)
         picture = scene.camera.reduced(frame)
         # A table may be that still, but no hand is.
-        is_repeated, before, lying = (
-            scene.camera.is_frozen(picture),
-            scene.time,
-            self._cards.lying(),
-        )
+        is_repeated, lying = scene.camera.is_frozen(picture), self._cards.lying()
         self._is_blind = is_black(picture) or (is_repeated and has_hands)
         if self._is_blind:
             return self._view(frame)
@@ -167,7 +166,8 @@ class Tracker:
             return self._view(frame)
         area, hands = self._area.area, self._candidates.hands
         arms = self._arms.find(area, still := self._cards.lying(), hands)
-        missed = self._freeze.missed(before, frame.time, is_repeated, len(still) < len(lying))
+        gone = (scene.foreground.is_bare(corners, still) for corners in lying)
+        missed = self._freeze.missed(frame.time, self._cards.tracks, partial(any, gone))
         return replace(self._view(frame), arms=arms, missed=missed)
 
     def _view(self, frame: Frame) -> TableView:

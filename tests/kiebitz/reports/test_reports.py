@@ -190,7 +190,7 @@ def test_a_remark_asks_for_no_answer(tmp_path, note, is_asked):
     write_html(tmp_path / "report.html", review, "game", "en")
     for text in summary.review_text(review, "en"), Page(tmp_path / "report.html").text:
         assert "A glass." in text.split("Remarks")[1]
-        assert ("Unsure" in text) == ("right answer" in text) == is_asked
+        assert ("Unsure" in text) == ("one answer" in text) == is_asked
 
 
 def test_the_cards_in_a_row_count_as_points_in_the_chart_and_the_list_of_games():
