@@ -34,6 +34,10 @@ def weight_of(seen: Sighting) -> float:
     return max(0.3, seen.confidence) if seen.is_face_up or seen.shape else _PACK
 
 
+def _score(found: Found) -> float:
+    return sum(score for _, score in found)
+
+
 def _misfit(plane: Plane, found: Found) -> float:
     return sum(weight * min(plane.misfit(outline), FITS) ** 2 for outline, weight in found)
 
@@ -77,7 +81,7 @@ class Calibration:
     def _try(self, picture: np.ndarray, size: Size, trials: list[Trial]) -> Found:
         planes = (Plane.tilted(size, np.radians(tilt), width) for tilt, width in trials)
         found = (found_on(picture, plane, self._find) for plane in planes)
-        return max(found, key=lambda some: sum(score for _, score in some))
+        return max(found, key=_score)
 
     def search(self, camera: Camera, lying: int, history: History, area: Area) -> Plane | None:
         """The first plane, or one that more cards fit than the present. `lying` counts tracks."""
@@ -110,6 +114,9 @@ class Calibration:
 
         if all(self.is_found and old.misfit(at) < 2 * FITS for at, _ in resting(found)):
             return None
+        # Outlines lean to the tilt on which they were found, so the trial that is due may mislead.
+        if not self.is_found and trials is not first:
+            found = max(self._try(picture, old.size, first), found, key=_score)
         plane, found = refine(picture, old.size, resting(found), self._find)
         found = resting(found)
         to_beat = max(support(old, found), lying) + (lying > 0) if self.is_found else 0
