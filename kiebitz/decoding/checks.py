@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kiebitz.decoding.confusion import LOST_AFTER, closed_cards_lost, is_scattered
 from kiebitz.decoding.doubts import APART, PATIENCE, TOGETHER
@@ -9,7 +10,7 @@ from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.idle import is_striking
 from kiebitz.storage.questions import Ask
-from referee.events import Dealer, Lose, players_of
+from referee.events import Dealer, Lose, Middle, players_of
 from referee.players import clockwise_after
 
 # In seconds: a round can pass in a gap this long.
@@ -26,6 +27,14 @@ def _shown_at_other_seats(moves: list[Move]) -> Iterator[Move]:
             if count > 1:
                 yield move
             count = 0
+
+
+def _dealt_unseen(moves: list[Move], seen: Evidence) -> Iterator[Move]:
+    """The first moves of rounds whose middle never showed, although the table did."""
+    for before, move in pairwise(moves):
+        is_dealt = before.outcomes and any(isinstance(event, Middle) for event in move.silent)
+        if is_dealt and not seen.gap_before(before.time, move.time):
+            yield move
 
 
 def _played_backwards(moves: list[Move]) -> Iterator[Move]:
@@ -82,6 +91,7 @@ def checks(
         if at and move.act and isinstance(move.act.move, Lose) and not is_shown:
             yield move.time, Ask.LOSER
     yield from ((move.time, Ask.LOSER) for move in _shown_at_other_seats(moves))
+    yield from ((move.time, Ask.TABLE) for move in _dealt_unseen(moves, seen))
     yield from ((move.time, Ask.ORDER) for move in _played_backwards(moves))
     late = math.inf if seen.is_over else seen.time - LOST_AFTER
     tracks = [seen.tracks[serial] for serial in best.loose]

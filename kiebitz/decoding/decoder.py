@@ -356,6 +356,10 @@ class Decoder:
         hands = sum(bool(move.act and move.act.is_private) for move in moves)
         if hands < max(2, len(best.game.players) - 1):
             return
+        # The seats would stay where a showdown had put them, even once that is refuted.
+        close = (one for one in self.beam if one.lasting < self.beam[0].lasting + MARGIN)
+        if not all(one.history.last.outcomes or one.history.last.is_private for one in close):
+            return
         namings = list(enumerate(best.seats.namings()))
         least = min(cost for _, (cost, _) in namings)
         self.decode_again(

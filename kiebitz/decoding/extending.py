@@ -156,7 +156,9 @@ def _made(
     lag, (earliest, latest) = history.lag, CALLED_WITHIN
     if call and move.laid and not move.is_unseen:
         lag += _LEARNING * (min(latest, max(earliest, call.time - move.time)) - lag)
-    stay = (card.track for card in move.taken if card.track and card.left is None)
+    stay = [card.track for card in move.taken if card.track and card.left is None]
+    # Cards that were only pushed aside, which is one act, are in no player's hand yet.
+    stay += [c.track for c in move.taken if act.by and c.pushed and c.left == c.pushed][:1]
     seats = _seats_after(moment, history, proposal)
     return cleared._replace(
         last=move,

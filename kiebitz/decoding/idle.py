@@ -23,6 +23,8 @@ _TOGETHER = 4.0
 _REACH = 10.0
 # In card widths from the middle of a spread: a card out there is no longer one of it.
 _PUSHED_ASIDE = 2.9
+# In seconds after a move: its cards may still be on their way to their places.
+_SETTLING = 2.5
 # Leaving a change unexplained at this cost is a lapse.
 WEIGHTY = 5.5
 
@@ -72,7 +74,12 @@ def _put_back(history: History, card: Card, track: Track, cost: float) -> Histor
     cards[cards.index(card)] = Card(
         zone, name, card.is_face_up, track.serial, track.at, None, pushed
     )
-    points = tuple(one.at for one in cards if one.zone == zone and one.track)
+    own = [one for one in cards if one.zone == zone and one.track]
+    points = tuple(one.at for one in own)
+    # Cards that are pushed aside may be making room, so the zone still lies where they were.
+    if any(one.pushed and one.pushed > history.last.end + _SETTLING for one in own):
+        old = history.places.get(zone, ())
+        points += tuple(at for at in old if places.distance(zone, points, at) > NEAR[SPREAD] / 2)
     return history._replace(
         cost=history.cost + cost,
         cards=tuple(cards),

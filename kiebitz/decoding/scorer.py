@@ -213,7 +213,10 @@ class Scorer:
         seat = history.seats.misfit(zone.owner, cmath.phase(middle - centre))
         inwards = max(_beyond(-abs(one - centre), -2) for one in at)
         is_crossed = _is_out_of_order(history, zone.owner, middle, centre)
-        return w.place * (apart + inwards) + w.seat * seat + w.misfit * is_crossed
+        of_middle = history.places.get(Zone(zone.layout), ())
+        on_middle = sum(any(abs(one - its) < _IN_ITS_PLACE for its in of_middle) for one in at)
+        cost = w.place * (apart + inwards) + w.on_another * on_middle
+        return cost + w.seat * seat + w.misfit * is_crossed
 
     def exchange(self, history: History, taken: Sequence[Card], laid: Sequence[Card]) -> float:
         """A card is mostly laid where another was taken, and seldom on one that stays."""

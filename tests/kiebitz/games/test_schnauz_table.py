@@ -648,3 +648,31 @@ def test_a_hand_that_is_made_of_two_half_read_ones_is_neither_stated_nor_certain
         table.lay(name, ben + aside * 1j * table.seats["Ben"])
     table.wait(12)
     assert not table.is_certain and not any(move.startswith("Ben show") for move in table.seen)
+
+
+def test_a_new_middle_where_a_pushed_one_lay_is_no_hand():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("7h 8s Kd")
+    table.middle("Qh 9c Td", by="Ben", then=6)
+    table.middle("", by="Anna", then=0)
+    for name, at in [("Qh", -3.9), ("9c", -3.3), ("Td", -2.6)]:
+        table.lay(name, at - 0.5j)
+    table.wait(1)
+    table.middle("As Js Tc", by="Anna", then=5)
+    laid_first = [table.lay(name, at + 1.8j) for at, name in enumerate(["7h", "8s", "Kd"], -1)]
+    table.wait(1)
+    table.take(*laid_first)
+    table.middle("7h 8s Kd", by="Ben", then=6)
+    assert table.scores == [0, 0] and "middle As Js Tc" in table.moves
+    assert not [move for move in table.moves if " show " in move]
+
+
+def test_a_round_whose_middle_never_showed_is_asked_about():
+    table = Table("schnauz", "Anna Ben")
+    table.middle("7h 8s Kd")
+    table.middle("Qh 9c Td", by="Ben", then=6)
+    table.hands(Anna="Ah Kh Jh", Ben="7h 8s Kd")
+    table.clear()
+    assert table.is_certain
+    table.hands(Anna="Th 7c 9d", Ben="Ac Kc Qc", then=25)
+    assert table.scores == [1, 1] and not table.is_certain
