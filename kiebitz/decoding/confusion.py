@@ -12,6 +12,7 @@ from kiebitz.decoding.idle import WEIGHTY, is_striking
 from kiebitz.decoding.matching import is_deal
 from kiebitz.decoding.table_model import ROW, Zone
 from kiebitz.storage.questions import Ask
+from referee.cards import UNSEEN
 
 # In seconds: a card that is missing for this long is lost.
 LOST_AFTER = 15.0
@@ -107,13 +108,28 @@ def _is_beside_any(move: Move, times: Iterable[float]) -> bool:
     return is_open and any(start < at < move.time + _BESIDE for at in times)
 
 
+def _contradicted(history: History) -> Iterator[Move]:
+    """The moves that gave a player a face which another then laid, in the same round."""
+    laid_by: dict[str, str] = {}
+    for move in history.last.back_to(0):
+        if move.outcomes:
+            laid_by.clear()
+        if not move.act or move.is_taken_back:
+            continue
+        player = move.act.lays[0].zone.owner if move.act.is_private else move.act.by
+        if player and any(laid_by.get(card.name, player) != player for card in move.taken):
+            yield move
+        faces = (card.name for card in move.laid if card.is_face_up and card.name != UNSEEN)
+        laid_by |= dict.fromkeys(faces if player else (), player)
+
+
 def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> None:
     """A move beside a lapse may be Kiebitz's own mistake, and so may a foul long after one."""
     history = best.history
     lapses = [*history.lapses, *(one.time for one in best.pending.values() if one.now > WEIGHTY)]
     gone = (seen.tracks[n] for n in history.loose if seen.tracks[n].left is not None)
     strays = [*history.strays, *(t.since for t in gone if is_striking(history, t, seen.time))]
-    uncounted = _uncounted_rows(history)
+    uncounted, contradicted = _uncounted_rows(history), set(_contradicted(history))
     for move in history.last.back_to(0):
         if _is_lone_hand_by_the_middle(move):
             found.setdefault(move, Doubt()).ask = Ask.LOSER
@@ -126,5 +142,5 @@ def note_confusion(found: dict[Move, Doubt], best: Ranked, seen: Evidence) -> No
         is_confused |= any(move.depth >= uncounted.get(c.zone, math.inf) for c in move.laid)
         # Cards that came so far apart may be of several moves.
         is_confused |= bool(move.act and move.act.by and move.laid[1:]) and move.pause > _HALTING
-        if is_confused or move.is_against_arms:
+        if is_confused or move.is_against_arms or move in contradicted:
             found.setdefault(move, Doubt()).is_confused = True

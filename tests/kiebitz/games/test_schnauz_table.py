@@ -676,3 +676,10 @@ def test_a_round_whose_middle_never_showed_is_asked_about():
     assert table.is_certain
     table.hands(Anna="Th 7c 9d", Ben="Ac Kc Qc", then=25)
     assert table.scores == [1, 1] and not table.is_certain
+
+
+def test_a_swap_that_the_showdown_contradicts_becomes_a_guess(table):
+    table.middle("Qh Td 9c", by="Ben")
+    assert "Ben swap Td for 8s" in table.seen
+    table.hands(Anna="7h 8s Kh", Ben="7d 9d Jc", Cem="Kd Qd 7s", then=6)
+    assert "Ben swap Td for 8s" not in table.seen and "Cem swap 9c for Kd" in table.seen
