@@ -9,6 +9,7 @@ from kiebitz.decoding.doubts import APART, PATIENCE, TOGETHER
 from kiebitz.decoding.evidence import Evidence
 from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.idle import is_striking
+from kiebitz.decoding.seating import shown_hands
 from kiebitz.storage.questions import Ask
 from referee.events import Dealer, Lose, Middle, players_of
 from referee.players import clockwise_after
@@ -49,21 +50,25 @@ def _played_backwards(moves: list[Move]) -> Iterator[Move]:
                 return
 
 
-def _hands_too_many(best: History, moves: list[Move], seen: Evidence) -> Iterator[float]:
-    """The showdowns beside which further faces lay, far from all of their hands."""
-    for end in (move for move in moves if move.outcomes and move.act and move.act.is_private):
+def _spare_hands(best: History, moves: list[Move], seen: Evidence) -> Iterator[Move]:
+    """The ends of showdowns beside which further faces lay, far from all of their hands."""
+    for end in (move for move in moves if move.outcomes):
+        hands = shown_hands(end)
+        is_short = len(hands) > 1 and end not in hands
+        if not (is_short or end.is_last_hand):
+            continue
         played = [end, *(end.before.back_to_outcome() if end.before else ())]
         names = {card.name for move in played for card in move.laid}
-        hands = (m for m in played if m.act and m.act.is_private and not is_scattered(m))
-        places = [card.at for hand in hands for card in hand.laid]
+        places = [card.at for hand in hands if not is_scattered(hand) for card in hand.laid]
+        start = min(hand.time for hand in hands) if is_short else end.time
         others = [
             track
             for track in best.bystanders + tuple(map(seen.tracks.__getitem__, best.loose))
-            if abs(track.since - end.time) < PATIENCE and track.is_face_up
+            if start - PATIENCE < track.since < end.time + PATIENCE and track.is_face_up
             if track.name not in names and all(abs(track.at - at) > APART for at in places)
         ]
-        if len(others) > 1 and end.is_last_hand:
-            yield end.time
+        if len(others) > 1 + is_short:
+            yield end
 
 
 def checks(
@@ -99,9 +104,9 @@ def checks(
     # Spare cards lie there from before the game, and stay.
     played = (t for t in tracks if t.since < late and (t.left is not None or t.since > first + 1))
     times = [*best.strays, *(t.since for t in played if is_striking(best, t, seen.time))]
-    too_many = list(_hands_too_many(best, moves, seen))
-    yield from ((time, Ask.PLAYERS) for time in too_many)
-    times = [time for time in times if all(abs(time - at) > PATIENCE for at in too_many)]
+    spare = list(_spare_hands(best, moves, seen))
+    yield from ((end.time, Ask.PLAYERS if end.is_last_hand else Ask.LOSER) for end in spare)
+    times = [time for time in times if all(abs(time - end.time) > PATIENCE for end in spare)]
     times, told = sorted(time for time in times if time >= since), -math.inf
     for start, end in zip(times, times[_STRAYS_OF_A_HAND - 1 :], strict=False):
         if end - start < TOGETHER < start - told:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any, NamedTuple
 
 from kiebitz.decoding import idle
@@ -16,6 +16,8 @@ from kiebitz.decoding.proposals import Moment, Proposer
 from kiebitz.decoding.rivals import having_beaten, sharing
 from kiebitz.decoding.routes import Router
 from kiebitz.decoding.scorer import Pending, Scorer
+from kiebitz.decoding.seating import seats_with_spare_hands, shown_hands
+from kiebitz.decoding.seats import Seats
 from kiebitz.decoding.table_model import TableModel
 from kiebitz.decoding.weights import Weights
 
@@ -132,6 +134,7 @@ class Decoder:
         tidy = (idle.tidied(history, seen, self.scorer) for history in starts)
         self.beam = self._pruned(self._searched([(self._ranked(h), None) for h in tidy]))
         self._checkpoints = [_Checkpoint(self.beam, seen.copy(), [])]
+        self._may_reseat = self.best.seats.is_guess
 
     @property
     def best(self) -> History:
@@ -347,20 +350,28 @@ class Decoder:
         self._take(observation)
         self._learn_seats()
 
-    def _learn_seats(self) -> None:
-        """The first showdown shows where all sit, and so how the play before it is to be read."""
-        best, first = self.best, self._checkpoints[0].beam[0].history
-        if not (best.seats.is_guess and best.last.outcomes) or first.last.act:
-            return
-        moves = takewhile(lambda move: move is best.last or move.is_private, best.last.back_to(0))
-        hands = sum(bool(move.act and move.act.is_private) for move in moves)
-        if hands < max(2, len(best.game.players) - 1):
-            return
+    def _shown_seats(self) -> Seats | None:
+        """The first showdown shows where all sit. A hand that fits no name may follow it."""
+        best = self.best
+        if self._may_reseat and (seats := seats_with_spare_hands(best, self.seen)):
+            self._may_reseat = False
+            return seats
+        if not (best.seats.is_guess and best.last.outcomes):
+            return None
         # The seats would stay where a showdown had put them, even once that is refuted.
         close = (one for one in self.beam if one.lasting < self.beam[0].lasting + MARGIN)
-        if not all(one.history.last.outcomes or one.history.last.is_private for one in close):
+        is_firm = all(one.history.last.outcomes or one.history.last.is_private for one in close)
+        hands, players = len(shown_hands(best.last)), len(best.game.players)
+        if not is_firm or hands < max(2, players - 1):
+            return None
+        self._may_reseat &= hands < players
+        return best.seats
+
+    def _learn_seats(self) -> None:
+        """Read the play before the first showdown again, with the seats that it shows."""
+        if self._checkpoints[0].beam[0].history.last.act or not (seats := self._shown_seats()):
             return
-        namings = list(enumerate(best.seats.namings()))
+        namings = list(enumerate(seats.namings()))
         least = min(cost for _, (cost, _) in namings)
         self.decode_again(
             -math.inf,
@@ -369,6 +380,13 @@ class Decoder:
                 for at, (cost, seats) in namings
                 if cost < least + _REACH
             ],
+        )
+
+    def place_seats(self, bearings: Mapping[str, float]) -> None:
+        """Where a user says that they are, which no showdown overrules."""
+        self._may_reseat = False
+        self.decode_again(
+            -math.inf, begun_as=lambda h: [h._replace(seats=h.seats.placed(bearings))]
         )
 
     def decode_again(

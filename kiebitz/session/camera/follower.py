@@ -180,9 +180,7 @@ class Follower:
             )
 
     def _seat(self, bearings: dict[str, float]) -> None:
-        self.decoder.decode_again(
-            -math.inf, begun_as=lambda h: [h._replace(seats=h.seats.placed(bearings))]
-        )
+        self.decoder.place_seats(bearings)
         self._commit()
 
     def _undone(self, corrected: Corrected) -> list[Correction]:

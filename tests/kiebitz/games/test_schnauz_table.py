@@ -1,6 +1,7 @@
 """Schnauz, decoded from observations."""
 
 import cmath
+import math
 
 import pytest
 
@@ -683,3 +684,32 @@ def test_a_swap_that_the_showdown_contradicts_becomes_a_guess(table):
     assert "Ben swap Td for 8s" in table.seen
     table.hands(Anna="7h 8s Kh", Ben="7d 9d Jc", Cem="Kd Qd 7s", then=6)
     assert "Ben swap Td for 8s" not in table.seen and "Cem swap 9c for Kd" in table.seen
+
+
+def test_all_hands_of_a_large_table_get_their_names_from_their_order():
+    bearings = {"Ben": 148, "Emil": 252, "Hanne": 18, "Fenna": 305, "Gus": 345}
+    bearings |= {"Doro": 195, "Anna": 99, "Cem": 172}
+    hands = ["7c 7s 7d", "Tc 9c Ac", "Kd Ad 9d", "9h 8h Th", "Qh Ts As"]
+    hands += ["Kc Ah Qc", "Jh 8s Kh", "Jc Ks Jd"]
+    table = Table("schnauz", " ".join(sorted(bearings)))
+    table.middle("7h 8d Qs", then=20)
+    for bearing, hand in zip(bearings.values(), hands, strict=True):
+        for at, card in enumerate(hand.split(), -1):
+            table.lay(card, cmath.rect(1, math.radians(bearing)) * (9 + 0.3j * at))
+        table.wait(2)
+    table.wait(4)
+    shows = [move.split() for move in table.seen if " show " in move]
+    assert {name: set(cards) for name, _, *cards in shows} == {
+        name: set(hand.split()) for name, hand in zip(bearings, hands, strict=True)
+    }
+
+
+def test_a_hand_that_fits_no_seat_is_asked_about_if_one_is_missing(table):
+    table.middle("Tc Td Js", by="Ben")
+    table.hands(Anna=HANDS["Anna"], Cem=HANDS["Cem"], then=0)
+    for at, card in enumerate(["Ac", "Kc", "Jc"]):
+        table.lay(card, table.seats["Anna"] * (11 + 0.3j * at))
+    table.wait(6)
+    table.clear()
+    table.end()
+    assert sum(table.scores) == 1 and not table.is_certain
