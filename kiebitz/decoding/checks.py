@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from kiebitz.decoding.confusion import LOST_AFTER, closed_cards_lost, is_scattered
 from kiebitz.decoding.doubts import APART, PATIENCE, TOGETHER
-from kiebitz.decoding.evidence import Evidence
+from kiebitz.decoding.evidence import Evidence, Track
 from kiebitz.decoding.history import History, Move
 from kiebitz.decoding.idle import is_striking
 from kiebitz.decoding.seating import shown_hands
@@ -50,7 +50,7 @@ def _played_backwards(moves: list[Move]) -> Iterator[Move]:
                 return
 
 
-def _spare_hands(best: History, moves: list[Move], seen: Evidence) -> Iterator[Move]:
+def _beside_spare_hands(moves: list[Move], strays: list[Track]) -> Iterator[Move]:
     """The ends of showdowns beside which further faces lay, far from all of their hands."""
     for end in (move for move in moves if move.outcomes):
         hands = shown_hands(end)
@@ -63,7 +63,7 @@ def _spare_hands(best: History, moves: list[Move], seen: Evidence) -> Iterator[M
         start = min(hand.time for hand in hands) if is_short else end.time
         others = [
             track
-            for track in best.bystanders + tuple(map(seen.tracks.__getitem__, best.loose))
+            for track in strays
             if start - PATIENCE < track.since < end.time + PATIENCE and track.is_face_up
             if track.name not in names and all(abs(track.at - at) > APART for at in places)
         ]
@@ -104,7 +104,7 @@ def checks(
     # Spare cards lie there from before the game, and stay.
     played = (t for t in tracks if t.since < late and (t.left is not None or t.since > first + 1))
     times = [*best.strays, *(t.since for t in played if is_striking(best, t, seen.time))]
-    spare = list(_spare_hands(best, moves, seen))
+    spare = list(_beside_spare_hands(moves, [*best.bystanders, *tracks]))
     yield from ((end.time, Ask.PLAYERS if end.is_last_hand else Ask.LOSER) for end in spare)
     times = [time for time in times if all(abs(time - end.time) > PATIENCE for end in spare)]
     times, told = sorted(time for time in times if time >= since), -math.inf

@@ -60,6 +60,10 @@ def _fitted(found: Found, size: Size) -> Plane:
     return fit_plane([outline for outline, _ in found], size, [score for _, score in found])
 
 
+def total_score(found: Found) -> float:
+    return sum(score for _, score in found)
+
+
 def support(plane: Plane, found: Found) -> float:
     """The scores of the outlines that fit the plane, added up."""
     return sum(score for outline, score in found if plane.misfit(outline) < FITS)
@@ -83,5 +87,5 @@ def find_plane(
     """
     size = picture.shape[1], picture.shape[0]
     trials = [found_on(picture, plane, find) for plane in trial_planes(size, tilts)]
-    best = max(trials, key=lambda found: sum(score for _, score in found))
+    best = max(trials, key=total_score)
     return refine(picture, size, best, find) if best else None

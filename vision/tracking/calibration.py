@@ -8,7 +8,17 @@ from vision import geometry
 from vision.geometry import project
 from vision.plane.fitting import fit_plane
 from vision.plane.plane import Plane, Size
-from vision.plane.search import FITS, TILTS, TURNED_TILTS, Finder, Found, found_on, refine, support
+from vision.plane.search import (
+    FITS,
+    TILTS,
+    TURNED_TILTS,
+    Finder,
+    Found,
+    found_on,
+    refine,
+    support,
+    total_score,
+)
 from vision.sighting import Sighting
 from vision.tracking.area import Area
 from vision.tracking.camera import Camera
@@ -32,10 +42,6 @@ _NEAR = 5.0
 def weight_of(seen: Sighting) -> float:
     """As a sample. A plain back is mostly an untidy pack, which is larger than a card."""
     return max(0.3, seen.confidence) if seen.is_face_up or seen.shape else _PACK
-
-
-def _score(found: Found) -> float:
-    return sum(score for _, score in found)
 
 
 def _misfit(plane: Plane, found: Found) -> float:
@@ -81,7 +87,7 @@ class Calibration:
     def _try(self, picture: np.ndarray, size: Size, trials: list[Trial]) -> Found:
         planes = (Plane.tilted(size, np.radians(tilt), width) for tilt, width in trials)
         found = (found_on(picture, plane, self._find) for plane in planes)
-        return max(found, key=_score)
+        return max(found, key=total_score)
 
     def search(self, camera: Camera, lying: int, history: History, area: Area) -> Plane | None:
         """The first plane, or one that more cards fit than the present. `lying` counts tracks."""
@@ -116,7 +122,7 @@ class Calibration:
             return None
         # Outlines lean to the tilt on which they were found, so the trial that is due may mislead.
         if not self.is_found and trials is not first:
-            found = max(self._try(picture, old.size, first), found, key=_score)
+            found = max(self._try(picture, old.size, first), found, key=total_score)
         plane, found = refine(picture, old.size, resting(found), self._find)
         found = resting(found)
         to_beat = max(support(old, found), lying) + (lying > 0) if self.is_found else 0

@@ -1,6 +1,6 @@
 """Tell a picture that has frozen from a table that is still."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from math import inf
 
 from vision.tracking.history import LONG_REST, REST
@@ -34,15 +34,13 @@ class Freeze:
             self._lively = 0.0
         self._stirred, self._has_paused = time, False
 
-    def missed(
-        self, time: float, tracks: Iterable[Track], is_one_gone: Callable[[], bool]
-    ) -> float:
+    def missed(self, time: float, tracks: Iterable[Track], gone: Iterable[bool]) -> float:
         """For how many seconds it turns out to have been frozen. Each freeze is told once."""
         start, end = self._stop
         if not end <= time < end + LONG_REST + 2 * REST:
             return 0.0
         has_come = any(track.born > end and abs(track.since - end) < 0.01 for track in tracks)
-        if not (has_come or (time == end and is_one_gone())):
+        if not (has_come or (time == end and any(gone))):
             return 0.0
         self._stop = inf, inf
         return time - start

@@ -1,7 +1,6 @@
 """Follow the cards on a table from frame to frame. It reports evidence, and knows no rules."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -167,7 +166,7 @@ class Tracker:
         area, hands = self._area.area, self._candidates.hands
         arms = self._arms.find(area, still := self._cards.lying(), hands)
         gone = (scene.foreground.is_bare(corners, still) for corners in lying)
-        missed = self._freeze.missed(frame.time, self._cards.tracks, partial(any, gone))
+        missed = self._freeze.missed(frame.time, self._cards.tracks, gone)
         return replace(self._view(frame), arms=arms, missed=missed)
 
     def _view(self, frame: Frame) -> TableView:
